@@ -1,0 +1,53 @@
+//! The two colours and the three kinds of piece.
+
+use std::fmt;
+use std::ops::Not;
+
+/// A player. White moves first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Color {
+    White,
+    Black,
+}
+
+impl Color {
+    pub(crate) const ALL: [Self; 2] = [Self::White, Self::Black];
+
+    #[inline(always)]
+    pub(crate) const fn index(self) -> usize {
+        self as usize
+    }
+
+    /// The colour in the lowest bit.
+    #[inline(always)]
+    pub(crate) const fn from_bit(bits: u32) -> Self {
+        if bits & 1 == 0 { Self::White } else { Self::Black }
+    }
+}
+
+impl Not for Color {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self::from_bit(self as u32 ^ 1)
+    }
+}
+
+impl fmt::Display for Color {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(["White", "Black"][self.index()])
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Kind {
+    #[default]
+    Flat,
+    Wall,
+    Cap,
+}
+
+impl Kind {
+    pub const ALL: [Self; 3] = [Self::Flat, Self::Wall, Self::Cap];
+}

@@ -1,0 +1,49 @@
+//! How near one colour is to a road, counted in placements on empty squares.
+
+use super::bitboard::neighbours;
+use super::roads::spanning;
+use super::{Bitboard, Color, Position, Roads};
+use crate::cpu::Tier;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Prospects {
+    /// Squares, empty or not, where one road piece would complete a road.
+    pub gaps: Bitboard,
+    /// Squares, empty or not, where a road piece would leave one placement to go.
+    pub builders: Bitboard,
+    /// Squares, empty or not, in the middle of a road that needs them and two placements.
+    pub links: Bitboard,
+    /// Placements needed, up and across. `FAR` stands for that many or more.
+    pub distances: [u8; 2],
+}
+
+impl Prospects {
+    pub const FAR: u8 = 4;
+
+    #[inline(always)]
+    pub fn of<T: Tier>(tier: T, position: &Position, color: Color, roads: &Roads) -> Self {
+        let (near, empty) = (roads.frontier, position.empty());
+        let mut far = near;
+        for side in &mut far {
+            *side |= neighbours(*side & empty);
+        }
+        let joined = tier.flood(far, position.road_pieces(color));
+        for (side, joined) in far.iter_mut().zip(joined) {
+            *side = (*side | neighbours(joined)) & position.board();
+        }
+        let builders = [near[0] & far[1] | far[0] & near[1], near[2] & far[3] | far[2] & near[3]];
+        let mut distances = [Self::FAR; 2];
+        for (axis, distance) in distances.iter_mut().enumerate() {
+            let (from, to) = (2 * axis, 2 * axis + 1);
+            for squares in [near[from] & near[to], builders[axis], far[from] & far[to]] {
+                *distance -= (squares & empty != 0) as u8;
+            }
+        }
+        Self { gaps: roads.gaps(), builders: builders[0] | builders[1], links: spanning(far), distances }
+    }
+
+    #[inline(always)]
+    pub fn distance(&self) -> u8 {
+        self.distances[0].min(self.distances[1])
+    }
+}

@@ -1,0 +1,75 @@
+//! How one colour's pieces connect to the edges.
+
+use super::bitboard::neighbours;
+use super::{Bitboard, Color, Position};
+use crate::cpu::Tier;
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Roads {
+    /// The road pieces joined to the bottom, top, left and right edges.
+    pub joined: [Bitboard; 4],
+    /// The squares where one more road piece would be joined to each edge, and those that already are.
+    pub frontier: [Bitboard; 4],
+}
+
+impl Roads {
+    #[inline(always)]
+    pub fn of<T: Tier>(tier: T, position: &Position, color: Color) -> Self {
+        Self::from_seeds(tier, position, position.edges(), position.road_pieces(color))
+    }
+
+    /// Floods `pieces` from `seeds`, which hold the edges or a frontier.
+    #[inline(always)]
+    pub fn from_seeds<T: Tier>(tier: T, position: &Position, seeds: [Bitboard; 4], pieces: Bitboard) -> Self {
+        let joined = tier.flood(seeds, pieces);
+        let mut frontier = position.edges();
+        for (frontier, joined) in frontier.iter_mut().zip(joined) {
+            *frontier |= neighbours(joined) & position.board();
+        }
+        Self { joined, frontier }
+    }
+
+    #[inline(always)]
+    pub fn is_complete(&self) -> bool {
+        spanning(self.joined) != 0
+    }
+
+    /// The squares, empty or not, where one more road piece would complete a road.
+    #[inline(always)]
+    pub fn gaps(&self) -> Bitboard {
+        spanning(self.frontier)
+    }
+
+    /// Whether new road pieces on `squares` touch two opposite frontiers, as a new road must.
+    #[inline(always)]
+    pub fn could_be_bridged_by(&self, squares: Bitboard) -> bool {
+        let [bottom, top, left, right] = self.frontier;
+        (squares & bottom != 0) & (squares & top != 0) | (squares & left != 0) & (squares & right != 0)
+    }
+}
+
+/// The squares that are in the sets of two opposite edges.
+#[inline(always)]
+pub fn spanning([bottom, top, left, right]: [Bitboard; 4]) -> Bitboard {
+    bottom & top | left & right
+}
+
+impl Position {
+    /// The groups among `pieces` that link opposite edges.
+    #[inline(always)]
+    pub fn road_among<T: Tier>(&self, tier: T, pieces: Bitboard) -> Bitboard {
+        spanning(tier.flood(self.edges(), pieces))
+    }
+
+    #[inline(always)]
+    pub fn has_road<T: Tier>(&self, tier: T, color: Color) -> bool {
+        let pieces = self.road_pieces(color);
+        // A road has a piece on every rank or on every file, which few positions do.
+        let files = pieces | pieces >> 32;
+        let files = files | files >> 16;
+        let every_file = (files | files >> 8) as u8 == self.board() as u8;
+        let low_bits = 0x7f7f_7f7f_7f7f_7f7f;
+        let every_rank = (((pieces & low_bits) + low_bits) | pieces) >> 7 & self.edges[2] == self.edges[2];
+        (every_file | every_rank) && self.road_among(tier, pieces) != 0
+    }
+}

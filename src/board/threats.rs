@@ -1,0 +1,159 @@
+//! Exact wins in one move, and the moves that can answer them. Positions are unfinished.
+
+use super::bitboard::{FILE_A, RANK_1, first, neighbours, squares};
+use super::{Bitboard, Color, Direction, Kind, Move, Outcome, Position, Roads, rays};
+use crate::cpu::{Portable, Tier};
+
+impl Position {
+    /// A move by which `color`, if it had the turn, would complete its road. `roads` are `color`'s.
+    ///
+    /// Placements come first. There is never one during the swap.
+    #[inline(always)]
+    pub fn road_in_one<T: Tier>(&self, tier: T, color: Color, roads: &Roads) -> Option<Move> {
+        if self.in_swap() {
+            return None;
+        }
+        let gaps = roads.gaps();
+        if gaps & self.empty() != 0 {
+            let kind = if self.reserve(color).stones > 0 { Kind::Flat } else { Kind::Cap };
+            return Some(Move::place(first(gaps & self.empty()), kind));
+        }
+        let pieces = self.road_pieces(color);
+        let steppers = pieces & neighbours(gaps & !self.nobles())
+            | pieces & self.caps() & neighbours(gaps & self.walls());
+        for from in squares(self.owned(color) & self.tall() | steppers) {
+            let (hand, free) = (self.hand(from), self.free_steps(from));
+            let mut lines = [0; 4];
+            for direction in Direction::ALL {
+                let steps = (free[direction as usize] as u32 + 1).min(hand).min(7);
+                lines[direction as usize] = (from.bit() | rays::segment(from, direction, steps)) & !pieces;
+            }
+            if !roads.could_be_bridged_by(lines[0] | lines[1] | lines[2] | lines[3]) {
+                continue;
+            }
+            for direction in Direction::ALL {
+                if !roads.could_be_bridged_by(lines[direction as usize]) {
+                    continue;
+                }
+                let free = free[direction as usize];
+                for steps in 1..self.reach(from, direction, free) + 1 {
+                    let lone_top = (steps > free as u32) as u8;
+                    for &pattern in rays::patterns(hand, steps) {
+                        let mv = Move::spread(from, direction, pattern);
+                        let after = self.road_pieces_after(color, mv);
+                        if pattern & lone_top == lone_top
+                            && roads.could_be_bridged_by(after & !pieces)
+                            && self.road_among(tier, after) != 0
+                        {
+                            return Some(mv);
+                        }
+                    }
+                }
+            }
+        }
+        None
+    }
+
+    /// `road_in_one` for callers that are not in a hurry.
+    pub fn road_threat(&self, color: Color) -> Option<Move> {
+        self.road_in_one(Portable, color, &Roads::of(Portable, self, color))
+    }
+
+    /// `color`'s road pieces after it plays `mv`.
+    #[inline(always)]
+    pub fn road_pieces_after(&self, color: Color, mv: Move) -> Bitboard {
+        let from = mv.square();
+        if !mv.is_spread() {
+            return self.road_pieces(color) | ((mv.kind() != Kind::Wall) as u64) << from.index();
+        }
+        let own = self.pieces_of(color, from) as u64;
+        let mut square = mv.destination();
+        let mut after = self.road_pieces(color) & !mv.touched();
+        after |= ((self.walls() & from.bit() == 0) as u64) << square.index();
+        // Walking back, each square shows the piece that lay just under the previous drop.
+        let mut rest = mv.pattern() as u32;
+        while rest != 0 {
+            square = square.step(mv.direction(), u32::MAX);
+            after |= (own >> (rest.trailing_zeros() + 1) & 1) << square.index();
+            rest &= rest - 1;
+        }
+        after
+    }
+
+    /// Where the mover's placements and its spreads must touch to stop `threat`, the opponent's road
+    /// in one. Any other move loses, unless it ends the game first: see `could_end_on_flats`.
+    #[inline(always)]
+    pub fn defence_zones<T: Tier>(&self, tier: T, threat: Move) -> (Bitboard, Bitboard) {
+        let road = self.road_among(tier, self.road_pieces_after(!self.to_move(), threat));
+        (threat.touched(), threat.touched() | road)
+    }
+
+    /// Whether the mover might end the game on flats with one move. It is never wrongly false.
+    #[inline(always)]
+    pub fn could_end_on_flats(&self) -> bool {
+        self.reserve(self.to_move()).total() == 1 || self.empty_squares_are_in_line()
+    }
+
+    #[inline(always)]
+    fn empty_squares_are_in_line(&self) -> bool {
+        let (empty, corner) = (self.empty(), first(self.empty()));
+        empty & !(FILE_A << corner.file()) == 0 || empty & !(RANK_1 << (8 * corner.rank())) == 0
+    }
+
+    /// A move by which the mover wins on flats, in a position where it has no road in one.
+    #[inline(always)]
+    pub fn flat_win_in_one(&self) -> Option<Move> {
+        if !self.could_end_on_flats() || self.in_swap() {
+            return None;
+        }
+        let (mover, empty) = (self.to_move(), self.empty());
+        let reserve = self.reserve(mover);
+        let (kind, gain) = if reserve.stones > 0 { (Kind::Flat, 2) } else { (Kind::Cap, 0) };
+        if (reserve.total() == 1 || empty.is_power_of_two()) && self.half_flat_lead(mover) + gain > 0 {
+            return Some(Move::place(first(empty), kind));
+        }
+        if self.empty_squares_are_in_line() { self.winning_fill() } else { None }
+    }
+
+    /// A spread that fills the board and wins.
+    #[cold]
+    fn winning_fill(&self) -> Option<Move> {
+        let (empty, win) = (self.empty(), Some(Outcome::Flats(self.to_move())));
+        let mut found = None;
+        self.for_each_spread(empty, &mut |mv| {
+            if found.is_none() && empty & !mv.touched() == 0 && mv.carried() < self.height(mv.square()) {
+                let mut after = self.clone();
+                after.play(mv);
+                found = (after.outcome() == win).then_some(mv);
+            }
+        });
+        found
+    }
+
+    /// A move that wins at once, by road or on flats. `roads` are the mover's.
+    #[inline(always)]
+    pub fn win_in_one<T: Tier>(&self, tier: T, roads: &Roads) -> Option<Move> {
+        match self.road_in_one(tier, self.to_move(), roads) {
+            None => self.flat_win_in_one(),
+            road => road,
+        }
+    }
+
+    /// `win_in_one` for callers that are not in a hurry.
+    pub fn winning_move(&self) -> Option<Move> {
+        self.win_in_one(Portable, &Roads::of(Portable, self, self.to_move()))
+    }
+}
+
+impl Position {
+    /// Adds every legal move to `moves`, or under a `threat` at least those that do not lose to it.
+    #[inline(always)]
+    pub fn push_candidates<T: Tier>(&self, tier: T, threat: Option<Move>, moves: &mut Vec<Move>) {
+        let (placements, spreads) = match threat {
+            Some(threat) if !self.could_end_on_flats() => self.defence_zones(tier, threat),
+            _ => (self.board, self.board),
+        };
+        self.for_each_placement(placements, &mut |mv| moves.push(mv));
+        self.for_each_spread(spreads, &mut |mv| moves.push(mv));
+    }
+}

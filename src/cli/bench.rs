@@ -1,0 +1,38 @@
+//! `waystone bench`
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+
+use super::common::parse_evaluation;
+use crate::engine::{Engine, Evaluation, Report, bench};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// Depth of each search
+    #[arg(long, default_value_t = bench::DEFAULT_DEPTH)]
+    depth: u32,
+    /// Only the positions of this board size
+    #[arg(long, value_parser = clap::value_parser!(u8).range(3..=8))]
+    size: Option<u8>,
+    /// `network` or `classic`
+    #[arg(long, default_value = "network", value_parser = parse_evaluation)]
+    evaluation: Evaluation,
+    /// Do not use this CPU's SIMD instructions; the node count stays the same
+    #[arg(long)]
+    portable: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut engine = Engine::new();
+    engine.set_evaluation(args.evaluation);
+    engine.set_portable(args.portable);
+    let mut total = Report::default();
+    for game in bench::games().filter(|game| args.size.is_none_or(|size| size == game.rules().size())) {
+        let report = bench::search(&mut engine, &game, args.depth);
+        writeln!(io::stdout(), "{:>9} nodes  {}", report.nodes, game.tps())?;
+        total.nodes += report.nodes;
+        total.time += report.time;
+    }
+    Ok(writeln!(io::stdout(), "{} nodes {} nps", total.nodes, total.nodes_per_second())?)
+}

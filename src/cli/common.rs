@@ -1,0 +1,82 @@
+//! What several subcommands share: errors, Ctrl-C, progress bars and flag values.
+//!
+//! Subcommands print with `writeln!(io::stdout(), ..)?`, as `println!` panics on a closed pipe.
+
+use std::io::{self, Write};
+use std::time::Duration;
+
+use anyhow::Result;
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::board::Rules;
+use crate::engine::{Evaluation, Stop};
+
+pub fn print_error(error: &anyhow::Error) {
+    let _ = writeln!(io::stderr(), "{} {error:#}", console::style("error:").for_stderr().red().bold());
+}
+
+pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
+}
+
+/// Prints one JSON object on one line.
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
+}
+
+/// A handle that Ctrl-C or a termination signal sets. A second signal ends the process at once.
+/// It may be asked for once in a process.
+pub fn stop_on_interrupt() -> Result<Stop> {
+    let stop = Stop::new();
+    let handle = stop.clone();
+    ctrlc::set_handler(move || if handle.is_stopped() { std::process::exit(130) } else { handle.stop() })?;
+    Ok(stop)
+}
+
+/// A bar on stderr, hidden unless that is a terminal.
+pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
+    let template = format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{wide_msg}}");
+    let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
+    ProgressBar::new(length).with_style(style)
+}
+
+pub fn all_cores() -> usize {
+    std::thread::available_parallelism().map_or(1, usize::from)
+}
+
+/// Reads `--size` as the standard rules for that size.
+pub fn parse_size(text: &str) -> Result<Rules, String> {
+    Rules::new(text.parse().map_err(|_| "a size is a whole number from 3 to 8")?)
+        .map_err(|error| error.to_string())
+}
+
+/// Reads `--komi`, in flats, as half komi.
+pub fn parse_komi(text: &str) -> Result<i64, String> {
+    crate::notation::parse_komi(text)
+}
+
+/// Reads a positive number of seconds.
+pub fn parse_seconds(text: &str) -> Result<Duration, String> {
+    let seconds =
+        text.replace(',', ".").parse::<f64>().ok().filter(|&seconds| seconds > 0.0 && seconds <= 1e9);
+    seconds.map(Duration::from_secs_f64).ok_or_else(|| "expected a positive number of seconds".to_owned())
+}
+
+/// Reads `--shard I/N`, where I counts from 1, as I - 1 and N.
+pub fn parse_shard(text: &str) -> Result<(u64, u64), String> {
+    let numbers = text
+        .split_once('/')
+        .and_then(|(index, count)| Some((index.parse::<u32>().ok()?, count.parse::<u32>().ok()?)));
+    let shard = numbers.filter(|&(index, count)| (1..=count).contains(&index));
+    shard
+        .map(|(index, count)| (index as u64 - 1, count as u64))
+        .ok_or_else(|| "expected I/N with I from 1 to N".to_owned())
+}
+
+pub fn parse_evaluation(text: &str) -> Result<Evaluation, String> {
+    match text {
+        "network" => Ok(Evaluation::Network),
+        "classic" => Ok(Evaluation::Classic),
+        _ => Err("expected `network` or `classic`".to_owned()),
+    }
+}

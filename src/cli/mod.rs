@@ -1,0 +1,107 @@
+//! The command line: one file for each subcommand, and the only code that prints.
+
+mod analyze;
+mod annotate;
+mod bench;
+mod common;
+mod drawing;
+mod input;
+mod matches;
+mod openings;
+mod perft;
+mod play;
+mod report;
+mod selfplay;
+mod serve;
+mod show;
+mod tei;
+mod tinue;
+
+use std::io::{self, Write};
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand};
+
+const EXAMPLES: &str = "\
+Examples:
+  waystone analyze game.ptn --ply 20        The best moves at one point of a game
+  waystone annotate game.ptn --html g.html  Mark a game's mistakes, with a report to click through
+  waystone tinue puzzle.ptn                 Look for a forced road
+  waystone serve                            Play in a browser, or connect PTN Ninja
+  waystone                                  Speak TEI to a GUI or a match runner";
+
+/// A strong engine for the board game Tak, on every board size and komi.
+#[derive(Parser)]
+#[command(name = "waystone", version, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Option<Command>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Speak TEI on stdin and stdout (the default)
+    Tei,
+    /// Draw a position with its stacks, reserves, threats and result
+    Show(show::Args),
+    /// Find the best moves in a position
+    Analyze(analyze::Args),
+    /// Mark the mistakes and forced roads of whole games
+    Annotate(annotate::Args),
+    /// Prove or refute a forced road
+    Tinue(tinue::Args),
+    /// Play against the engine in the terminal
+    Play(play::Args),
+    /// Serve a board to play on, and TEI over WebSocket
+    Serve(serve::Args),
+    /// Play TEI engines against each other
+    Match(matches::Args),
+    /// Merge the PTN files of a match into one table
+    Report(report::Args),
+    /// Generate a book of balanced openings
+    Openings(openings::Args),
+    /// Play games against itself to make training data
+    Selfplay(selfplay::Args),
+    /// Count move paths
+    Perft(perft::Args),
+    /// Search fixed positions, and print the node count and speed
+    Bench(bench::Args),
+    /// Print a completion script for a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+pub fn main() -> ExitCode {
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("WAYSTONE_LOG", "warn")).init();
+    match run(Cli::parse().command.unwrap_or(Command::Tei)) {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) if common::is_closed_pipe(&error) => ExitCode::SUCCESS,
+        Err(error) => {
+            common::print_error(&error);
+            ExitCode::FAILURE
+        }
+    }
+}
+
+fn run(command: Command) -> anyhow::Result<()> {
+    match command {
+        Command::Tei => tei::run(),
+        Command::Show(args) => show::run(args),
+        Command::Analyze(args) => analyze::run(args),
+        Command::Annotate(args) => annotate::run(args),
+        Command::Tinue(args) => tinue::run(args),
+        Command::Play(args) => play::run(args),
+        Command::Serve(args) => serve::run(args),
+        Command::Match(args) => matches::run(args),
+        Command::Report(args) => report::run(args),
+        Command::Openings(args) => openings::run(args),
+        Command::Selfplay(args) => selfplay::run(args),
+        Command::Perft(args) => perft::run(args),
+        Command::Bench(args) => bench::run(args),
+        Command::Completions { shell } => {
+            // The generator panics on a failed write, so it writes to memory.
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Cli::command(), "waystone", &mut script);
+            Ok(io::stdout().write_all(&script)?)
+        }
+    }
+}

@@ -1,0 +1,64 @@
+//! Detects CPU features and holds the SIMD kernels, their portable twins and all `unsafe` code.
+#![allow(unsafe_code)]
+
+#[cfg(target_arch = "x86_64")]
+mod avx2;
+mod memory;
+mod portable;
+#[cfg(test)]
+mod tests;
+
+pub use memory::zeroed_words;
+pub use portable::Portable;
+
+/// A set of CPU features. A value of the type proves that this machine has them.
+///
+/// Features reach only code that is inlined into [`Tier::run`], so hot functions are
+/// `#[inline(always)]` and recursive ones re-enter through `run`.
+pub trait Tier: Copy + Send + Sync {
+    /// Calls `work`, compiled with this tier's features.
+    fn run<R>(self, work: impl FnOnce() -> R) -> R;
+
+    /// Grows each seed orthogonally through the squares of `through`, until it stops.
+    fn flood(self, seeds: [u64; 4], through: u64) -> [u64; 4];
+
+    /// Starts loading `value` into the cache.
+    fn prefetch<T>(self, value: &T);
+}
+
+/// Work that can be done on any tier.
+pub trait Job {
+    type Output;
+    fn run<T: Tier>(self, tier: T) -> Self::Output;
+}
+
+/// A tier chosen at run time.
+#[derive(Clone, Copy, Debug)]
+pub enum Cpu {
+    Portable,
+    #[cfg(target_arch = "x86_64")]
+    Avx2(avx2::Avx2),
+}
+
+impl Cpu {
+    /// The fastest tier this machine can run.
+    pub fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        if let Some(tier) = avx2::Avx2::detect() {
+            return Self::Avx2(tier);
+        }
+        Self::Portable
+    }
+
+    pub fn dispatch<J: Job>(self, job: J) -> J::Output {
+        match self {
+            Self::Portable => job.run(Portable),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx2(tier) => job.run(tier),
+        }
+    }
+}
+
+// A sideways step that lands on these files has wrapped around the board.
+const FIRST_FILE: u64 = 0x0101_0101_0101_0101;
+const LAST_FILE: u64 = FIRST_FILE << 7;

@@ -1,0 +1,189 @@
+//! The engine as its callers see it: settings, and a search of any game.
+
+pub mod bench;
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use crate::cpu::Cpu;
+pub use crate::eval::Wdl;
+use crate::game::Game;
+use crate::search::{self, Memory, Table, Task};
+pub use crate::search::{Clock, Limits, Line, Report, Score, Stop};
+
+/// How positions are judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Evaluation {
+    /// A network where one fits the game, and otherwise the classic evaluation.
+    #[default]
+    Network,
+    /// The hand-written evaluation.
+    Classic,
+}
+
+/// A setting that was refused. The engine keeps its former value.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct SettingError(String);
+
+/// Searches games of any size. It keeps what it learns until [`Engine::new_game`].
+///
+/// ```
+/// use waystone::{Engine, Game, Limits, Score, Stop};
+///
+/// let game = Game::from_tps("2,x2/2,x2/1,1,x 1 3", 0)?;
+/// let report = Engine::new().search(&game, &Limits::depth(3), &Stop::new(), |_| {});
+/// assert_eq!(report.best_move().unwrap().to_string(), "c1");
+/// assert_eq!(report.lines[0].score, Score::Win(1));
+/// # Ok::<(), waystone::GameError>(())
+/// ```
+pub struct Engine {
+    table: Table,
+    hash_megabytes: usize,
+    memories: Vec<Memory>,
+    lines: usize,
+    move_overhead: Duration,
+    evaluation: Evaluation,
+    skill: u8,
+    seed: Option<u64>,
+    cpu: Cpu,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl Engine {
+    pub(crate) const DEFAULT_HASH_MEGABYTES: usize = 32;
+    pub(crate) const MAX_HASH_MEGABYTES: usize = 65_536;
+    pub(crate) const MAX_THREADS: usize = 256;
+    pub(crate) const MAX_LINES: usize = 256;
+    pub(crate) const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(30);
+    pub(crate) const FULL_SKILL: u8 = 10;
+
+    /// One thread, one line and full strength.
+    pub fn new() -> Self {
+        Self {
+            table: Table::new(Self::DEFAULT_HASH_MEGABYTES).expect("memory for the default hash table"),
+            hash_megabytes: Self::DEFAULT_HASH_MEGABYTES,
+            memories: vec![Memory::default()],
+            lines: 1,
+            move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
+            evaluation: Evaluation::default(),
+            skill: Self::FULL_SKILL,
+            seed: None,
+            cpu: Cpu::detect(),
+        }
+    }
+
+    pub fn set_hash_megabytes(&mut self, megabytes: usize) -> Result<(), SettingError> {
+        if within("the hash size in MB", megabytes, Self::MAX_HASH_MEGABYTES)? != self.hash_megabytes {
+            let refusal =
+                || SettingError(format!("there is not enough memory for a hash table of {megabytes} MB"));
+            self.table = Table::new(megabytes).ok_or_else(refusal)?;
+            self.hash_megabytes = megabytes;
+        }
+        Ok(())
+    }
+
+    pub fn set_threads(&mut self, threads: usize) -> Result<(), SettingError> {
+        self.memories
+            .resize_with(within("the number of threads", threads, Self::MAX_THREADS)?, Memory::default);
+        Ok(())
+    }
+
+    /// How many best lines a search reports.
+    pub fn set_lines(&mut self, lines: usize) -> Result<(), SettingError> {
+        self.lines = within("the number of lines", lines, Self::MAX_LINES)?;
+        Ok(())
+    }
+
+    /// Time kept back from the clock, for the delay between the engine and whoever keeps it.
+    pub fn set_move_overhead(&mut self, overhead: Duration) {
+        self.move_overhead = overhead;
+    }
+
+    pub fn set_evaluation(&mut self, evaluation: Evaluation) {
+        if evaluation != self.evaluation {
+            self.evaluation = evaluation;
+            self.new_game();
+        }
+    }
+
+    /// Uses the network in this file for games of its size; `None` returns to the embedded ones.
+    pub fn set_network_file(&mut self, path: Option<&Path>) -> Result<(), SettingError> {
+        path.map_or(Ok(()), |path| {
+            Err(SettingError(format!("{}: this build has no networks", path.display())))
+        })
+    }
+
+    /// From 1 to 10, where 10 is full strength.
+    pub fn set_skill(&mut self, skill: u8) -> Result<(), SettingError> {
+        self.skill = within("the skill level", skill.into(), Self::FULL_SKILL.into())? as u8;
+        Ok(())
+    }
+
+    /// Makes the choices of the lower skill levels repeatable; with `None` they differ in every game.
+    pub fn set_seed(&mut self, seed: Option<u64>) {
+        self.seed = seed;
+    }
+
+    /// Turns the SIMD code off or on. Results are the same either way.
+    pub(crate) fn set_portable(&mut self, portable: bool) {
+        self.cpu = if portable { Cpu::Portable } else { Cpu::detect() };
+    }
+
+    /// Forgets earlier searches.
+    pub fn new_game(&mut self) {
+        self.table.clear();
+        self.memories.iter_mut().for_each(Memory::clear);
+    }
+
+    /// Searches until a limit is reached, `stop` is set or the position is solved, and calls
+    /// `on_iteration` after each depth. A finished game gives a report without lines.
+    pub fn search(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &Stop,
+        mut on_iteration: impl FnMut(&Report),
+    ) -> Report {
+        self.run(game, limits, stop, &mut on_iteration)
+    }
+
+    fn run(
+        &mut self,
+        game: &Game,
+        limits: &Limits,
+        stop: &Stop,
+        on_iteration: &mut dyn FnMut(&Report),
+    ) -> Report {
+        if game.outcome().is_some() {
+            return Report::default();
+        }
+        let task = Task {
+            position: game.position(),
+            moves: game.moves(),
+            earlier_keys: game.earlier_keys(),
+            limits,
+            stop,
+            started: Instant::now(),
+            move_overhead: self.move_overhead,
+            lines: self.lines,
+            bias: &|_| 0,
+            cpu: self.cpu,
+        };
+        search::search(&task, &mut self.table, &mut self.memories, on_iteration)
+    }
+}
+
+fn within(what: &str, value: usize, most: usize) -> Result<usize, SettingError> {
+    if (1..=most).contains(&value) {
+        Ok(value)
+    } else {
+        Err(SettingError(format!("{what} runs from 1 to {most}, and cannot be {value}")))
+    }
+}

@@ -1,0 +1,121 @@
+//! The hand-written evaluation and move ranking, for any size and reserves.
+
+use super::Outlook;
+use crate::board::bitboard::{FILE_A, RANK_1, neighbours, shift, squares};
+use crate::board::{Bitboard, Color, Direction, Kind, Move, Position, Prospects};
+
+const TEMPO: i32 = 55;
+const WALL: i32 = 45;
+const CAPSTONE: i32 = 75;
+const HARD_CAPSTONE: i32 = 30;
+const INNER_SQUARE: i32 = 9;
+const ADJACENT_PAIR: i32 = 7;
+/// By the kind on top: each friendly stone under it, and each captive.
+const SUPPORT: [i32; 3] = [48, 58, 66];
+const CAPTIVE: [i32; 3] = [-26, -8, -4];
+/// A flat-topped stack beside an enemy piece, for each stone that could be taken with it.
+const EXPOSED: i32 = -14;
+/// By placements to a road: for the mover, and for the opponent.
+const ROAD_DISTANCE: [[i32; 5]; 2] = [[0, 400, 85, 30, 0], [0, 130, 50, 20, 0]];
+const BUILDER: i32 = 8;
+const GAP_UNDER_A_FLAT: i32 = 30;
+
+#[inline(always)]
+pub fn evaluate(position: &Position, outlook: &Outlook) -> i32 {
+    let us = position.to_move();
+    let roads = road_score(position, us, &outlook.ours, 0) - road_score(position, !us, &outlook.theirs, 1);
+    flat_race(position) + piece_score(position, us) - piece_score(position, !us) + roads + TEMPO
+}
+
+/// The flat count weighs more as the end nears, and whoever leads wants to be the one who can end it.
+#[inline(always)]
+fn flat_race(position: &Position) -> i32 {
+    let us = position.to_move();
+    let [ours, theirs] = [us, !us].map(|color| position.reserve(color).total() as i32);
+    let left = ours.min(theirs).min(2 * position.empty().count_ones() as i32).min(16);
+    let lead = position.half_flat_lead(us);
+    let per_half_flat = 55 + (16 - left) * (16 - left) / 4;
+    lead * per_half_flat + (per_half_flat - 55) + (theirs - ours).clamp(-4, 4) * (16 - left) / 2
+}
+
+#[inline(always)]
+fn road_score(position: &Position, color: Color, prospects: &Prospects, side: usize) -> i32 {
+    let [up, across] = prospects.distances.map(|distance| ROAD_DISTANCE[side][distance.min(4) as usize]);
+    up.max(across)
+        + up.min(across) / 2
+        + BUILDER * count(prospects.builders & position.empty()).min(6)
+        + GAP_UNDER_A_FLAT * count(prospects.gaps & position.flats(!color)).min(2)
+}
+
+#[inline(always)]
+fn piece_score(position: &Position, color: Color) -> i32 {
+    let (own, road) = (position.owned(color), position.road_pieces(color));
+    let (inner, core) = centre(position);
+    let caps = own & position.caps();
+    let pairs = count(road & shift(road, Direction::Up)) + count(road & shift(road, Direction::Right));
+    let mut score = WALL * count(own & position.walls())
+        + CAPSTONE * count(caps)
+        + INNER_SQUARE
+            * (count(own & inner) + count(own & core) / 2 + 2 * count(caps & inner) + count(caps & core))
+        + ADJACENT_PAIR * pairs;
+    for line in 0..position.size() {
+        let (file, rank) = (count(road & FILE_A << line), count(road & RANK_1 << (8 * line)));
+        score += (file * file + rank * rank) * 9 / position.size() as i32;
+    }
+    let attacked = neighbours(position.owned(!color)) & !position.nobles();
+    for square in squares(own & position.tall()) {
+        let within_reach = (2 << position.size()) - 2;
+        let supports = position.pieces_of(color, square) & within_reach;
+        let captives = (position.pieces_of(!color, square) & within_reach).count_ones() as i32;
+        let top = position.top_kind(square);
+        score += SUPPORT[top as usize] * supports.count_ones() as i32 + CAPTIVE[top as usize] * captives;
+        score += if top == Kind::Cap && supports & 2 != 0 { HARD_CAPSTONE } else { 0 };
+        score += if attacked & square.bit() != 0 { EXPOSED * captives } else { 0 };
+    }
+    score
+}
+
+/// The squares off the edge, and those two or more steps from it.
+#[inline(always)]
+fn centre(position: &Position) -> (Bitboard, Bitboard) {
+    let [bottom, top, left, right] = position.edges();
+    let rim = bottom | top | left | right;
+    let inner = position.board() & !rim;
+    (inner, inner & !neighbours(rim))
+}
+
+#[inline(always)]
+pub fn prior(position: &Position, outlook: &Outlook, mv: Move) -> i32 {
+    let us = position.to_move();
+    let on = |set: Bitboard| (set & mv.destination().bit() != 0) as i32;
+    let around = neighbours(mv.destination().bit());
+    let blocks = 90 * on(outlook.theirs.builders) + 40 * on(outlook.theirs.links);
+    if !mv.is_spread() {
+        let builds = 160 * on(outlook.ours.builders) + 60 * on(outlook.ours.links);
+        let placed = 50 * on(centre(position).0) + 40 * count(around & position.road_pieces(us));
+        let pressure = 140 * count(around & position.flats(!us) & position.tall());
+        return blocks
+            + match mv.kind() {
+                Kind::Flat => builds + placed,
+                Kind::Wall => pressure + 40 * count(around & position.owned(!us)) - 450,
+                Kind::Cap => builds + placed + pressure - 200,
+            };
+    }
+    let (before, after) = (position.road_pieces(us), position.road_pieces_after(us, mv));
+    let covered = if position.height(mv.square()) > mv.carried() {
+        mv.touched()
+    } else {
+        mv.touched() ^ mv.square().bit()
+    };
+    let stays_wall = if position.walls() & mv.square().bit() != 0 { mv.destination().bit() } else { 0 };
+    let enemy_gain = count(covered & !after & !stays_wall) - count(mv.touched() & position.flats(!us));
+    let gain = count(after) - count(before) - enemy_gain;
+    let builds = 160 * (after & !before & (outlook.ours.builders | outlook.ours.gaps) != 0) as i32;
+    260 * gain + builds + blocks + 90 * on(position.tall() & position.owned(!us)) + 250 * on(position.walls())
+        - 480
+}
+
+#[inline(always)]
+fn count(set: Bitboard) -> i32 {
+    set.count_ones() as i32
+}

@@ -1,0 +1,27 @@
+//! Waystone, an engine for the board game Tak.
+//!
+//! A [`Game`] holds [`Rules`] and legal moves, and an [`Engine`] searches it. Only what is
+//! documented here is stable.
+
+mod annotate;
+mod arena;
+mod board;
+mod cli;
+mod cpu;
+mod engine;
+mod eval;
+mod files;
+mod game;
+mod notation;
+mod search;
+mod tei;
+mod tinue;
+mod train;
+mod web;
+
+pub use board::{Color, Move, Opening, Outcome, Rules, RulesError};
+#[doc(hidden)]
+pub use cli::main as run_command_line;
+pub use engine::{Clock, Engine, Evaluation, Limits, Line, Report, Score, SettingError, Stop, Wdl};
+pub use game::{Game, GameError};
+pub use notation::ParseMoveError;

@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    waystone::run_command_line()
+}

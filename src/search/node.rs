@@ -1,0 +1,305 @@
+//! The search of one position.
+//!
+//! Proven scores stay true because nothing is pruned until some move is known not to lose, and no
+//! shortcut returns a proven score that a real line has not produced.
+
+use arrayvec::ArrayVec;
+
+use super::picker::Pick;
+use super::score::{self, INFINITE, PROVEN, WIN};
+use super::table::{Bound, Entry};
+use super::worker::Worker;
+use super::{MAX_PLY, parameters};
+use crate::board::{Move, Roads};
+use crate::cpu::Tier;
+use crate::eval::Outlook;
+
+/// A position's place in the search.
+#[derive(Clone, Copy)]
+pub struct Node {
+    pub alpha: i32,
+    pub beta: i32,
+    pub depth: i32,
+    pub ply: usize,
+    /// The move that led here; `Move::NONE` after a pass.
+    pub previous: Move,
+    /// Plies since the last placement or pass.
+    pub reversible: usize,
+    /// Plies to take off the depth, in 1024ths, before the node's own adjustments.
+    pub reduction: i32,
+    pub on_pv: bool,
+    pub expects_cut: bool,
+}
+
+impl Node {
+    /// The node after `mv`, with this one's window.
+    #[inline(always)]
+    pub fn child(&self, mv: Move) -> Self {
+        Self {
+            alpha: -self.beta,
+            beta: -self.alpha,
+            depth: self.depth - 1,
+            ply: self.ply + 1,
+            previous: mv,
+            reversible: if mv.is_spread() { self.reversible + 1 } else { 0 },
+            reduction: 0,
+            on_pv: self.on_pv,
+            expects_cut: !self.on_pv && !self.expects_cut,
+        }
+    }
+}
+
+/// 32 times the natural logarithm, from a straight line between powers of two.
+#[inline(always)]
+fn log(value: i32) -> i32 {
+    let whole = value.ilog2();
+    ((whole as i32 * 256 + ((value << 8) >> whole) - 256) * 23) >> 8
+}
+
+/// The reduction, in 1024ths of a ply, of the move that comes after `tried` others.
+#[inline(always)]
+pub fn late_move_reduction(depth: i32, tried: i32) -> i32 {
+    parameters::reduction_base() + ((log(depth) * log(tried + 1) * parameters::reduction_factor()) >> 10)
+}
+
+impl Worker<'_> {
+    /// Plays `mv` and returns its score: exact inside the window, and a bound outside it.
+    /// All but a node's `first` move must beat alpha in a narrow, reduced search to get a full one.
+    #[inline(always)]
+    pub fn search_move<T: Tier>(
+        &mut self,
+        tier: T,
+        node: &Node,
+        mv: Move,
+        first: bool,
+        reduction: i32,
+    ) -> i32 {
+        self.keys.push(self.position.key());
+        let before = self.position.play(mv);
+        self.memory.evaluator.push(mv.touched());
+        let full = node.child(mv);
+        if full.depth > 0 {
+            self.shared.table.prefetch(tier, self.position.key());
+        }
+        let mut score = node.alpha + 1;
+        if !first {
+            let mut scout = Node { alpha: full.beta - 1, on_pv: false, expects_cut: true, reduction, ..full };
+            score = -self.search(tier, &mut scout);
+            if score > node.alpha && scout.depth < full.depth {
+                let expects_cut = !node.expects_cut;
+                score =
+                    -self.search(tier, &mut Node { alpha: full.beta - 1, on_pv: false, expects_cut, ..full });
+            }
+        }
+        if first || (node.on_pv && score > node.alpha) {
+            score = -self.search(tier, &mut { full });
+        }
+        self.memory.evaluator.pop();
+        self.position.undo(mv, before);
+        self.keys.pop();
+        score
+    }
+
+    /// Leaves the depth that was really searched in `node`.
+    #[inline(always)]
+    fn search<T: Tier>(&mut self, tier: T, node: &mut Node) -> i32 {
+        tier.run(
+            #[inline(always)]
+            || self.enter(tier, node),
+        )
+    }
+
+    /// Settles what needs no moves: finished games, wins in one and quiet positions at the horizon.
+    #[inline(always)]
+    fn enter<T: Tier>(&mut self, tier: T, node: &mut Node) -> i32 {
+        let ply = node.ply;
+        if node.on_pv {
+            self.memory.plies[ply].line.clear();
+            self.selective_depth = self.selective_depth.max(ply);
+        }
+        if self.count_node() {
+            return 0;
+        }
+        let (position, us) = (&self.position, self.position.to_move());
+        let (ours, theirs) = (Roads::of(tier, position, us), Roads::of(tier, position, !us));
+        if theirs.is_complete() {
+            return ply as i32 - WIN;
+        }
+        if ours.is_complete() {
+            return WIN - ply as i32;
+        }
+        if let Some(outcome) = position.flat_outcome() {
+            return score::of_outcome(outcome, us, ply);
+        }
+        if self.is_repetition(ply, node.reversible) {
+            return 0;
+        }
+        if let Some(win) = position.win_in_one(tier, &ours) {
+            if node.on_pv {
+                self.memory.plies[ply].line.push(win);
+            }
+            return WIN - ply as i32 - 1;
+        }
+        let outlook = Outlook::from_roads(tier, position, &ours, &theirs, node.previous);
+        let threatened = outlook.threat.is_some();
+        if node.reduction > 0 {
+            let relief = if threatened { parameters::reduction_for_threat() } else { 0 };
+            node.depth = (node.depth - ((node.reduction - relief).max(0) >> 10)).max(0);
+        }
+        let horizon = if threatened { -parameters::quiescence_plies() } else { 0 };
+        if node.depth <= horizon || ply >= MAX_PLY {
+            return self.memory.evaluator.evaluate(tier, position, &outlook);
+        }
+        tier.run(
+            #[inline(always)]
+            || self.expand(tier, *node, &outlook),
+        )
+    }
+
+    #[inline(always)]
+    fn expand<T: Tier>(&mut self, tier: T, mut node: Node, outlook: &Outlook) -> i32 {
+        // There is no win in one here, so a win takes two plies at least.
+        let fastest_win = WIN - node.ply as i32 - 2;
+        if node.alpha >= fastest_win {
+            return fastest_win;
+        }
+        let entry = self.shared.table.probe(self.position.key(), node.ply);
+        if let Some(entry) = entry
+            && !node.on_pv
+            && entry.settles(node.beta)
+            && (entry.depth >= node.depth || is_proof(&entry, node.beta))
+        {
+            return entry.score;
+        }
+
+        let evaluation = self.memory.evaluator.evaluate(tier, &self.position, outlook);
+        self.memory.plies[node.ply].evaluation = evaluation;
+        let estimate = match entry {
+            Some(entry) if entry.score.abs() < PROVEN && entry.settles(evaluation) => entry.score,
+            _ => evaluation,
+        };
+        if !node.on_pv && outlook.threat.is_none() && estimate >= node.beta && node.beta > -PROVEN {
+            let margin =
+                parameters::reverse_futility_base() + parameters::reverse_futility_margin() * node.depth;
+            if node.depth <= parameters::reverse_futility_depth() && estimate - margin >= node.beta {
+                return (estimate + node.beta) / 2;
+            }
+            if let Some(score) = self.try_passing(tier, &node, estimate) {
+                return score;
+            }
+        }
+
+        let table_move = entry.map_or(Move::NONE, |entry| entry.mv);
+        if table_move == Move::NONE && node.depth >= 4 && (node.on_pv || node.expects_cut) {
+            node.depth -= 1;
+        }
+        self.search_moves(tier, node, outlook, table_move, evaluation)
+    }
+
+    /// A position that holds beta even after a pass needs no full search.
+    #[inline(always)]
+    fn try_passing<T: Tier>(&mut self, tier: T, node: &Node, estimate: i32) -> Option<i32> {
+        // With the end in sight, having to move can be what loses.
+        let unsafe_to_pass = self.position.in_swap() || self.position.could_end_on_flats();
+        if node.depth < parameters::null_move_depth() || node.previous == Move::NONE || unsafe_to_pass {
+            return None;
+        }
+        let surplus = ((estimate - node.beta) / parameters::null_move_surplus()).min(3);
+        let depth = (node.depth - parameters::null_move_reduction() - node.depth / 4 - surplus).max(0);
+        self.position.pass();
+        let score = -self.search(tier, &mut Node { depth, ..node.child(Move::NONE) });
+        self.position.undo_pass();
+        (score >= node.beta).then_some(if score >= PROVEN { node.beta } else { score })
+    }
+
+    #[inline(always)]
+    fn search_moves<T: Tier>(
+        &mut self,
+        tier: T,
+        mut node: Node,
+        outlook: &Outlook,
+        table_move: Move,
+        evaluation: i32,
+    ) -> i32 {
+        let (ply, depth) = (node.ply, node.depth);
+        // Only a threat leaves a position without candidates, and then the road follows at once.
+        let mut best = Entry { mv: Move::NONE, score: -INFINITE, depth, bound: Bound::Upper };
+        let mut failed = ArrayVec::<Move, 32>::new();
+        let mut tried = 0;
+        let enough = move_allowance(&node, outlook, evaluation);
+        self.memory.plies[ply].picker.start(table_move);
+        while tried < enough || best.score <= -PROVEN {
+            let memory = &mut *self.memory;
+            let picker = &mut memory.plies[ply].picker;
+            let Some(pick) = picker.next(tier, &self.position, outlook, &memory.evaluator, &memory.history)
+            else {
+                break;
+            };
+            let reduction = if tried > 0 && depth >= 2 { reduction(&node, &pick, tried) } else { 0 };
+            let score = self.search_move(tier, &node, pick.mv, best.score == -INFINITE, reduction);
+            if self.aborted {
+                return 0;
+            }
+            // A move that loses on the spot uses up none of the allowance.
+            tried += (score > ply as i32 + 2 - WIN) as i32;
+            best.score = best.score.max(score);
+            if score > node.alpha {
+                (best.mv, best.bound, node.alpha) = (pick.mv, Bound::Exact, score);
+                if node.on_pv {
+                    self.extend_line(ply, pick.mv);
+                }
+                if score >= node.beta {
+                    best.bound = Bound::Lower;
+                    self.memory.history.update(
+                        self.position.to_move(),
+                        node.previous,
+                        pick.mv,
+                        &failed,
+                        depth.max(1),
+                    );
+                    break;
+                }
+            }
+            let _ = failed.try_push(pick.mv);
+        }
+        if outlook.threat.is_some() {
+            // The moves that were left out lose to the threat.
+            best.score = best.score.max(ply as i32 + 2 - WIN);
+        }
+        self.shared.table.store(self.position.key(), ply, best);
+        best.score
+    }
+}
+
+/// Whether the entry proves a result on its side of beta, which holds at any depth.
+#[inline(always)]
+fn is_proof(entry: &Entry, beta: i32) -> bool {
+    if entry.score >= beta { entry.score >= PROVEN } else { entry.score <= -PROVEN }
+}
+
+/// How many moves are searched before the rest are pruned.
+#[inline(always)]
+fn move_allowance(node: &Node, outlook: &Outlook, evaluation: i32) -> i32 {
+    if node.depth <= 0 {
+        return parameters::quiescence_moves();
+    }
+    let allowance =
+        (parameters::late_moves_base() + parameters::late_moves_factor() * node.depth * node.depth) / 4;
+    let reach = evaluation + parameters::futility_base() + parameters::futility_margin() * node.depth;
+    let futile =
+        outlook.threat.is_none() && node.depth <= parameters::futility_depth() && reach <= node.alpha;
+    if node.on_pv {
+        allowance * 2
+    } else if futile {
+        allowance / 3
+    } else {
+        allowance
+    }
+}
+
+#[inline(always)]
+fn reduction(node: &Node, pick: &Pick, tried: i32) -> i32 {
+    late_move_reduction(node.depth, tried) + pick.rank_gap * parameters::reduction_per_rank_gap() / 16
+        - node.on_pv as i32 * parameters::reduction_on_pv()
+        + node.expects_cut as i32 * parameters::reduction_at_cut()
+}

@@ -1,0 +1,61 @@
+//! What a search tells its caller.
+
+use std::time::Duration;
+
+use super::score::{PROVEN, Score, WIN};
+use crate::board::{Move, Rules};
+use crate::eval::Wdl;
+
+/// One candidate move and what follows it, from the side of the player to move.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Line {
+    pub score: Score,
+    pub wdl: Wdl,
+    /// Never empty, and legal in sequence.
+    pub moves: Vec<Move>,
+    /// The score in the search's own units.
+    pub(crate) value: i32,
+}
+
+impl Line {
+    pub(crate) fn new(value: i32, moves: Vec<Move>, rules: &Rules) -> Self {
+        let plies = (WIN - value.abs()) as u32;
+        let (score, wdl) = if value >= PROVEN {
+            (Score::Win(plies), Wdl { win: 1000, draw: 0, loss: 0 })
+        } else if value <= -PROVEN {
+            (Score::Loss(plies), Wdl { win: 0, draw: 0, loss: 1000 })
+        } else {
+            let wdl = Wdl::from_evaluation(value, rules);
+            (Score::Estimate(wdl.cp()), wdl)
+        };
+        Self { score, wdl, moves, value }
+    }
+}
+
+/// The state of a search after an iteration, or at its end.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Report {
+    /// The last completed iteration.
+    pub depth: u32,
+    /// The longest path followed.
+    pub selective_depth: u32,
+    /// Positions made and searched, on all threads.
+    pub nodes: u64,
+    pub time: Duration,
+    /// How much of the hash table this search has used, in thousandths.
+    pub hash_full: u32,
+    /// The best line first. Empty only when the game is over.
+    pub lines: Vec<Line>,
+}
+
+impl Report {
+    pub fn best_move(&self) -> Option<Move> {
+        self.lines.first().map(|line| line.moves[0])
+    }
+
+    pub fn nodes_per_second(&self) -> u64 {
+        (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64
+    }
+}

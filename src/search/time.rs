@@ -1,0 +1,61 @@
+//! Shares a clock out over the moves of a game.
+
+use std::time::Duration;
+
+use super::{Clock, parameters};
+use crate::board::{Color, Position};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Budget {
+    /// What a move of ordinary difficulty should take.
+    target: Duration,
+    /// The search is cut off here.
+    pub limit: Duration,
+}
+
+impl Budget {
+    pub fn new(clock: Clock, overhead: Duration, position: &Position) -> Self {
+        const DAY: Duration = Duration::from_secs(86_400);
+        let remaining = clock.remaining.min(DAY).saturating_sub(overhead);
+        let stones = position.reserve(Color::White).total().min(position.reserve(Color::Black).total());
+        // Without an increment the clock must also outlast a long fight between stacks.
+        let expected = stones / 2 + if clock.increment.is_zero() { 20 } else { 8 };
+        let moves = clock.moves_to_go.map_or(expected, |moves| moves.clamp(1, expected));
+        let share = remaining / moves + clock.increment.min(DAY) * 3 / 4;
+        // The increment only arrives after the move, so the limit depends on what is on the clock.
+        let limit = (share * 4).min(if moves == 1 { remaining * 4 / 5 } else { remaining / 2 });
+        Self { target: (share * parameters::time_share() as u32 / 100).min(limit), limit }
+    }
+
+    /// Whether to start another iteration. A best move that has stood for `stable` iterations and
+    /// took `effort` (0 to 1) of the nodes needs less time.
+    pub fn allows_more(&self, elapsed: Duration, stable: u32, effort: f64) -> bool {
+        let unrest = [1.5, 1.15, 0.95, 0.85, 0.75][stable.min(4) as usize];
+        elapsed < self.target.mul_f64(0.8 * unrest * (1.5 - effort).max(0.55))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::{Budget, Clock};
+    use crate::board::Position;
+    use crate::board::testing::rules;
+
+    #[test]
+    fn the_limit_stays_inside_the_clock() {
+        let overhead = Duration::from_millis(10);
+        for remaining in [0, 5, 11, 400, 60_000, u64::MAX].map(Duration::from_millis) {
+            for increment in [0, 5000, u64::MAX].map(Duration::from_millis) {
+                for moves_to_go in [None, Some(0), Some(1), Some(40)] {
+                    let clock = Clock { remaining, increment, moves_to_go };
+                    let budget = Budget::new(clock, overhead, &Position::new(rules(6, 4)));
+                    assert!(
+                        budget.target <= budget.limit && budget.limit <= remaining.saturating_sub(overhead)
+                    );
+                }
+            }
+        }
+    }
+}

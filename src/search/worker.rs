@@ -1,0 +1,139 @@
+//! One thread's state: its position, the path to it, and when to give up.
+
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::time::{Duration, Instant};
+
+use super::history::History;
+use super::picker::Picker;
+use super::{MAX_PLY, Stop, Table};
+use crate::board::{Move, Position};
+use crate::eval::Evaluator;
+
+/// How often the clock and the stop flag are looked at.
+const POLL_NODES: u64 = 256;
+
+/// What one thread keeps from search to search.
+pub struct Memory {
+    pub(super) history: History,
+    pub(super) plies: Vec<Ply>,
+    pub evaluator: Evaluator,
+}
+
+#[derive(Default)]
+pub(super) struct Ply {
+    pub picker: Picker,
+    /// The best line from this ply on.
+    pub line: Vec<Move>,
+    pub evaluation: i32,
+}
+
+impl Default for Memory {
+    fn default() -> Self {
+        let plies = (0..=MAX_PLY).map(|_| Ply::default()).collect();
+        Self { history: History::default(), plies, evaluator: Evaluator::default() }
+    }
+}
+
+impl Memory {
+    pub fn clear(&mut self) {
+        self.history.clear();
+    }
+}
+
+/// What the threads of one search share.
+pub struct Shared<'a> {
+    pub table: &'a Table,
+    pub stop: &'a Stop,
+    pub started: Instant,
+    pub time_limit: Option<Duration>,
+    pub node_limit: u64,
+    pub nodes: AtomicU64,
+    pub finished: AtomicBool,
+}
+
+pub struct Worker<'a> {
+    pub shared: &'a Shared<'a>,
+    pub memory: &'a mut Memory,
+    pub position: Position,
+    /// The keys of all earlier positions, of the game and then of the search path.
+    pub keys: Vec<u64>,
+    pub nodes: u64,
+    pub selective_depth: usize,
+    /// Once set, scores are meaningless and nothing may be stored.
+    pub aborted: bool,
+    published_nodes: u64,
+    next_poll: u64,
+}
+
+impl<'a> Worker<'a> {
+    pub fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, position: &Position, keys: &[u64]) -> Self {
+        let (position, keys) = (position.clone(), keys.to_vec());
+        let next_poll = POLL_NODES.min(shared.node_limit);
+        Self {
+            shared,
+            memory,
+            position,
+            keys,
+            nodes: 0,
+            selective_depth: 0,
+            aborted: false,
+            published_nodes: 0,
+            next_poll,
+        }
+    }
+
+    /// Counts a node, and returns whether the search must end.
+    #[inline(always)]
+    pub fn count_node(&mut self) -> bool {
+        self.nodes += 1;
+        if self.nodes >= self.next_poll {
+            self.poll();
+        }
+        self.aborted
+    }
+
+    #[cold]
+    fn poll(&mut self) {
+        let (shared, total) = (self.shared, self.publish_nodes());
+        self.next_poll = self.nodes + POLL_NODES.min(shared.node_limit.saturating_sub(total));
+        self.aborted |= total >= shared.node_limit
+            || shared.finished.load(Relaxed)
+            || shared.stop.is_stopped()
+            || shared.time_limit.is_some_and(|limit| shared.started.elapsed() >= limit);
+    }
+
+    /// Returns the nodes of all threads.
+    pub fn publish_nodes(&mut self) -> u64 {
+        let fresh = self.nodes - self.published_nodes;
+        self.published_nodes = self.nodes;
+        self.shared.nodes.fetch_add(fresh, Relaxed) + fresh
+    }
+
+    /// A third occurrence is a draw. So is a second one within the search path, since whoever chose
+    /// to return once can do it again. Only the last `reversible` plies can hold one.
+    #[inline(always)]
+    pub fn is_repetition(&self, ply: usize, reversible: usize) -> bool {
+        let mut seen = false;
+        let mut back = 4;
+        while back <= reversible {
+            if self.keys[self.keys.len() - back] == self.position.key() {
+                if seen || back < ply {
+                    return true;
+                }
+                seen = true;
+            }
+            back += 2;
+        }
+        false
+    }
+
+    /// Makes `mv` and the next ply's line the line of `ply`.
+    #[inline(always)]
+    pub fn extend_line(&mut self, ply: usize, mv: Move) {
+        let (here, deeper) = self.memory.plies.split_at_mut(ply + 1);
+        let line = &mut here[ply].line;
+        line.clear();
+        line.push(mv);
+        line.extend_from_slice(&deeper[0].line);
+    }
+}

@@ -1,0 +1,4 @@
+//! Self-play data, network training and promotion.
+
+pub mod records;
+pub mod selfplay;
