@@ -1,0 +1,219 @@
+//! The options: how each is declared, and what it sets.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::terms::Terms;
+use super::{first_word, split_at_word};
+use crate::board::Rules;
+use crate::engine::{Engine, Evaluation, SettingError};
+use crate::notation::excerpt;
+
+/// Clients read this, and send it back, for a string with nothing in it.
+const EMPTY: &str = "<empty>";
+/// The default of the piece counts and the seed.
+const UNSET: i64 = -1;
+
+/// How a session starts, and what its client may ask for.
+#[derive(Clone, Copy, Debug)]
+pub struct Profile {
+    pub skill: u8,
+    pub seed: Option<u32>,
+    pub max_hash_megabytes: usize,
+    pub max_threads: usize,
+    pub may_name_files: bool,
+}
+
+impl Profile {
+    /// The playtak bridge reads every bound as a 32-bit number.
+    pub const MAX_SEED: u32 = i32::MAX as u32;
+}
+
+impl Default for Profile {
+    fn default() -> Self {
+        Self {
+            skill: Engine::FULL_SKILL,
+            seed: None,
+            max_hash_megabytes: Engine::MAX_HASH_MEGABYTES,
+            max_threads: Engine::MAX_THREADS,
+            may_name_files: true,
+        }
+    }
+}
+
+/// Everything that options set.
+pub struct Settings {
+    pub engine: Engine,
+    pub terms: Terms,
+    pub several_lines: bool,
+    profile: Profile,
+}
+
+type Applied = Result<(), SettingError>;
+
+enum Control {
+    Spin {
+        default: i64,
+        min: i64,
+        max: i64,
+        set: fn(&mut Settings, i64) -> Applied,
+    },
+    /// A spin for one game's pieces. Too large a count is kept, so that the game is refused and not misjudged.
+    GameCount {
+        max: i64,
+        slot: fn(&mut Terms) -> &mut Option<u32>,
+    },
+    /// Off by default.
+    Check(fn(&mut Settings, bool)),
+    Evaluation,
+    NetworkFile,
+}
+
+fn controls(profile: &Profile) -> [(&'static str, Control); 20] {
+    let spin = |default, min, max, set| Control::Spin { default, min, max, set };
+    let count = |max, slot| Control::GameCount { max, slot };
+    let (all_stones, caps) = (Rules::MAX_STONES as i64, Rules::MAX_CAPS as i64);
+    let (shared_stones, own_stones) = (all_stones / 2, all_stones - 2);
+    let (hash, most_hash) = (Engine::DEFAULT_HASH_MEGABYTES as i64, profile.max_hash_megabytes as i64);
+    let overhead = Engine::DEFAULT_MOVE_OVERHEAD.as_millis() as i64;
+    [
+        ("HalfKomi", spin(0, -Rules::MAX_HALF_KOMI, Rules::MAX_HALF_KOMI, Settings::set_half_komi)),
+        ("Hash", spin(hash, 1, most_hash, |s, size| s.engine.set_hash_megabytes(size as usize))),
+        ("Threads", spin(1, 1, profile.max_threads as i64, |s, count| s.engine.set_threads(count as usize))),
+        ("MultiPV", spin(1, 1, Engine::MAX_LINES as i64, Settings::set_lines)),
+        ("MoveOverhead", spin(overhead, 0, 60_000, Settings::set_move_overhead)),
+        (
+            "Skill",
+            spin(profile.skill.into(), 1, Engine::FULL_SKILL.into(), |s, level| {
+                s.engine.set_skill(level as u8)
+            }),
+        ),
+        (
+            "Seed",
+            spin(profile.seed.map_or(UNSET, i64::from), UNSET, Profile::MAX_SEED.into(), Settings::set_seed),
+        ),
+        ("Evaluation", Control::Evaluation),
+        ("EvalFile", Control::NetworkFile),
+        ("Portable", Control::Check(|s, on| s.engine.set_portable(on))),
+        ("NoSwap", Control::Check(|s, on| s.terms.no_swap = on)),
+        ("DoubleBlackStack", Control::Check(|s, on| s.terms.double_black_stack = on)),
+        ("Flatstones", spin(UNSET, UNSET, shared_stones, Settings::set_lasting_stones)),
+        ("Capstones", spin(UNSET, UNSET, caps, Settings::set_lasting_caps)),
+        ("Flats", count(shared_stones, |terms| &mut terms.stones.this_game)),
+        ("Caps", count(caps, |terms| &mut terms.caps.this_game)),
+        ("Flats1", count(own_stones, |terms| &mut terms.stones.by_player[0])),
+        ("Flats2", count(own_stones, |terms| &mut terms.stones.by_player[1])),
+        ("Caps1", count(caps, |terms| &mut terms.caps.by_player[0])),
+        ("Caps2", count(caps, |terms| &mut terms.caps.by_player[1])),
+    ]
+}
+
+impl Settings {
+    pub fn new(profile: Profile) -> Self {
+        let mut engine = Engine::new();
+        engine.set_seed(profile.seed.map(u64::from));
+        if let Err(error) = engine.set_skill(profile.skill) {
+            log::warn!("{error}");
+        }
+        Self { engine, terms: Terms::default(), several_lines: false, profile }
+    }
+
+    /// The `option` lines. Clients do not send a default, so each one must be the truth.
+    pub fn declarations(&self) -> impl Iterator<Item = String> {
+        controls(&self.profile).into_iter().filter_map(|(name, control)| {
+            let kind = match control {
+                Control::Spin { default, min, max, .. } => {
+                    format!("spin default {default} min {min} max {max}")
+                }
+                Control::GameCount { max, .. } => format!("spin default {UNSET} min {UNSET} max {max}"),
+                Control::Check(_) => "check default false".to_owned(),
+                Control::Evaluation => "combo default network var network var classic".to_owned(),
+                Control::NetworkFile if self.profile.may_name_files => format!("string default {EMPTY}"),
+                Control::NetworkFile => return None,
+            };
+            Some(format!("option name {name} type {kind}"))
+        })
+    }
+
+    /// Reads the arguments of `setoption`.
+    pub fn set(&mut self, arguments: &str) -> Result<(), String> {
+        let (naming, value) = split_at_word(arguments, "value");
+        let ("name", wanted) = first_word(naming) else {
+            return Err("expected `name` and an option, then `value` and a value".to_owned());
+        };
+        let found = controls(&self.profile).into_iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+        let (name, control) = found.ok_or_else(|| format!("there is no option `{}`", excerpt(wanted)))?;
+        self.apply(control, value).map_err(|cause| format!("{name}: {cause}"))
+    }
+
+    fn apply(&mut self, control: Control, value: &str) -> Result<(), String> {
+        let unexpected = |wanted: &str| format!("expected {wanted}, not `{}`", excerpt(value));
+        let within = |min: i64, max: i64| {
+            let number = value.parse().ok().filter(|number| (min..=max).contains(number));
+            number.ok_or_else(|| unexpected(&format!("a whole number from {min} to {max}")))
+        };
+        match control {
+            Control::Spin { min, max, set, .. } => {
+                set(self, within(min, max)?).map_err(|error| error.to_string())?
+            }
+            Control::GameCount { max, slot } => {
+                if let Ok(count @ UNSET..) = value.parse::<i64>() {
+                    *slot(&mut self.terms) = unless_unset(count);
+                }
+                within(UNSET, max)?;
+            }
+            Control::Check(set) => match value.to_ascii_lowercase().as_str() {
+                "true" | "1" => set(self, true),
+                "false" | "0" => set(self, false),
+                _ => return Err(unexpected("`true` or `false`")),
+            },
+            Control::Evaluation => match value.to_ascii_lowercase().as_str() {
+                "network" => self.engine.set_evaluation(Evaluation::Network),
+                "classic" => self.engine.set_evaluation(Evaluation::Classic),
+                _ => return Err(unexpected("`network` or `classic`")),
+            },
+            Control::NetworkFile => {
+                let path = (!["", EMPTY].contains(&value)).then(|| Path::new(value));
+                if path.is_some() && !self.profile.may_name_files {
+                    return Err("a client of the server may not name files".to_owned());
+                }
+                self.engine.set_network_file(path).map_err(|error| error.to_string())?;
+            }
+        }
+        Ok(())
+    }
+
+    fn set_half_komi(&mut self, half_komi: i64) -> Applied {
+        self.terms.set_half_komi(half_komi);
+        Ok(())
+    }
+
+    fn set_lines(&mut self, lines: i64) -> Applied {
+        self.several_lines = lines > 1;
+        self.engine.set_lines(lines as usize)
+    }
+
+    fn set_move_overhead(&mut self, milliseconds: i64) -> Applied {
+        self.engine.set_move_overhead(Duration::from_millis(milliseconds as u64));
+        Ok(())
+    }
+
+    fn set_seed(&mut self, seed: i64) -> Applied {
+        self.engine.set_seed(unless_unset(seed).map(u64::from));
+        Ok(())
+    }
+
+    fn set_lasting_stones(&mut self, count: i64) -> Applied {
+        self.terms.stones.lasting = unless_unset(count);
+        Ok(())
+    }
+
+    fn set_lasting_caps(&mut self, count: i64) -> Applied {
+        self.terms.caps.lasting = unless_unset(count);
+        Ok(())
+    }
+}
+
+fn unless_unset(value: i64) -> Option<u32> {
+    (value != UNSET).then(|| value.try_into().unwrap_or(u32::MAX))
+}
