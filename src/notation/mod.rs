@@ -2,6 +2,7 @@
 
 mod moves;
 pub mod ptn;
+pub mod text;
 pub mod tps;
 
 pub use moves::ParseMoveError;

@@ -1,0 +1,228 @@
+//! Builds one game from its tokens.
+
+use super::lexer::{Lexer, Spanned, Token, Word};
+use super::{Branch, Ply, PtnError, PtnGame, Tag, Variation};
+use crate::board::Color;
+use crate::notation::excerpt;
+
+/// Bounds the memory that one game can take.
+const MAX_TOKENS: usize = 1_000_000;
+
+pub fn parse(mut tokens: Lexer<'_>, line: usize) -> Result<PtnGame, PtnError> {
+    if let Some(excess) = tokens.clone().nth(MAX_TOKENS) {
+        let cause =
+            format!("the game has more than the limit of {MAX_TOKENS} tags, numbers, moves and comments");
+        return Err(PtnError::new(excess.line, cause));
+    }
+    let mut game = PtnGame { line, ..PtnGame::default() };
+    read_header(&mut tokens, &mut game)?;
+    let mut body = Body::new(game);
+    while let Some(item) = tokens.next() {
+        body.accept(item, &tokens)
+            .map_err(|cause| PtnError::new(body.prose_line.unwrap_or(item.line), cause))?;
+    }
+    if body.game.tags.is_empty() && body.game.main.plies.is_empty() {
+        return Err(PtnError::new(line, "this is neither a PTN game nor a TPS position"));
+    }
+    Ok(body.game)
+}
+
+/// Reads up to the last tag. A title is kept as a comment, the only form in which PTN can hold it.
+fn read_header(tokens: &mut Lexer<'_>, game: &mut PtnGame) -> Result<(), PtnError> {
+    let is_tag =
+        |item: &Spanned| matches!(item.token, Token::Tag { .. } | Token::BrokenTag(_) | Token::Position(_));
+    let length =
+        tokens.clone().enumerate().filter(|(_, item)| is_tag(item)).last().map_or(0, |(index, _)| index + 1);
+    for Spanned { token, line, .. } in tokens.take(length) {
+        let mut add_tag = |name: &str, value: &str| {
+            let value = value.replace("\\\"", "\"");
+            game.tags.push(Tag { name: name.to_owned(), value, line });
+        };
+        match token {
+            Token::Tag { name, value } => add_tag(name, value),
+            Token::Position(tps) => add_tag("TPS", tps),
+            Token::Comment(text) => game.main.add_comment(text),
+            Token::Prose(text) if game.tags.is_empty() || text.starts_with('#') => {
+                keep_prose(&mut game.main, text)
+            }
+            Token::BrokenTag(text) | Token::Prose(text) => {
+                let cause = format!("`{}` is not a tag, which looks like [Size \"6\"]", excerpt(text));
+                return Err(PtnError::new(line, cause));
+            }
+            Token::UnclosedComment => return Err(PtnError::new(line, UNCLOSED)),
+            // Pieces of a title that is only a date or a number.
+            Token::Word(_) | Token::Number { .. } | Token::Fence => {}
+        }
+    }
+    Ok(())
+}
+
+const UNCLOSED: &str = "the comment that opens here is never closed with `}`";
+
+fn keep_prose(variation: &mut Variation, text: &str) {
+    if text.contains(char::is_alphanumeric) {
+        variation.add_comment(text);
+    }
+}
+
+/// The state of reading the moves.
+struct Body {
+    game: PtnGame,
+    first_ply: u32,
+    /// What to add to a written move number, for files that count from 1 whatever their TPS says.
+    number_shift: Option<i64>,
+    last_number: Option<u32>,
+    /// Whose ply comes next, if the text says.
+    announced: Option<Color>,
+    /// The comment before was the label of this branch, which the next number starts.
+    label: Option<String>,
+    /// The line of the prose that ended the moves.
+    prose_line: Option<usize>,
+    after_fence: bool,
+}
+
+impl Body {
+    fn new(game: PtnGame) -> Self {
+        Self {
+            first_ply: game.first_ply(),
+            game,
+            number_shift: None,
+            last_number: None,
+            announced: None,
+            label: None,
+            prose_line: None,
+            after_fence: false,
+        }
+    }
+
+    fn variation(&mut self) -> &mut Variation {
+        self.game.branches.last_mut().map_or(&mut self.game.main, |branch| &mut branch.variation)
+    }
+
+    fn next_ply(&mut self) -> u32 {
+        let first = self.game.branches.last().map_or(self.first_ply, |branch| branch.first_ply);
+        first + self.variation().plies.len() as u32
+    }
+
+    /// The ply of White's that a written move number stands for.
+    fn ply_of(&self, number: u32) -> u32 {
+        2 * (number as i64 + self.number_shift.unwrap_or(0) - 1).max(0) as u32
+    }
+
+    fn accept(&mut self, item: Spanned<'_>, following: &Lexer<'_>) -> Result<(), String> {
+        let after_fence = std::mem::replace(&mut self.after_fence, item.token == Token::Fence);
+        match item.token {
+            Token::Prose(text) => return self.accept_prose(text, item, after_fence),
+            Token::Number { .. } | Token::Word(_) if self.prose_line.is_some() => {
+                return Err("text among the moves must be a comment in braces".to_owned());
+            }
+            Token::Comment(text) if self.is_label(text, item, following) => {
+                self.label = Some(text.to_owned())
+            }
+            Token::Comment(text) => self.variation().add_comment(text),
+            Token::UnclosedComment => return Err(UNCLOSED.to_owned()),
+            Token::Number { branch, number, black } => self.accept_number(branch, number, black),
+            Token::Word(word) => return self.accept_word(word, item.line),
+            // The header has taken every tag.
+            Token::Fence | Token::Tag { .. } | Token::BrokenTag(_) | Token::Position(_) => {}
+        }
+        Ok(())
+    }
+
+    /// Prose may stand around a game. Anywhere else it is more likely a damaged move.
+    fn accept_prose(&mut self, text: &str, item: Spanned<'_>, after_fence: bool) -> Result<(), String> {
+        let has_moves = !self.game.main.plies.is_empty();
+        let is_title = self.game.tags.is_empty() && !has_moves;
+        let is_remark = text.starts_with('#') || !text.contains(char::is_alphanumeric);
+        if !is_title && !is_remark {
+            let is_apart = item.breaks_before > 1 && (has_moves || self.game.tag("TPS").is_some());
+            if !(is_apart || after_fence || self.variation().result.is_some() || self.prose_line.is_some()) {
+                return Err(format!("`{}` is neither a move nor a comment in braces", excerpt(text)));
+            }
+            self.prose_line.get_or_insert(item.line);
+        }
+        keep_prose(self.variation(), text);
+        Ok(())
+    }
+
+    /// A comment between a blank line and a move number names a branch, unless it is prose and the
+    /// main line just goes on. The usual labels are also known without the blank line.
+    fn is_label(&mut self, text: &str, item: Spanned<'_>, following: &Lexer<'_>) -> bool {
+        if item.breaks_before == 0 || self.game.main.plies.is_empty() {
+            return false;
+        }
+        let mut following = following.clone().map(|item| item.token);
+        let Some(Token::Number { number, black, .. }) = following.next() else { return false };
+        let is_placeholder =
+            |token| matches!(token, Token::Word(word) if matches!(Word::read(word), Word::Placeholder));
+        let black = black || following.next().is_some_and(is_placeholder);
+        let goes_on =
+            self.ply_of(number) + black as u32 == self.next_ply() && self.variation().result.is_none();
+        if item.breaks_before > 1 {
+            is_usual_label(text) || !goes_on || !self.game.branches.is_empty()
+        } else {
+            is_usual_label(text) && !goes_on
+        }
+    }
+
+    fn accept_number(&mut self, old_label: &str, number: u32, black: bool) {
+        let old_label = old_label.replace('.', "/");
+        let is_new =
+            !old_label.is_empty() && self.game.branches.last().is_none_or(|last| last.label != old_label);
+        if let Some(label) = self.label.take().or(is_new.then_some(old_label)) {
+            let first_ply = self.ply_of(number).max(self.first_ply);
+            self.game.branches.push(Branch { label, first_ply, variation: Variation::default() });
+        } else if self.number_shift.is_none() {
+            self.number_shift = Some((self.next_ply() / 2 + 1) as i64 - number as i64);
+        }
+        // A line that starts with Black's ply may lack its `--`, and a number may come again after a comment.
+        let is_vague = self.last_number.replace(number) == Some(number) || self.variation().plies.is_empty();
+        self.announced = if black { Some(Color::Black) } else { (!is_vague).then_some(Color::White) };
+    }
+
+    fn accept_word(&mut self, word: &str, line: usize) -> Result<(), String> {
+        match Word::read(word) {
+            Word::Ply(ply) => return self.accept_ply(Ply { line, ..ply }),
+            Word::Placeholder => self.announced = Some(Color::Black),
+            Word::Result(result) => self.variation().result = Some(result.to_owned()),
+            Word::Marks(marks) => {
+                let ply = self.variation().plies.last_mut();
+                ply.ok_or_else(|| format!("the mark `{}` follows no move", excerpt(word)))?.marks += &marks;
+            }
+            Word::Unknown(cause) => return Err(cause),
+        }
+        Ok(())
+    }
+
+    fn accept_ply(&mut self, ply: Ply) -> Result<(), String> {
+        if let Some(result) = &self.variation().result {
+            return Err(format!(
+                "{} comes after the result {result}; a new game starts with its tags",
+                ply.mv
+            ));
+        }
+        let announced = self.announced.take();
+        if let Some(branch) = self.game.branches.last_mut()
+            && branch.variation.plies.is_empty()
+        {
+            branch.first_ply |= (announced == Some(Color::Black)) as u32;
+        }
+        let mover = Color::from_bit(self.next_ply());
+        if announced == Some(!mover) {
+            return Err(format!(
+                "{} is written as {}'s ply, but {mover} is to move: a ply is missing",
+                ply.mv, !mover
+            ));
+        }
+        self.variation().plies.push(ply);
+        Ok(())
+    }
+}
+
+/// Whether `text` is like `4b1` or `4b1/5w1`.
+fn is_usual_label(text: &str) -> bool {
+    let is_number = |text: &str| text.parse::<u32>().is_ok();
+    text.split('/').all(|part| {
+        part.split_once(['w', 'b']).is_some_and(|(at, serial)| is_number(at) && is_number(serial))
+    })
+}
