@@ -11,6 +11,7 @@ mod tags;
 mod tests;
 mod writer;
 
+pub use parser::parse_plies;
 pub use reader::{Entry, Reader};
 pub use tags::{opening_name, parse_opening, parse_size};
 
@@ -121,6 +122,19 @@ impl PtnGame {
     pub fn set_result(&mut self, result: impl ToString) {
         self.main.result = Some(result.to_string());
         self.set_tag("Result", result);
+    }
+
+    /// Keeps the first `plies` of the main line, and drops the result and the branches off the rest.
+    pub fn truncate(&mut self, plies: usize) {
+        let end = self.first_ply() as usize + plies;
+        let mut dropped = ahash::AHashSet::new();
+        self.branches.retain(|branch| match branch.label.split_once('/') {
+            Some((root, _)) => !dropped.contains(root),
+            None => (branch.first_ply as usize) < end || !dropped.insert(branch.label.clone()),
+        });
+        self.main.plies.truncate(plies);
+        self.main.result = None;
+        self.tags.retain(|tag| !tag.name.eq_ignore_ascii_case("Result"));
     }
 
     /// Plies from the empty board to the start of the game.

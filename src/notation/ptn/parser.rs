@@ -27,6 +27,23 @@ pub fn parse(mut tokens: Lexer<'_>, line: usize) -> Result<PtnGame, PtnError> {
     Ok(body.game)
 }
 
+/// Reads moves as they are typed or pasted; numbers, comments and a result among them are skipped.
+pub fn parse_plies(text: &str) -> Result<Vec<Ply>, String> {
+    let mut plies = Vec::new();
+    for item in Lexer::new(text, 0) {
+        match item.token {
+            Token::Number { .. } | Token::Comment(_) => {}
+            Token::Word(word) => match Word::read(word) {
+                Word::Ply(ply) => plies.push(ply),
+                Word::Unknown(cause) => return Err(cause),
+                Word::Placeholder | Word::Result(_) | Word::Marks(_) => {}
+            },
+            _ => return Err(format!("`{}` is not a list of moves", excerpt(&text[item.offset..]))),
+        }
+    }
+    Ok(plies)
+}
+
 /// Reads up to the last tag. A title is kept as a comment, the only form in which PTN can hold it.
 fn read_header(tokens: &mut Lexer<'_>, game: &mut PtnGame) -> Result<(), PtnError> {
     let is_tag =
