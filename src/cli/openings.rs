@@ -1,6 +1,81 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `waystone openings`
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use clap::value_parser;
+
+use super::common::{self, parse_komi, parse_size};
+use crate::arena::openings::{self, Line, Settings};
+use crate::board::{Move, Rules};
+use crate::files;
+
+const EXAMPLES: &str = "\
+Examples:
+  waystone openings --size 6 --komi 2 --output book.txt
+  waystone openings --size 5 --count 100 --plies 4 --nodes 100000 --margin 5";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// Board size
+    #[arg(long, short, default_value = "6", value_parser = parse_size)]
+    size: Rules,
+    /// The komi to balance the lines for
+    #[arg(long, default_value = "0", value_parser = parse_komi, allow_hyphen_values = true)]
+    komi: i64,
+    /// How many lines to find
+    #[arg(long, default_value_t = 2000, value_parser = value_parser!(u32).range(1..=1_000_000))]
+    count: u32,
+    /// The length of each line [default: 6, or 3 on size 3]
+    #[arg(long, value_parser = value_parser!(u8).range(1..=20))]
+    plies: Option<u8>,
+    /// Nodes for the search that judges a line
+    #[arg(long, default_value_t = 8000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
+    nodes: u64,
+    /// The largest gap between the two sides' chances of winning, in percentage points
+    /// [default: 30, or 100 on size 3]
+    #[arg(long, value_parser = value_parser!(u8).range(0..=100))]
+    margin: Option<u8>,
+    /// Chooses the lines; a seed gives the same book on any number of threads
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Searches at once [default: every core]
+    #[arg(long, value_parser = value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+    /// Write the book to this file in place of stdout
+    #[arg(long, short, value_name = "FILE")]
+    output: Option<PathBuf>,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    // The 3x3 board has few lines, and a search soon sees who wins most of them.
+    let is_tiny = args.size.size() == 3;
+    let settings = Settings {
+        rules: args.size.with_half_komi(args.komi)?,
+        lines: args.count as usize,
+        plies: args.plies.unwrap_or(if is_tiny { 3 } else { 6 }).into(),
+        nodes: args.nodes,
+        margin: args.margin.unwrap_or(if is_tiny { 100 } else { 30 }).into(),
+        seed: args.seed,
+        threads: args.threads.map_or_else(common::all_cores, usize::from),
+    };
+    let bar = common::progress_bar(100, "per cent");
+    let lines = openings::generate(&settings, &|spent, planned| bar.set_position(100 * spent / planned));
+    bar.finish_and_clear();
+    let lines = lines?;
+    let advice = "try other --plies or a wider --margin";
+    let worst = lines.iter().map(|line| line.imbalance).max();
+    let worst = worst.with_context(|| format!("no line is balanced at this size and komi; {advice}"))?;
+    let _ = writeln!(io::stderr(), "Found {} lines, all within {worst} points of even.", lines.len());
+    if lines.len() < settings.lines {
+        let _ = writeln!(io::stderr(), "warning: that is fewer than {}; {advice}", settings.lines);
+    }
+    let spell = |line: &Line| line.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ") + "\n";
+    let text: String = lines.iter().map(spell).collect();
+    match args.output {
+        Some(path) => files::write_atomically(&path, text.as_bytes()),
+        None => Ok(io::stdout().write_all(text.as_bytes())?),
+    }
 }

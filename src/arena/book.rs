@@ -1,0 +1,197 @@
+//! Opening books: the embedded ones, and files in Racetrack's three formats.
+
+use std::fmt;
+use std::io::Read;
+
+use anyhow::{Context, Result, ensure};
+use rand::SeedableRng;
+use rand::seq::SliceRandom;
+use rand_chacha::ChaCha8Rng;
+
+use crate::board::{Move, Rules};
+use crate::game::Game;
+use crate::notation::ptn::Reader;
+use crate::notation::text;
+
+const MAX_MEGABYTES: u64 = 64;
+
+#[derive(Clone, Copy, Debug)]
+pub enum BookFormat {
+    /// One opening on each line, as moves split by spaces.
+    MoveList,
+    /// One position on each line.
+    Tps,
+    /// The main line of each game.
+    Ptn,
+}
+
+#[derive(Clone, Debug, Default)]
+struct Line {
+    /// Without one, the line starts from the empty board.
+    tps: Option<String>,
+    moves: Vec<Move>,
+}
+
+impl Line {
+    fn play(&self, rules: Rules) -> Result<Game> {
+        let mut game = match &self.tps {
+            Some(tps) => Game::from_tps(tps, rules.half_komi().into())?,
+            None => Game::new(rules),
+        };
+        let (size, expected) = (game.rules().size(), rules.size());
+        ensure!(size == expected, "this opening is for size {size}, and the match is on size {expected}");
+        self.moves.iter().try_for_each(|&mv| game.play(mv))?;
+        ensure!(game.outcome().is_none(), "the game is already over");
+        Ok(game)
+    }
+}
+
+/// At least one opening.
+#[derive(Clone, Debug)]
+pub struct Book(Vec<Line>);
+
+impl Book {
+    /// The shipped book for this size whose komi is nearest.
+    pub fn embedded(rules: Rules) -> Result<Self> {
+        let text = match (rules.size(), rules.half_komi() < 2) {
+            (3, _) => include_str!("../../openings/3x3.txt"),
+            (4, _) => include_str!("../../openings/4x4.txt"),
+            (5, true) => include_str!("../../openings/5x5-komi0.txt"),
+            (5, false) => include_str!("../../openings/5x5.txt"),
+            (6, true) => include_str!("../../openings/6x6-komi0.txt"),
+            (6, false) => include_str!("../../openings/6x6.txt"),
+            (7, _) => include_str!("../../openings/7x7.txt"),
+            _ => include_str!("../../openings/8x8.txt"),
+        };
+        Self::read(text.as_bytes(), BookFormat::MoveList, rules)
+    }
+
+    /// Reads a book, and checks that every opening can be played under `rules`.
+    pub fn read(source: impl Read, format: BookFormat, rules: Rules) -> Result<Self> {
+        let mut bytes = Vec::new();
+        source.take((MAX_MEGABYTES << 20) + 1).read_to_end(&mut bytes)?;
+        ensure!(bytes.len() as u64 <= MAX_MEGABYTES << 20, "a book may have at most {MAX_MEGABYTES} MB");
+        let mut lines = Vec::new();
+        let mut add = |number: usize, line: Result<Line>| {
+            let playable = line.and_then(|line| line.play(rules).map(|_| line));
+            playable.map(|line| lines.push(line)).with_context(|| format!("line {number}"))
+        };
+        if let BookFormat::Ptn = format {
+            for entry in Reader::new(&bytes[..]) {
+                let record = entry?.game?;
+                add(record.line, line_of(&Game::from_ptn(&record)?, rules))?;
+            }
+        } else {
+            let text = text::decode(&bytes);
+            for (words, number) in text.lines().map(str::trim).zip(1..).filter(|(words, _)| !words.is_empty())
+            {
+                add(number, parse_line(words, format))?;
+            }
+            // A move list of nothing but a blank line is how Racetrack spells the empty board.
+            if matches!(format, BookFormat::MoveList) && !text.is_empty() && text.trim().is_empty() {
+                lines.push(Line::default());
+            }
+        }
+        ensure!(!lines.is_empty(), "the book holds no opening");
+        Ok(Self(lines))
+    }
+
+    pub fn shuffled(mut self, seed: u64) -> Self {
+        self.0.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
+        self
+    }
+
+    /// The openings before `index` move to the end.
+    pub fn starting_at(mut self, index: usize) -> Self {
+        let index = index % self.len();
+        self.0.rotate_left(index);
+        self
+    }
+
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Past its end, the book starts again.
+    pub(super) fn game(&self, index: usize, rules: Rules) -> Result<Game> {
+        self.0[index % self.len()].play(rules)
+    }
+}
+
+fn parse_line(words: &str, format: BookFormat) -> Result<Line> {
+    if let BookFormat::Tps = format {
+        return Ok(Line { tps: Some(words.to_owned()), moves: Vec::new() });
+    }
+    let hint =
+        if words.contains(['/', '[']) { "a TPS or PTN book needs --book-format" } else { "bad move list" };
+    Ok(Line {
+        tps: None,
+        moves: words.split_whitespace().map(str::parse).collect::<Result<_, _>>().context(hint)?,
+    })
+}
+
+fn line_of(game: &Game, rules: Rules) -> Result<Line> {
+    let is_standard = game.rules().has_standard_reserves() && game.rules().opening() == rules.opening();
+    ensure!(is_standard, "a match is played with standard reserves and the swap opening");
+    Ok(Line { tps: Some(game.truncated(0).tps()), moves: game.moves().to_vec() })
+}
+
+/// One opening on each line.
+impl fmt::Display for Book {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|line| {
+            let words: Vec<_> =
+                line.tps.iter().cloned().chain(line.moves.iter().map(Move::to_string)).collect();
+            writeln!(f, "{}", words.join(" "))
+        })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::{Book, BookFormat, Rules};
+
+    #[test]
+    fn the_embedded_books_are_large_and_distinct_under_symmetry() {
+        let sizes = [(3, 0, 1), (4, 0, 500), (5, 0, 2000), (6, 0, 2000)];
+        for (size, half_komi, fewest) in sizes.into_iter().chain((5..=8).map(|size| (size, 4, 2000))) {
+            let rules = Rules::new(size).unwrap().with_half_komi(half_komi).unwrap();
+            let book = Book::embedded(rules).unwrap();
+            let key = |index| book.game(index, rules).unwrap().position().canonical_key();
+            let keys: HashSet<u64> = (0..book.len()).map(key).collect();
+            assert!(keys.len() == book.len() && keys.len() >= fewest, "size {size}");
+        }
+    }
+
+    #[test]
+    fn the_three_formats_agree_and_errors_name_the_line() {
+        let rules = Rules::new(3).unwrap();
+        let read = |text: &str, format| Book::read(text.as_bytes(), format, rules);
+        for (text, format) in [
+            ("\u{feff}a1  c3 \r\n\r\n", BookFormat::MoveList),
+            ("x2,1/x3/2,x2 1 2\n", BookFormat::Tps),
+            ("[Size \"3\"]\n[Komi \"1\"]\n1. a1 c3 *\n", BookFormat::Ptn),
+        ] {
+            let book = read(text, format).unwrap();
+            let game = book.game(5, rules).unwrap();
+            assert_eq!((book.len(), game.tps().as_str(), game.rules()), (1, "x2,1/x3/2,x2 1 2", rules));
+        }
+        for (text, format, message) in [
+            ("a1 b1\n\na1 a1", BookFormat::MoveList, "line 3: a1 is illegal"),
+            ("c3 a1 a2 c2 a3", BookFormat::MoveList, "line 1: the game is already over"),
+            ("x3/x3/x3 1 1", BookFormat::MoveList, "line 1: a TPS or PTN book needs --book-format"),
+            ("x4/x4/x4/x4 1 1", BookFormat::Tps, "line 1: this opening is for size 4"),
+            (
+                "[Size \"3\"]\n[Flats \"9\"]\n1. a1",
+                BookFormat::Ptn,
+                "line 1: a match is played with standard",
+            ),
+            ("", BookFormat::MoveList, "the book holds no opening"),
+        ] {
+            let error = format!("{:#}", read(text, format).unwrap_err());
+            assert!(error.starts_with(message), "{error}");
+        }
+    }
+}

@@ -1,0 +1,189 @@
+//! Plays one game between two engines, keeps their clocks and decides how it ends.
+
+use std::fmt::Write;
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::Entrant;
+use super::client::{Answer, Client, Failure};
+use crate::board::{Color, Outcome, Rules};
+use crate::engine::Clock;
+use crate::game::Game;
+
+/// An answer this long past the clock is a time loss; a later one is not waited for.
+const GRACE: Duration = Duration::from_secs(1);
+
+/// What every game of a match is played under.
+#[derive(Clone, Copy, Debug)]
+pub struct Conditions {
+    pub rules: Rules,
+    /// A game this long is a draw.
+    pub max_plies: usize,
+    /// How long an answer may take when no clock is running.
+    pub timeout: Duration,
+    pub adjudication: Option<Adjudication>,
+}
+
+impl Conditions {
+    pub const DEFAULT_MAX_PLIES: u16 = 1000;
+    pub const DEFAULT_TIMEOUT_SECONDS: u32 = 30;
+
+    pub fn new(rules: Rules) -> Self {
+        let timeout = Duration::from_secs(Self::DEFAULT_TIMEOUT_SECONDS.into());
+        Self { rules, max_plies: Self::DEFAULT_MAX_PLIES.into(), timeout, adjudication: None }
+    }
+}
+
+/// A game is won once both engines have scored it `cp` or more for one side, for `moves` moves each.
+#[derive(Clone, Copy, Debug)]
+pub struct Adjudication {
+    pub cp: i32,
+    pub moves: usize,
+}
+
+impl Adjudication {
+    fn winner(self, notes: &[Note]) -> Option<Color> {
+        let recent = &notes[notes.len().checked_sub(2 * self.moves)?..];
+        let agreed = |sign: i32| recent.iter().all(|note| note.cp.is_some_and(|cp| sign * cp >= self.cp));
+        if agreed(1) { Some(Color::White) } else { agreed(-1).then_some(Color::Black) }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    Crash,
+    Stall,
+    IllegalMove,
+    TimeLoss,
+}
+
+impl Fault {
+    pub const ALL: [Self; 4] = [Self::Crash, Self::Stall, Self::IllegalMove, Self::TimeLoss];
+
+    pub fn name(self) -> &'static str {
+        ["crash", "stall", "illegal move", "time loss"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Ending {
+    Board(Outcome),
+    Repetition,
+    PlyLimit,
+    Adjudicated(Color),
+    Forfeit { loser: Color, fault: Fault, detail: String },
+}
+
+impl Ending {
+    pub fn winner(&self) -> Option<Color> {
+        match *self {
+            Self::Board(outcome) => outcome.winner(),
+            Self::Repetition | Self::PlyLimit => None,
+            Self::Adjudicated(winner) => Some(winner),
+            Self::Forfeit { loser, .. } => Some(!loser),
+        }
+    }
+
+    /// `None` if the match was stopped, which is nobody's fault.
+    pub fn of_failure(loser: Color, failure: &Failure) -> Option<Self> {
+        let fault = match failure {
+            Failure::Crash(_) => Fault::Crash,
+            Failure::Stall(..) => Fault::Stall,
+            Failure::Stopped => return None,
+        };
+        Some(Self::Forfeit { loser, fault, detail: failure.to_string() })
+    }
+}
+
+/// What an engine reported with a move. The score is from White's side.
+#[derive(Clone, Copy, Debug)]
+pub struct Note {
+    pub cp: Option<i32>,
+    pub depth: Option<u64>,
+    pub nodes: Option<u64>,
+    pub time: Duration,
+}
+
+pub struct Played {
+    pub game: Game,
+    /// One for each move after the opening.
+    pub notes: Vec<Note>,
+    pub ending: Ending,
+}
+
+/// Plays on from `game`. `clients` holds White's and then Black's, or one that plays both sides.
+/// Returns `None` if the match is stopped first.
+pub fn play(
+    mut game: Game,
+    entrants: [&Entrant; 2],
+    clients: &mut [&mut Client],
+    conditions: &Conditions,
+) -> Option<Played> {
+    let mut notes = Vec::new();
+    for (client, color) in clients.iter_mut().zip(Color::ALL) {
+        if let Err(failure) = client.new_game() {
+            return Some(Played { game, notes, ending: Ending::of_failure(color, &failure)? });
+        }
+    }
+    let mut clocks = entrants.map(|entrant| entrant.clock);
+    let mut position = position_command(&game);
+    let ending = loop {
+        if let Some(ending) = ending_by_rule(&game, &notes, conditions) {
+            break ending;
+        }
+        let mover = game.to_move();
+        let (entrant, side) = (entrants[mover.index()], mover.index());
+        let commands = format!("{position}\ngo{}{}", clock_words(clocks, mover), entrant.fixed_limits());
+        let unclocked = conditions.timeout + entrant.move_time.unwrap_or_default();
+        let patience = clocks[side].map_or(unclocked, |clock| clock.remaining + GRACE);
+        let Answer { text, info, time } = match clients[side % clients.len()].think(&commands, patience) {
+            Ok(answer) => answer,
+            Err(failure) => break Ending::of_failure(mover, &failure)?,
+        };
+        let forfeit = |fault, detail| Ending::Forfeit { loser: mover, fault, detail };
+        if let Some(clock) = &mut clocks[side] {
+            let Some(left) = clock.remaining.checked_sub(time) else {
+                break forfeit(Fault::TimeLoss, format!("{:.1?} late", time - clock.remaining));
+            };
+            clock.remaining = left + clock.increment;
+        }
+        match game.play_ptn(&text) {
+            Ok(mv) => _ = write!(position, " {mv}"),
+            Err(error) => break forfeit(Fault::IllegalMove, error.to_string()),
+        }
+        let cp = info.cp.map(|cp| if mover == Color::White { cp } else { -cp });
+        notes.push(Note { cp, depth: info.depth, nodes: info.nodes, time });
+    };
+    Some(Played { game, notes, ending })
+}
+
+fn ending_by_rule(game: &Game, notes: &[Note], conditions: &Conditions) -> Option<Ending> {
+    if let Some(outcome) = game.outcome() {
+        Some(Ending::Board(outcome))
+    } else if game.occurrences() >= 3 {
+        Some(Ending::Repetition)
+    } else if game.moves().len() >= conditions.max_plies {
+        Some(Ending::PlyLimit)
+    } else {
+        conditions.adjudication?.winner(notes).map(Ending::Adjudicated)
+    }
+}
+
+/// Some engines need the word `moves` even before an empty list, and some cannot read a TPS.
+fn position_command(game: &Game) -> String {
+    let tps = game.truncated(0).tps();
+    let start =
+        if tps == Game::new(game.rules()).tps() { "startpos".to_owned() } else { format!("tps {tps}") };
+    game.moves().iter().fold(format!("position {start} moves"), |text, mv| format!("{text} {mv}"))
+}
+
+fn clock_words(clocks: [Option<Clock>; 2], mover: Color) -> String {
+    let Some(own) = clocks[mover.index()] else { return String::new() };
+    // Engines expect both clocks, so an opponent without one is shown with the mover's.
+    let [white, black] = clocks.map(|clock| clock.unwrap_or(own));
+    let [wtime, btime, winc, binc] =
+        [white.remaining, black.remaining, white.increment, black.increment].map(|time| time.as_millis());
+    format!(" wtime {wtime} btime {btime} winc {winc} binc {binc}")
+}

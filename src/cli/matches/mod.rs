@@ -1,0 +1,236 @@
+//! `waystone match`
+
+pub mod keys;
+
+use std::fs::File;
+use std::io::{self, Write};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Context, Result, ensure};
+use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
+
+use super::common::{self, parse_komi, parse_seconds, parse_shard, parse_size};
+use super::report;
+use crate::arena::book::{Book, BookFormat};
+use crate::arena::{self, Conditions, Format, Progress, Settings, Summary};
+use crate::board::Rules;
+use crate::engine::Stop;
+
+const KEYS_AND_EXAMPLES: &str = "\
+Engine keys:
+  path=FILE           The program (required)
+  name=TEXT           Its name in the results [default: its file name]
+  arg=TEXT            Its arguments, split at spaces
+  option.NAME=VALUE   A TEI option
+  tc=10+0.1           Seconds for the game, plus an increment
+  nodes=N  depth=N  movetime=MILLISECONDS
+                      Limits for each move, with or without tc=
+
+Examples:
+  waystone match -s 6 --komi 2 -g 200 -e path=./new -e path=./old --all-engines tc=10+0.1
+  waystone match -g 20000 -c 4 --sprt elo0=0 elo1=10 --ptnout test.ptn --resume \\
+      -e path=./new -e path=./old --all-engines nodes=20000";
+
+#[derive(clap::Args)]
+#[command(after_help = KEYS_AND_EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    engines: Engines,
+    /// Keys for every engine that does not set them itself
+    #[arg(long, value_name = "KEY=VALUE", num_args = 0..)]
+    all_engines: Vec<String>,
+    /// Board size
+    #[arg(long, short, default_value = "5", value_parser = parse_size)]
+    size: Rules,
+    /// Komi, in flats
+    #[arg(long, default_value = "0", value_parser = parse_komi, allow_hyphen_values = true)]
+    komi: i64,
+    /// Games in the whole match
+    #[arg(long, short, value_parser = value_parser!(u64).range(1..=100_000_000))]
+    games: u64,
+    /// Games at once
+    #[arg(long, short, default_value_t = 1, value_parser = value_parser!(u16).range(1..=1024))]
+    concurrency: u16,
+    /// Who plays whom
+    #[arg(long, default_value = "round-robin")]
+    format: FormatName,
+    /// Stop at a verdict on the first engine: elo0=E elo1=E [alpha=0.05] [beta=0.05]
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
+    sprt: Vec<String>,
+    /// Openings, each played with both colours [default: the embedded book, shuffled]
+    #[arg(long, short, value_name = "FILE")]
+    book: Option<PathBuf>,
+    /// How the book is written
+    #[arg(long, default_value = "move-list", requires = "book")]
+    book_format: BookFormatName,
+    /// Begin at this opening, counted from 1
+    #[arg(long, value_name = "N", conflicts_with = "shuffle_book", value_parser = value_parser!(u32).range(1..))]
+    book_start: Option<u32>,
+    /// Play the openings in random order
+    #[arg(long)]
+    shuffle_book: bool,
+    /// Chooses the order of a shuffled book
+    #[arg(long, default_value_t = 1)]
+    seed: u64,
+    /// Add each finished game to this file
+    #[arg(long, value_name = "FILE")]
+    ptnout: Option<PathBuf>,
+    /// Play only the games that --ptnout does not hold yet
+    #[arg(long, requires = "ptnout")]
+    resume: bool,
+    /// Play share I of N of the game pairs
+    #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
+    shard: (u64, u64),
+    /// How long an engine may take to answer when no clock is running [default: 30]
+    #[arg(long, value_name = "SECONDS", value_parser = parse_seconds)]
+    timeout: Option<Duration>,
+    /// A game this long is a draw [default: 1000]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u16).range(1..=10_000))]
+    max_plies: Option<u16>,
+    /// End a game when both engines agree on the winner: score=CP [moves=3]
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
+    adjudicate: Vec<String>,
+    /// Add all TEI traffic to this file
+    #[arg(long, short, value_name = "FILE")]
+    log: Option<PathBuf>,
+    /// Print the summary as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum FormatName {
+    RoundRobin,
+    Gauntlet,
+    BookTest,
+    Sprt,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum BookFormatName {
+    MoveList,
+    Tps,
+    Ptn,
+}
+
+/// The words after each `--engine`. Clap's derive cannot keep the occurrences of a flag apart.
+struct Engines(Vec<Vec<String>>);
+
+impl clap::Args for Engines {
+    fn augment_args(command: Command) -> Command {
+        let flag = Arg::new("engine").long("engine").short('e').value_name("KEY=VALUE").required(true);
+        command
+            .arg(flag.num_args(0..).action(ArgAction::Append).help("An engine and its keys; once for each"))
+    }
+
+    fn augment_args_for_update(command: Command) -> Command {
+        Self::augment_args(command)
+    }
+}
+
+impl clap::FromArgMatches for Engines {
+    fn from_arg_matches(matches: &ArgMatches) -> Result<Self, clap::Error> {
+        let occurrences = matches.get_occurrences::<String>("engine").into_iter().flatten();
+        Ok(Self(occurrences.map(|words| words.cloned().collect()).collect()))
+    }
+
+    fn update_from_arg_matches(&mut self, matches: &ArgMatches) -> Result<(), clap::Error> {
+        Self::from_arg_matches(matches).map(|engines| *self = engines)
+    }
+}
+
+impl Args {
+    fn book(&self, rules: Rules) -> Result<Book> {
+        let format = match self.book_format {
+            BookFormatName::MoveList => BookFormat::MoveList,
+            BookFormatName::Tps => BookFormat::Tps,
+            BookFormatName::Ptn => BookFormat::Ptn,
+        };
+        let book = match &self.book {
+            Some(path) => {
+                let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
+                Book::read(file, format, rules).with_context(|| path.display().to_string())?
+            }
+            None => Book::embedded(rules)?,
+        };
+        match self.book_start {
+            Some(start) => Ok(book.starting_at(start as usize - 1)),
+            None if self.shuffle_book || self.book.is_none() => Ok(book.shuffled(self.seed)),
+            None => Ok(book),
+        }
+    }
+
+    fn settings(self) -> Result<Settings> {
+        let usual = Conditions::new(self.size.with_half_komi(self.komi)?);
+        let conditions = Conditions {
+            max_plies: self.max_plies.map_or(usual.max_plies, usize::from),
+            timeout: self.timeout.unwrap_or(usual.timeout),
+            adjudication: keys::adjudication(&self.adjudicate)?,
+            ..usual
+        };
+        let entrant = |(words, place): (&Vec<String>, u32)| {
+            keys::entrant(words, &self.all_engines).with_context(|| format!("engine {place}"))
+        };
+        let entrants = self.engines.0.iter().zip(1..).map(entrant).collect::<Result<Vec<_>>>()?;
+        ensure!(self.format != FormatName::Sprt || entrants.len() == 2, "an SPRT needs exactly 2 engines");
+        let plain = Settings::new(conditions, entrants, self.book(conditions.rules)?, self.games);
+        Ok(Settings {
+            format: match self.format {
+                FormatName::RoundRobin | FormatName::Sprt => Format::RoundRobin,
+                FormatName::Gauntlet => Format::Gauntlet,
+                FormatName::BookTest => Format::BookTest,
+            },
+            sprt: keys::sprt(&self.sprt)?,
+            concurrency: self.concurrency.into(),
+            shard: self.shard,
+            ptn_file: self.ptnout,
+            resume: self.resume,
+            log_file: self.log,
+            ..plain
+        })
+    }
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let json = args.json;
+    let settings = args.settings()?;
+    if settings.repeats_openings() {
+        let risk = "engines that repeat their games would make the interval too narrow";
+        let _ = writeln!(
+            io::stderr(),
+            "warning: the book runs out before the last game and starts again; {risk}"
+        );
+    }
+    let stop = common::stop_on_interrupt()?;
+    let summary = play_with_progress(&settings, &stop)?;
+    report::print(&summary, json)?;
+    let advice =
+        if settings.ptn_file.is_some() { "; the same command with --resume finishes it" } else { "" };
+    ensure!(!stop.is_stopped(), "the match was interrupted{advice}");
+    Ok(())
+}
+
+/// Shows a bar on a terminal, and elsewhere a line for each game.
+pub fn play_with_progress(settings: &Settings, stop: &Stop) -> Result<Summary> {
+    let total = settings.games_in_share();
+    let bar = common::progress_bar(total, "games");
+    bar.tick();
+    let summary = arena::run(settings, stop, &|Progress { summary, headline, forfeited }| {
+        let state = report::one_line(summary);
+        if bar.is_hidden() {
+            let _ = writeln!(io::stderr(), "[{}/{total}] {headline}  {state}", summary.games);
+        } else if forfeited {
+            bar.println(headline);
+        }
+        // The games of a resumed match arrive at once, and say nothing of the pace.
+        let jumped = summary.games > bar.position() + 1;
+        bar.set_message(state);
+        bar.set_position(summary.games);
+        if jumped {
+            bar.reset_eta();
+        }
+    });
+    bar.finish_and_clear();
+    summary
+}
