@@ -13,7 +13,7 @@ pub struct Go {
     /// White's and Black's. Some clients leave out the fields that are zero.
     clocks: Option<[Clock; 2]>,
     moves_to_go: Option<u32>,
-    /// `bestmove` must wait for `stop`.
+    /// No limit counts, and `bestmove` must wait for `stop`.
     pub infinite: bool,
     /// The first thing that could not be read.
     pub fault: Option<String>,
@@ -21,8 +21,10 @@ pub struct Go {
 
 type Setter = fn(&mut Go, u64);
 
-const NUMBERS: [(&str, Setter); 9] = [
-    ("depth", |go, plies| go.limits.depth = Some(narrowed(plies))),
+const NUMBERS: [(&str, Setter); 10] = [
+    ("depth", |go, plies| go.limit_depth(plies)),
+    // The search looks two plies beyond a win before it counts a position as solved.
+    ("win", |go, plies| go.limit_depth(plies.saturating_add(2))),
     ("nodes", |go, nodes| go.limits.nodes = Some(nodes)),
     ("softnodes", |go, nodes| go.limits.soft_nodes = Some(nodes)),
     ("movetime", |go, time| go.limits.time = Some(Duration::from_millis(time))),
@@ -59,11 +61,18 @@ impl Go {
                 go.fault.get_or_insert_with(|| format!("`{}` is unknown and was skipped", excerpt(word)));
             }
         }
-        // A client that meant to give a limit will never send `stop`.
-        if lost_a_limit && !go.has_limit() && !go.infinite {
-            go.limits.depth = Some(1);
+        if go.infinite {
+            go.limits = Limits { search_moves: go.limits.search_moves, ..Limits::default() };
+            go.clocks = None;
+        } else if lost_a_limit && !go.has_limit() {
+            // A client that meant to give a limit will never send `stop`.
+            go.limit_depth(1);
         }
         go
+    }
+
+    fn limit_depth(&mut self, plies: u64) {
+        self.limits.depth = Some(narrowed(plies).min(self.limits.depth.unwrap_or(u32::MAX)));
     }
 
     fn clock(&mut self, color: Color) -> &mut Clock {

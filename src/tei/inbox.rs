@@ -8,10 +8,14 @@ use super::go::Go;
 use crate::engine::Stop;
 
 pub enum Command {
+    Tei,
     IsReady,
+    SetOption(String),
+    NewGame(String),
+    Position(String),
     Go(Box<Go>, Stop),
-    Other { name: String, arguments: String },
-    Overlong { name: String },
+    /// Input that is only answered with this error.
+    Fault(String),
 }
 
 #[derive(Default)]
@@ -66,19 +70,16 @@ impl Inbox {
         });
     }
 
-    pub fn push_go(&self, arguments: &str) {
-        self.push(Command::Go(Box::new(Go::parse(arguments)), Stop::new()));
-    }
-
-    /// During a search the caller answers `isready` itself; otherwise it takes its turn.
-    pub fn is_searching_else_queue_ready(&self) -> bool {
-        self.change(|state| {
-            let searching = state.is_searching();
-            if !searching {
-                state.waiting.push_back(Command::IsReady);
-            }
-            searching
-        })
+    /// During a search, `answer` is called at once; otherwise `isready` takes its turn.
+    pub fn ask_if_ready(&self, answer: impl FnOnce()) {
+        let mut state = self.state();
+        if state.is_searching() {
+            drop(state);
+            answer();
+        } else {
+            state.waiting.push_back(Command::IsReady);
+            self.changed.notify_all();
+        }
     }
 
     /// Stops every search asked for so far, and no later one.
@@ -100,6 +101,10 @@ impl Inbox {
             state.waiting.clear();
             state.searches().for_each(|(stop, _)| stop.stop());
         });
+    }
+
+    pub fn waiting(&self) -> usize {
+        self.state().waiting.len()
     }
 
     pub fn is_closed(&self) -> bool {

@@ -3,15 +3,14 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
+use super::Profile;
 use super::go::Go;
 use super::inbox::{Command, Inbox};
 use super::info::Output;
 use super::options::Settings;
-use super::{MAX_LINE_BYTES, Profile};
 use crate::board::{Move, Rules};
 use crate::engine::Stop;
 use crate::game::Game;
-use crate::notation::excerpt;
 
 /// The playtak bridge asks for a move after the opponent's last one, and fails if `bestmove --`
 /// reaches it before the server's result does.
@@ -33,46 +32,32 @@ impl<'a> Interpreter<'a> {
     pub fn run(mut self) {
         while let Some((command, overdue_readies)) = self.inbox.next() {
             (0..overdue_readies).for_each(|_| self.output.line("readyok"));
-            match command {
-                Command::IsReady => self.output.line("readyok"),
-                Command::Go(go, stop) => self.go(&go, &stop),
-                Command::Other { name, arguments } => {
-                    if let Err(cause) = self.obey(&name, arguments) {
-                        self.output.error(format_args!("{}: {cause}", excerpt(&name)));
-                    }
-                }
-                Command::Overlong { name } => self.refuse_overlong(&name),
+            if let Err(fault) = self.obey(command) {
+                self.output.error(fault);
             }
         }
     }
 
-    fn obey(&mut self, name: &str, arguments: String) -> Result<(), String> {
-        match name {
-            "tei" => {
-                self.greet();
-                Ok(())
+    fn obey(&mut self, command: Command) -> Result<(), String> {
+        match command {
+            Command::Tei => self.greet(),
+            Command::IsReady => self.output.line("readyok"),
+            Command::SetOption(arguments) => {
+                self.settings.set(&arguments).map_err(|cause| format!("setoption: {cause}"))?;
             }
-            "setoption" => self.settings.set(&arguments),
-            "teinewgame" => {
+            Command::NewGame(arguments) => {
                 self.position = "startpos".to_owned();
                 self.settings.engine.new_game();
-                self.settings.terms.new_game(&arguments)
+                self.settings.terms.new_game(&arguments).map_err(|cause| format!("teinewgame: {cause}"))?;
             }
-            "position" => {
+            Command::Position(arguments) => {
                 self.position = arguments;
-                self.settings.terms.game(&self.position).map(drop)
+                self.settings.terms.game(&self.position).map_err(|cause| format!("position: {cause}"))?;
             }
-            _ => Err("unknown command".to_owned()),
+            Command::Go(go, stop) => self.go(&go, &stop),
+            Command::Fault(cause) => return Err(cause),
         }
-    }
-
-    fn refuse_overlong(&mut self, name: &str) {
-        self.output.error(format_args!("{}: a line may have {MAX_LINE_BYTES} bytes", excerpt(name)));
-        match name {
-            "position" => self.position.clear(),
-            "go" => self.output.line("bestmove --"),
-            _ => {}
-        }
+        Ok(())
     }
 
     fn greet(&self) {

@@ -7,6 +7,8 @@ mod interpreter;
 mod options;
 mod session;
 mod terms;
+#[cfg(test)]
+mod tests;
 
 pub use options::Profile;
 pub use session::{MAX_LINE_BYTES, Session};

@@ -58,8 +58,9 @@ enum Control {
         max: i64,
         set: fn(&mut Settings, i64) -> Applied,
     },
-    /// A spin for one game's pieces. Too large a count is kept, so that the game is refused and not misjudged.
-    GameCount {
+    /// A spin for pieces. A count that some game could have is kept even if it is too large, so that
+    /// the game is refused and not misjudged.
+    Count {
         max: i64,
         slot: fn(&mut Terms) -> &mut Option<u32>,
     },
@@ -71,7 +72,7 @@ enum Control {
 
 fn controls(profile: &Profile) -> [(&'static str, Control); 20] {
     let spin = |default, min, max, set| Control::Spin { default, min, max, set };
-    let count = |max, slot| Control::GameCount { max, slot };
+    let count = |max, slot| Control::Count { max, slot };
     let (all_stones, caps) = (Rules::MAX_STONES as i64, Rules::MAX_CAPS as i64);
     let (shared_stones, own_stones) = (all_stones / 2, all_stones - 2);
     let (hash, most_hash) = (Engine::DEFAULT_HASH_MEGABYTES as i64, profile.max_hash_megabytes as i64);
@@ -97,8 +98,8 @@ fn controls(profile: &Profile) -> [(&'static str, Control); 20] {
         ("Portable", Control::Check(|s, on| s.engine.set_portable(on))),
         ("NoSwap", Control::Check(|s, on| s.terms.no_swap = on)),
         ("DoubleBlackStack", Control::Check(|s, on| s.terms.double_black_stack = on)),
-        ("Flatstones", spin(UNSET, UNSET, shared_stones, Settings::set_lasting_stones)),
-        ("Capstones", spin(UNSET, UNSET, caps, Settings::set_lasting_caps)),
+        ("Flatstones", count(shared_stones, |terms| &mut terms.stones.lasting)),
+        ("Capstones", count(caps, |terms| &mut terms.caps.lasting)),
         ("Flats", count(shared_stones, |terms| &mut terms.stones.this_game)),
         ("Caps", count(caps, |terms| &mut terms.caps.this_game)),
         ("Flats1", count(own_stones, |terms| &mut terms.stones.by_player[0])),
@@ -125,7 +126,7 @@ impl Settings {
                 Control::Spin { default, min, max, .. } => {
                     format!("spin default {default} min {min} max {max}")
                 }
-                Control::GameCount { max, .. } => format!("spin default {UNSET} min {UNSET} max {max}"),
+                Control::Count { max, .. } => format!("spin default {UNSET} min {UNSET} max {max}"),
                 Control::Check(_) => "check default false".to_owned(),
                 Control::Evaluation => "combo default network var network var classic".to_owned(),
                 Control::NetworkFile if self.profile.may_name_files => format!("string default {EMPTY}"),
@@ -156,11 +157,13 @@ impl Settings {
             Control::Spin { min, max, set, .. } => {
                 set(self, within(min, max)?).map_err(|error| error.to_string())?
             }
-            Control::GameCount { max, slot } => {
-                if let Ok(count @ UNSET..) = value.parse::<i64>() {
-                    *slot(&mut self.terms) = unless_unset(count);
+            Control::Count { max, slot } => {
+                let allowed = within(UNSET, max);
+                let count = value.parse::<u8>().ok().map(u32::from);
+                if allowed.is_ok() || count.is_some() {
+                    *slot(&mut self.terms) = count;
                 }
-                within(UNSET, max)?;
+                allowed?;
             }
             Control::Check(set) => match value.to_ascii_lowercase().as_str() {
                 "true" | "1" => set(self, true),
@@ -199,21 +202,7 @@ impl Settings {
     }
 
     fn set_seed(&mut self, seed: i64) -> Applied {
-        self.engine.set_seed(unless_unset(seed).map(u64::from));
+        self.engine.set_seed(u64::try_from(seed).ok());
         Ok(())
     }
-
-    fn set_lasting_stones(&mut self, count: i64) -> Applied {
-        self.terms.stones.lasting = unless_unset(count);
-        Ok(())
-    }
-
-    fn set_lasting_caps(&mut self, count: i64) -> Applied {
-        self.terms.caps.lasting = unless_unset(count);
-        Ok(())
-    }
-}
-
-fn unless_unset(value: i64) -> Option<u32> {
-    (value != UNSET).then(|| value.try_into().unwrap_or(u32::MAX))
 }

@@ -4,10 +4,13 @@ use std::io;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 
+use super::go::Go;
 use super::inbox::{Command, Inbox};
 use super::info::Output;
 use super::interpreter::Interpreter;
 use super::{Profile, first_word};
+use crate::engine::Stop;
+use crate::notation::excerpt;
 
 /// Longer lines are refused, so a transport need keep only one byte more than this.
 pub const MAX_LINE_BYTES: usize = 1 << 20;
@@ -41,20 +44,54 @@ impl Session {
 
     pub fn receive(&self, line: &str) {
         // Windows shells put a byte order mark before piped text.
-        let (name, arguments) = first_word(line.trim_start_matches('\u{feff}'));
+        let (first, mut rest) = first_word(line.trim_start_matches('\u{feff}'));
+        if line.len() > MAX_LINE_BYTES {
+            return self.refuse_overlong(first);
+        }
+        if first.is_empty() || self.dispatch(first, rest) {
+            return;
+        }
+        self.inbox.push(Command::Fault(format!("`{}` is not a command", excerpt(first))));
+        // The protocol has unknown words skipped, and the rest of the line read.
+        while !rest.is_empty() {
+            let (name, arguments) = first_word(rest);
+            rest = if self.dispatch(name, arguments) { "" } else { arguments };
+        }
+    }
+
+    /// False if `name` is no command.
+    fn dispatch(&self, name: &str, arguments: &str) -> bool {
         match name {
-            _ if line.len() > MAX_LINE_BYTES => self.inbox.push(Command::Overlong { name: name.to_owned() }),
-            "" => {}
+            "tei" => self.inbox.push(Command::Tei),
+            "setoption" => self.inbox.push(Command::SetOption(arguments.to_owned())),
+            "teinewgame" => self.inbox.push(Command::NewGame(arguments.to_owned())),
+            "position" => self.inbox.push(Command::Position(arguments.to_owned())),
+            "go" => self.inbox.push(Command::Go(Box::new(Go::parse(arguments)), Stop::new())),
+            "isready" => self.inbox.ask_if_ready(|| self.output.line("readyok")),
             "stop" => self.inbox.stop_searches(),
-            "isready" if self.inbox.is_searching_else_queue_ready() => self.output.line("readyok"),
-            "isready" => {}
             "quit" => {
                 self.inbox.stop_searches();
                 self.inbox.close();
             }
-            "go" => self.inbox.push_go(arguments),
-            _ => self.inbox.push(Command::Other { name: name.to_owned(), arguments: arguments.to_owned() }),
+            _ => return false,
         }
+        true
+    }
+
+    fn refuse_overlong(&self, name: &str) {
+        let cause = format!("{}: a line may have {MAX_LINE_BYTES} bytes", excerpt(name));
+        self.inbox.push(Command::Fault(cause));
+        // The former position must not be searched in place of this one, and every `go` gets an answer.
+        match name {
+            "position" => self.dispatch(name, ""),
+            "go" => self.dispatch(name, "depth 1"),
+            _ => false,
+        };
+    }
+
+    /// How many commands wait for the engine.
+    pub fn backlog(&self) -> usize {
+        self.inbox.waiting()
     }
 
     /// False once the client has quit or can no longer be written to.
