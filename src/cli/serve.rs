@@ -1,6 +1,61 @@
-#[derive(clap::Args)]
-pub struct Args {}
+//! `waystone serve`: a board to play on, and TEI over WebSocket.
 
-pub fn run(_args: Args) -> anyhow::Result<()> {
-    anyhow::bail!("this command is not built yet")
+use std::io::{self, ErrorKind, Write};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+
+use anyhow::{Result, anyhow};
+
+use super::common;
+use super::play::Strength;
+use crate::web::{AllowedOrigin, Server};
+
+const EXAMPLES: &str = "\
+Examples:
+  waystone serve                                     Then open the address that it prints
+  waystone serve --skill 3                           Offer an easier opponent first
+  waystone serve --allow-origin https://example.com  Let another site connect
+  waystone serve --bind 0.0.0.0                      Let in everyone on your network, such as your phone";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    /// The port to listen on; 0 picks a free one
+    #[arg(long, default_value_t = 7731)]
+    port: u16,
+    /// The address to listen on. There is no password, so anyone who can reach it can use the engine
+    #[arg(long, value_name = "ADDRESS", default_value_t = Ipv4Addr::LOCALHOST.into())]
+    bind: IpAddr,
+    /// A site whose pages may connect, besides PTN Ninja and local pages; may be repeated
+    #[arg(long, value_name = "ORIGIN")]
+    allow_origin: Vec<AllowedOrigin>,
+    #[command(flatten)]
+    strength: Strength,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let mut profile = args.strength.profile();
+    profile.max_threads = profile.max_threads.min(common::all_cores());
+    let wanted = SocketAddr::new(args.bind, args.port);
+    let server = Server::bind(wanted, args.allow_origin, profile).map_err(|error| match error.kind() {
+        ErrorKind::AddrInUse => anyhow!(
+            "port {} is already in use, perhaps by another `waystone serve`; stop that program, or choose another port with --port",
+            args.port
+        ),
+        _ => anyhow!("cannot listen on {wanted}: {error}"),
+    })?;
+
+    let mut address = server.address()?;
+    if args.bind.is_unspecified() {
+        address.set_ip(if args.bind.is_ipv4() {
+            Ipv4Addr::LOCALHOST.into()
+        } else {
+            Ipv6Addr::LOCALHOST.into()
+        });
+    }
+    let mut banner = format!("Play at http://{address}/\nPTN Ninja connects to ws://{address}\n");
+    if !args.bind.is_loopback() {
+        banner += "Other machines can connect too, at this one's address on the network.\n";
+    }
+    io::stdout().write_all(format!("{banner}Press Ctrl-C to stop.\n").as_bytes())?;
+    server.run()
 }

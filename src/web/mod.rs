@@ -1,3 +1,8 @@
 //! What browsers see: the server with its play page, the game report, and the board that both draw.
 
 mod board;
+mod duel;
+mod server;
+
+pub use duel::Duel;
+pub use server::{AllowedOrigin, Server};

@@ -36,7 +36,7 @@ test("the board shows stacks, the last move and the reserves", async (t) => {
   assert.equal(await page.locator("[data-pile=d4] .tak-buried").count(), 2);
   assert.deepEqual(await all(".tak-last", (squares) => squares.map((square) => square.dataset.square)), ["a2", "b2"]);
   assert.equal(await page.textContent(".tak-players b"), "<i>Ada</i>");
-  assert.equal(await page.textContent(".tak-to-move"), "Black2 flats + 2.51 stone, 1 capstone left");
+  assert.equal(await page.textContent(".tak-to-move"), "Black2 flats + 2.51 stone, 1 cap left");
 
   const [a1, e5] = await Promise.all(["a1", "e5"].map((name) => page.locator(`[data-square=${name}]`).boundingBox()));
   assert.ok(a1.x < e5.x && a1.y > e5.y, "a1 is at the bottom left");

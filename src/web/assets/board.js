@@ -219,7 +219,7 @@ const Board = (() => {
       const komi = side === 1 && view.komi ? ` ${view.komi < 0 ? "\u2212" : "+"} ${Math.abs(view.komi)}` : "";
       name.append(icon(String(side + 1)), names[side]);
       score.textContent = counted(flats, "flat") + komi;
-      reserve.textContent = `${counted(stones, "stone")}${caps ? `, ${counted(caps, "capstone")}` : ""} left`;
+      reserve.textContent = `${counted(stones, "stone")}${caps ? `, ${counted(caps, "cap")}` : ""} left`;
       card.classList.toggle("tak-to-move", !view.result && view.toMove === side);
       card.append(name, score, reserve);
       list.append(card);

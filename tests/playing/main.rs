@@ -1,0 +1,7 @@
+//! The ways to play against the binary: TEI on its pipes, the server, and the terminal game.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod pipes;
+mod server;
+mod terminal;
