@@ -173,7 +173,7 @@ mod tests {
     fn errors_name_the_line_and_the_cause() {
         let faults = [
             ("\n1. a1", "line 2: the game has no Size or TPS tag"),
-            ("[Event \"e\"]\n[Size \"9\"]", "line 2: size 9 is outside 3 to 8"),
+            ("[Event \"e\"]\n[Size \"9\"]\n1. i9", "line 2: size 9 is outside 3 to 8"),
             ("[Size \"5\"]\n[Size \"6\"]", "line 2: this Size tag contradicts the one on line 1"),
             ("[Size \"5\"]\n[Komi \"0.3\"]", "line 2: komi is a whole or half number"),
             ("[Size \"5\"]\n[Flats \"80\"]", "line 2: 160 stones in all are too many"),

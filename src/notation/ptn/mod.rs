@@ -3,6 +3,8 @@
 //! A [`Reader`] yields the games of a file, and a [`PtnGame`] displays as PTN. Whether the moves
 //! are legal is for `game::replay` to say.
 
+#[cfg(test)]
+mod fuzz;
 mod lexer;
 mod parser;
 mod reader;

@@ -1,8 +1,8 @@
 //! Builds one game from its tokens.
 
 use super::lexer::{Lexer, Spanned, Token, Word};
-use super::{Branch, Ply, PtnError, PtnGame, Tag, Variation};
-use crate::board::Color;
+use super::{Branch, Ply, PtnError, PtnGame, Tag, Variation, tags};
+use crate::board::{Color, Rules};
 use crate::notation::excerpt;
 
 /// Bounds the memory that one game can take.
@@ -16,6 +16,11 @@ pub fn parse(mut tokens: Lexer<'_>, line: usize) -> Result<PtnGame, PtnError> {
     }
     let mut game = PtnGame { line, ..PtnGame::default() };
     read_header(&mut tokens, &mut game)?;
+    // The moves of a larger board would fail first, and hide the real cause.
+    for tag in game.tags_named("Size") {
+        let size = tags::parse_size(&tag.value).map_err(|cause| PtnError::new(tag.line, cause))?;
+        Rules::new(size).map_err(|error| PtnError::new(tag.line, error))?;
+    }
     let mut body = Body::new(game);
     while let Some(item) = tokens.next() {
         body.accept(item, &tokens)
@@ -138,7 +143,7 @@ impl Body {
             }
             Token::Comment(text) => self.variation().add_comment(text),
             Token::UnclosedComment => return Err(UNCLOSED.to_owned()),
-            Token::Number { branch, number, black } => self.accept_number(branch, number, black),
+            Token::Number { branch, number, black } => return self.accept_number(branch, number, black),
             Token::Word(word) => return self.accept_word(word, item.line),
             // The header has taken every tag.
             Token::Fence | Token::Tag { .. } | Token::BrokenTag(_) | Token::Position(_) => {}
@@ -182,11 +187,14 @@ impl Body {
         }
     }
 
-    fn accept_number(&mut self, old_label: &str, number: u32, black: bool) {
+    fn accept_number(&mut self, old_label: &str, number: u32, black: bool) -> Result<(), String> {
         let old_label = old_label.replace('.', "/");
         let is_new =
             !old_label.is_empty() && self.game.branches.last().is_none_or(|last| last.label != old_label);
         if let Some(label) = self.label.take().or(is_new.then_some(old_label)) {
+            if self.game.main.plies.is_empty() {
+                return Err("a branch comes before any move of the main line".to_owned());
+            }
             let first_ply = self.ply_of(number).max(self.first_ply);
             self.game.branches.push(Branch { label, first_ply, variation: Variation::default() });
         } else if self.number_shift.is_none() {
@@ -195,6 +203,7 @@ impl Body {
         // A line that starts with Black's ply may lack its `--`, and a number may come again after a comment.
         let is_vague = self.last_number.replace(number) == Some(number) || self.variation().plies.is_empty();
         self.announced = if black { Some(Color::Black) } else { (!is_vague).then_some(Color::White) };
+        Ok(())
     }
 
     fn accept_word(&mut self, word: &str, line: usize) -> Result<(), String> {
@@ -236,10 +245,7 @@ impl Body {
     }
 }
 
-/// Whether `text` is like `4b1` or `4b1/5w1`.
+/// Whether `text` is like `4b1`, `4b1/5w1` or the older `49-1`.
 fn is_usual_label(text: &str) -> bool {
-    let is_number = |text: &str| text.parse::<u32>().is_ok();
-    text.split('/').all(|part| {
-        part.split_once(['w', 'b']).is_some_and(|(at, serial)| is_number(at) && is_number(serial))
-    })
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_digit() || "wb/-".contains(c))
 }

@@ -10,7 +10,7 @@ fn read(text: &str) -> PtnGame {
     games.remove(0).unwrap_or_else(|error| panic!("{error} in {text}"))
 }
 
-const TIDY: &str = r#"[Size "5"]
+pub const TIDY: &str = r#"[Size "5"]
 [Komi "2.5"]
 [Player1 "Zoë [bot]"]
 [Private "kept"]

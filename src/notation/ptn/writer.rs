@@ -16,10 +16,9 @@ impl Display for PtnGame {
             writeln!(f)?;
             self.main.comments.iter().try_for_each(|comment| writeln!(f, "{}", braced(comment)))?;
         }
-        if !self.main.plies.is_empty() || self.main.result.is_some() {
-            writeln!(f)?;
-            write_moves(f, &self.main, self.first_ply(), &[])?;
-        }
+        // Even without moves there is a move number, which parts these tags from the next game's.
+        writeln!(f)?;
+        write_moves(f, &self.main, self.first_ply(), &[])?;
         for branch in &self.branches {
             writeln!(f, "\n{}", braced(&branch.label.replace('\n', " ")))?;
             write_moves(f, &branch.variation, branch.first_ply, &branch.variation.comments)?;
@@ -36,7 +35,7 @@ fn write_moves(
 ) -> fmt::Result {
     write!(f, "{}.", first_ply / 2 + 1)?;
     write_comments(f, comments)?;
-    if first_ply % 2 == 1 {
+    if first_ply % 2 == 1 && !variation.plies.is_empty() {
         write!(f, " --")?;
     }
     for (ply, count) in variation.plies.iter().zip(first_ply..) {
