@@ -6,3 +6,4 @@ mod server;
 
 pub use duel::Duel;
 pub use server::{AllowedOrigin, Server};
+pub mod report;

@@ -8,7 +8,9 @@ fn piped_commands_finish_and_repeat_exactly() {
     let [first, second] = [&[][..], &["tei"]].map(|args| {
         let output = run_with_stdin(args, script).success().to_owned();
         assert!(output.starts_with("id name Waystone\n") && output.contains("\nteiok\n"), "{output}");
-        assert!(output.contains("\ninfo depth 2 ") && output.lines().last().unwrap().starts_with("bestmove "));
+        assert!(
+            output.contains("\ninfo depth 2 ") && output.lines().last().unwrap().starts_with("bestmove ")
+        );
         output.lines().map(|line| line.split(" score ").last().unwrap().to_owned()).collect::<Vec<_>>()
     });
     assert_eq!(first, second);
