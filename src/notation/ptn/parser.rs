@@ -5,15 +5,7 @@ use super::{Branch, Ply, PtnError, PtnGame, Tag, Variation, tags};
 use crate::board::{Color, Rules};
 use crate::notation::excerpt;
 
-/// Bounds the memory that one game can take.
-const MAX_TOKENS: usize = 1_000_000;
-
 pub fn parse(mut tokens: Lexer<'_>, line: usize) -> Result<PtnGame, PtnError> {
-    if let Some(excess) = tokens.clone().nth(MAX_TOKENS) {
-        let cause =
-            format!("the game has more than the limit of {MAX_TOKENS} tags, numbers, moves and comments");
-        return Err(PtnError::new(excess.line, cause));
-    }
     let mut game = PtnGame { line, ..PtnGame::default() };
     read_header(&mut tokens, &mut game)?;
     // The moves of a larger board would fail first, and hide the real cause.

@@ -7,6 +7,8 @@ use super::{PtnError, PtnGame, parser, tags};
 use crate::notation::text::Decoder;
 
 const MAX_GAME_MEGABYTES: usize = 16;
+/// Bounds the memory that a parsed game takes.
+const MAX_TOKENS: usize = 1_000_000;
 
 /// One game of a file, sound or broken.
 #[derive(Clone, Debug)]
@@ -39,10 +41,10 @@ impl<R: Read> Reader<R> {
         loop {
             let text = &self.buffer[self.start..];
             let is_final = !self.has_more || text.len() > limit;
-            let length = game_length(text, is_final);
+            let refusal = |cause| io::Error::other(PtnError::new(self.line, cause));
+            let length = game_length(text, is_final).map_err(refusal)?;
             if length.unwrap_or(text.len()) > limit {
-                let cause = format!("the game is larger than the limit of {MAX_GAME_MEGABYTES} MB");
-                return Err(io::Error::other(PtnError::new(self.line, cause)));
+                return Err(refusal(format!("the game is larger than the limit of {MAX_GAME_MEGABYTES} MB")));
             }
             if length.is_some() || is_final {
                 return Ok(length.unwrap_or(text.len()));
@@ -78,14 +80,19 @@ impl<R: Read> Iterator for Reader<R> {
 }
 
 /// Where the second game of `text` starts, if it does. Unless `is_final`, more text may follow.
-fn game_length(text: &str, is_final: bool) -> Option<usize> {
+fn game_length(text: &str, is_final: bool) -> Result<Option<usize>, String> {
     let (mut has_tags, mut has_moves) = (false, false);
     // Lines of prose just before a game are its title.
     let mut title = None;
     // Games without moves are told apart by a tag that comes again after a blank line.
     let mut seen = [None; tags::KNOWN.len()];
     let mut paragraph = 0;
-    for item in Lexer::new(text, 0) {
+    for (count, item) in Lexer::new(text, 0).enumerate() {
+        if count > MAX_TOKENS {
+            return Err(format!(
+                "the game has more than the limit of {MAX_TOKENS} tags, numbers, moves and comments"
+            ));
+        }
         let start = title.unwrap_or(item.offset);
         if item.breaks_before > 1 || title.is_some() {
             paragraph = start;
@@ -100,7 +107,7 @@ fn game_length(text: &str, is_final: bool) -> Option<usize> {
             }
             Token::Fence => continue,
             // Its end may be in the text still to come.
-            Token::UnclosedComment if !is_final && !text[item.offset + 1..].contains('{') => return None,
+            Token::UnclosedComment if !is_final && !text[item.offset + 1..].contains('{') => return Ok(None),
             token => {
                 has_moves |= match token {
                     Token::Comment(_) => false,
@@ -112,11 +119,11 @@ fn game_length(text: &str, is_final: bool) -> Option<usize> {
             }
         };
         match known.and_then(|index| seen[index].replace(item.offset)) {
-            _ if has_moves => return Some(start),
-            Some(_) if matches!(item.token, Token::Position(_)) => return Some(start),
-            Some(earlier) if earlier < paragraph => return Some(paragraph),
+            _ if has_moves => return Ok(Some(start)),
+            Some(_) if matches!(item.token, Token::Position(_)) => return Ok(Some(start)),
+            Some(earlier) if earlier < paragraph => return Ok(Some(paragraph)),
             _ => (has_tags, title) = (true, None),
         }
     }
-    None
+    Ok(None)
 }

@@ -130,9 +130,12 @@ fn games_are_whole_wherever_the_chunks_end() {
 #[test]
 fn an_endless_game_is_refused() {
     use std::io::Read;
-    let mut reader = Reader::new(b"[Size \"5\"] {".chain(std::io::repeat(b'.')));
-    assert!(reader.next().unwrap().unwrap_err().to_string().contains("limit of 16 MB"));
-    assert!(reader.next().is_none());
+    for (start, filling, limit) in [("a1 {", b'.', "limit of 16 MB"), ("a1 ", b'[', "limit of 1000000 tags")]
+    {
+        let mut reader = Reader::new(start.as_bytes().chain(std::io::repeat(filling)));
+        assert!(reader.next().unwrap().unwrap_err().to_string().contains(limit));
+        assert!(reader.next().is_none());
+    }
 }
 
 #[test]
