@@ -14,7 +14,7 @@ Examples:
   waystone serve                                     Then open the address that it prints
   waystone serve --skill 3                           Offer an easier opponent first
   waystone serve --allow-origin https://example.com  Let another site connect
-  waystone serve --bind 0.0.0.0                      Let in everyone on your network, such as your phone";
+  waystone serve --bind 0.0.0.0                      Let in your phone, and all of your network";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]

@@ -12,7 +12,7 @@ use scoresheet::Scoresheet;
 use super::common::{is_closed_pipe, print_error};
 use super::drawing::{LEGEND, draw};
 use super::input::{Input, Loaded};
-use crate::board::{Color, Rules};
+use crate::board::{Color, Move, Rules};
 use crate::engine::Engine;
 use crate::tei::Profile;
 use crate::web::Duel;
@@ -171,7 +171,8 @@ impl Table {
             }
             _ => {
                 if let Err(error) = self.duel.game.play_ptn(line) {
-                    bail!("{error}. `help` explains the moves and commands");
+                    let pointer = if line.parse::<Move>().is_err() { ". Type `help` for examples" } else { "" };
+                    bail!("{error}{pointer}");
                 }
                 self.advance()
             }
