@@ -171,7 +171,8 @@ impl Table {
             }
             _ => {
                 if let Err(error) = self.duel.game.play_ptn(line) {
-                    let pointer = if line.parse::<Move>().is_err() { ". Type `help` for examples" } else { "" };
+                    let pointer =
+                        if line.parse::<Move>().is_err() { ". Type `help` for examples" } else { "" };
                     bail!("{error}{pointer}");
                 }
                 self.advance()
