@@ -26,6 +26,24 @@ pub fn segment(from: Square, direction: Direction, steps: u32) -> Bitboard {
     SEGMENTS[from.index()][direction as usize][steps as usize & 7]
 }
 
+static CROSSES: [[Bitboard; 8]; 64] = {
+    let mut table = [[0; 8]; 64];
+    let mut entry = 0;
+    while entry < 64 * 8 {
+        let (square, steps) = (entry / 8, entry % 8);
+        let [up, down, right, left] = SEGMENTS[square];
+        table[square][steps] = 1 << square | up[steps] | down[steps] | right[steps] | left[steps];
+        entry += 1;
+    }
+    table
+};
+
+/// `from`, and the squares up to `steps` away along its rank and file.
+#[inline(always)]
+pub fn cross(from: Square, steps: u32) -> Bitboard {
+    CROSSES[from.index()][steps.min(7) as usize]
+}
+
 /// For a place in a line of eight and that line's blockers: the free steps upwards and downwards.
 static FREE_STEPS: [[[u8; 2]; 256]; 8] = {
     let mut table = [[[0; 2]; 256]; 8];

@@ -44,7 +44,7 @@ impl Roads {
     #[inline(always)]
     pub fn could_be_bridged_by(&self, squares: Bitboard) -> bool {
         let [bottom, top, left, right] = self.frontier;
-        (squares & bottom != 0) & (squares & top != 0) | (squares & left != 0) & (squares & right != 0)
+        (squares & bottom).min(squares & top) | (squares & left).min(squares & right) != 0
     }
 }
 

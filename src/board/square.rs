@@ -45,7 +45,8 @@ impl Square {
     /// The square `steps` away, which the caller knows to be on the board.
     #[inline(always)]
     pub const fn step(self, direction: Direction, steps: u32) -> Self {
-        let offset = [8, -8, 1, -1][direction as usize];
+        // The bytes are the offsets 8, -8, 1 and -1; an array here would be rebuilt on the stack.
+        let offset = (0xff01_f808_u32 >> (8 * direction as u32)) as i8 as i32;
         Self((self.0 as i32 + offset * steps as i32) as u8 & 63)
     }
 }

@@ -1,7 +1,8 @@
 //! Exact wins in one move, and the moves that can answer them. Positions are unfinished.
 
 use super::bitboard::{FILE_A, RANK_1, first, neighbours, squares};
-use super::{Bitboard, Color, Direction, Kind, Move, Outcome, Position, Roads, rays};
+use super::road_patterns::road_patterns;
+use super::{Bitboard, Color, Direction, Kind, Move, Outcome, Position, Roads, Square, rays};
 use crate::cpu::{Portable, Tier};
 
 impl Position {
@@ -22,33 +23,40 @@ impl Position {
         let steppers = pieces & neighbours(gaps & !self.nobles())
             | pieces & self.caps() & neighbours(gaps & self.walls());
         for from in squares(self.owned(color) & self.tall() | steppers) {
-            let (hand, free) = (self.hand(from), self.free_steps(from));
-            let mut lines = [0; 4];
-            for direction in Direction::ALL {
-                let steps = (free[direction as usize] as u32 + 1).min(hand).min(7);
-                lines[direction as usize] = (from.bit() | rays::segment(from, direction, steps)) & !pieces;
+            let (hand, beneath) = (self.hand(from), self.pieces_of(color, from) >> 1);
+            let in_range = rays::cross(from, hand) & !pieces;
+            // With no friend under the top, a spread gains one square at most.
+            let possible = if beneath & ((1 << hand) - 1) == 0 {
+                pieces & from.bit() != 0 && in_range & gaps != 0
+            } else {
+                roads.could_be_bridged_by(in_range)
+            };
+            if possible && let Some(mv) = self.road_by_spread(tier, color, roads, from) {
+                return Some(mv);
             }
-            if !roads.could_be_bridged_by(lines[0] | lines[1] | lines[2] | lines[3]) {
-                continue;
-            }
-            for direction in Direction::ALL {
-                if !roads.could_be_bridged_by(lines[direction as usize]) {
-                    continue;
-                }
-                let free = free[direction as usize];
-                for steps in 1..self.reach(from, direction, free) + 1 {
-                    let lone_top = (steps > free as u32) as u8;
-                    for &pattern in rays::patterns(hand, steps) {
-                        let mv = Move::spread(from, direction, pattern);
-                        let after = self.road_pieces_after(color, mv);
-                        if pattern & lone_top == lone_top
-                            && roads.could_be_bridged_by(after & !pieces)
-                            && self.road_among(tier, after) != 0
-                        {
-                            return Some(mv);
-                        }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn road_by_spread<T: Tier>(&self, tier: T, color: Color, roads: &Roads, from: Square) -> Option<Move> {
+        let (hand, beneath, free) =
+            (self.hand(from), self.pieces_of(color, from) >> 1, self.free_steps(from));
+        let missing = !self.road_pieces(color);
+        for direction in Direction::ALL {
+            let free = free[direction as usize];
+            let mut steps = self.reach(from, direction, free);
+            while steps > 0
+                && roads.could_be_bridged_by((from.bit() | rays::segment(from, direction, steps)) & missing)
+            {
+                for &pattern in road_patterns(beneath, hand, steps, steps > free as u32) {
+                    let mv = Move::spread(from, direction, pattern);
+                    let after = self.road_pieces_after(color, mv);
+                    if roads.could_be_bridged_by(after & missing) && self.road_among(tier, after) != 0 {
+                        return Some(mv);
                     }
                 }
+                steps -= 1;
             }
         }
         None
@@ -143,16 +151,20 @@ impl Position {
     pub fn winning_move(&self) -> Option<Move> {
         self.win_in_one(Portable, &Roads::of(Portable, self, self.to_move()))
     }
-}
 
-impl Position {
+    /// Where placements and spreads must touch so as not to lose to `threat`, if there is one.
+    #[inline(always)]
+    pub fn candidate_zones<T: Tier>(&self, tier: T, threat: Option<Move>) -> (Bitboard, Bitboard) {
+        match threat {
+            Some(threat) if !self.could_end_on_flats() => self.defence_zones(tier, threat),
+            _ => (self.board, self.board),
+        }
+    }
+
     /// Adds every legal move to `moves`, or under a `threat` at least those that do not lose to it.
     #[inline(always)]
     pub fn push_candidates<T: Tier>(&self, tier: T, threat: Option<Move>, moves: &mut Vec<Move>) {
-        let (placements, spreads) = match threat {
-            Some(threat) if !self.could_end_on_flats() => self.defence_zones(tier, threat),
-            _ => (self.board, self.board),
-        };
+        let (placements, spreads) = self.candidate_zones(tier, threat);
         self.for_each_placement(placements, &mut |mv| moves.push(mv));
         self.for_each_spread(spreads, &mut |mv| moves.push(mv));
     }

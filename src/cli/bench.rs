@@ -18,6 +18,9 @@ pub struct Args {
     /// `network` or `classic`
     #[arg(long, default_value = "network", value_parser = parse_evaluation)]
     evaluation: Evaluation,
+    /// Use this network for its size
+    #[arg(long, value_name = "FILE")]
+    network: Option<std::path::PathBuf>,
     /// Do not use this CPU's SIMD instructions; the node count stays the same
     #[arg(long)]
     portable: bool,
@@ -27,6 +30,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut engine = Engine::new();
     engine.set_evaluation(args.evaluation);
     engine.set_portable(args.portable);
+    engine.set_network_file(args.network.as_deref())?;
     let mut total = Report::default();
     for game in bench::games().filter(|game| args.size.is_none_or(|size| size == game.rules().size())) {
         let report = bench::search(&mut engine, &game, args.depth);

@@ -3,8 +3,10 @@
 mod analyze;
 mod annotate;
 mod bench;
+mod calibrate;
 mod common;
 mod drawing;
+mod improve;
 mod input;
 mod matches;
 mod openings;
@@ -16,6 +18,7 @@ mod serve;
 mod show;
 mod tei;
 mod tinue;
+mod train;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -62,6 +65,12 @@ enum Command {
     Openings(openings::Args),
     /// Play games against itself to make training data
     Selfplay(selfplay::Args),
+    /// Train a network on self-play games
+    Train(train::Args),
+    /// Play, train and test in a loop, keeping each network that beats the last
+    Improve(improve::Args),
+    /// Compare the reported winning chances with the results of self-play games
+    Calibrate(calibrate::Args),
     /// Count move paths
     Perft(perft::Args),
     /// Search fixed positions, and print the node count and speed
@@ -95,6 +104,9 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Report(args) => report::run(args),
         Command::Openings(args) => openings::run(args),
         Command::Selfplay(args) => selfplay::run(args),
+        Command::Train(args) => train::run(args),
+        Command::Improve(args) => improve::run(args),
+        Command::Calibrate(args) => calibrate::run(args),
         Command::Perft(args) => perft::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Completions { shell } => {

@@ -3,11 +3,13 @@
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+mod lanes;
 mod memory;
 mod portable;
 #[cfg(test)]
 mod tests;
 
+pub use lanes::{Block, Change, Images, Lanes, Narrow, ONE, ROWS};
 pub use memory::zeroed_words;
 pub use portable::Portable;
 
@@ -24,6 +26,26 @@ pub trait Tier: Copy + Send + Sync {
 
     /// Starts loading `value` into the cache.
     fn prefetch<T>(self, value: &T);
+
+    /// Writes `from` plus `change` to `to`. Returns the sum over the eight blocks of each lane
+    /// clamped to 0..=1 and squared, on a scale of `ONE / 2`. Sums wrap, here and below.
+    fn accumulate(self, from: &[Block; 8], to: &mut [Block; 8], change: &Change<'_>) -> Block;
+
+    /// Adds a matrix product to `sums`. Each row of `weights` serves two inputs, interleaved.
+    fn multiply(self, inputs: &[i16; 32], weights: &[Block; 16], sums: &mut [i32; 32]);
+
+    /// A `Narrow` held in registers.
+    type Vector: Copy;
+
+    fn load(self, lanes: &Narrow) -> Self::Vector;
+
+    /// The sums of `multiply` on the scale of `ONE`, within 16 either side of zero.
+    fn narrow(self, sums: &[i32; 32]) -> Self::Vector;
+
+    fn add(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+
+    /// The dot product of `weights` with the positive lanes of `values`.
+    fn rectified_dot(self, values: Self::Vector, weights: &Narrow) -> i32;
 }
 
 /// Work that can be done on any tier.

@@ -1,12 +1,20 @@
 //! The engine as its callers see it: settings, and a search of any game.
 
 pub mod bench;
+mod skill;
+#[cfg(test)]
+mod tests;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use skill::Handicap;
+
+use crate::board::Rules;
 use crate::cpu::Cpu;
 pub use crate::eval::Wdl;
+use crate::eval::network::{Network, Weights, embedded};
 use crate::game::Game;
 use crate::search::{self, Memory, Table, Task};
 pub use crate::search::{Clock, Limits, Line, Report, Score, Stop};
@@ -45,8 +53,11 @@ pub struct Engine {
     lines: usize,
     move_overhead: Duration,
     evaluation: Evaluation,
+    own_network: Option<Arc<Network>>,
     skill: u8,
     seed: Option<u64>,
+    /// Stands in for `seed` until the next game.
+    game_seed: u64,
     cpu: Cpu,
 }
 
@@ -73,8 +84,10 @@ impl Engine {
             lines: 1,
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
             evaluation: Evaluation::default(),
+            own_network: None,
             skill: Self::FULL_SKILL,
             seed: None,
+            game_seed: rand::random(),
             cpu: Cpu::detect(),
         }
     }
@@ -115,9 +128,12 @@ impl Engine {
 
     /// Uses the network in this file for games of its size; `None` returns to the embedded ones.
     pub fn set_network_file(&mut self, path: Option<&Path>) -> Result<(), SettingError> {
-        path.map_or(Ok(()), |path| {
-            Err(SettingError(format!("{}: this build has no networks", path.display())))
-        })
+        let loaded = path
+            .map(|path| Weights::read(path).map_err(|error| SettingError(error.to_string())))
+            .transpose()?;
+        self.own_network = loaded.map(|weights| Arc::new(Network::new(&weights)));
+        self.new_game();
+        Ok(())
     }
 
     /// From 1 to 10, where 10 is full strength.
@@ -138,6 +154,11 @@ impl Engine {
 
     /// Forgets earlier searches.
     pub fn new_game(&mut self) {
+        self.game_seed = rand::random();
+        self.forget();
+    }
+
+    fn forget(&mut self) {
         self.table.clear();
         self.memories.iter_mut().for_each(Memory::clear);
     }
@@ -164,19 +185,52 @@ impl Engine {
         if game.outcome().is_some() {
             return Report::default();
         }
+        let started = Instant::now();
+        let network = self.network_for(&game.rules());
+        let handicap = Handicap::new(self.skill, self.seed.unwrap_or(self.game_seed), game.position());
+        let narrowed = handicap.map(|handicap| {
+            self.forget();
+            let evaluator = &mut self.memories[0].evaluator;
+            evaluator.start(network.as_ref(), 0);
+            handicap.narrow(limits, game.position(), evaluator)
+        });
+        let threads = if handicap.is_some() { 1 } else { self.memories.len() };
         let task = Task {
             position: game.position(),
             moves: game.moves(),
             earlier_keys: game.earlier_keys(),
-            limits,
+            limits: narrowed.as_ref().unwrap_or(limits),
             stop,
-            started: Instant::now(),
+            started,
             move_overhead: self.move_overhead,
             lines: self.lines,
-            bias: &|_| 0,
+            bias: &|mv| handicap.map_or(0, |handicap| handicap.misjudgement(mv)),
+            network: network.as_ref(),
             cpu: self.cpu,
         };
-        search::search(&task, &mut self.table, &mut self.memories, on_iteration)
+        search::search(&task, &mut self.table, &mut self.memories[..threads], on_iteration)
+    }
+
+    /// Refuses a loaded network that games under these rules would not use.
+    pub(crate) fn check_network_fits(&self, rules: &Rules) -> Result<(), SettingError> {
+        match self.own_network.as_ref().map(|network| network.size()) {
+            Some(size) if size != rules.size() => Err(SettingError(format!(
+                "the network is for {size}x{size}, but the game is {0}x{0}",
+                rules.size()
+            ))),
+            _ => Ok(()),
+        }
+    }
+
+    /// The networks have only seen standard reserves.
+    fn network_for(&self, rules: &Rules) -> Option<Arc<Network>> {
+        if self.evaluation == Evaluation::Classic || !rules.has_standard_reserves() {
+            return None;
+        }
+        self.own_network
+            .clone()
+            .filter(|network| network.size() == rules.size())
+            .or_else(|| embedded::network(rules.size()))
     }
 }
 

@@ -1,8 +1,8 @@
 //! The hand-written evaluation and move ranking, for any size and reserves.
 
-use super::Outlook;
+use super::{MoveSink, Outlook};
 use crate::board::bitboard::{FILE_A, RANK_1, neighbours, shift, squares};
-use crate::board::{Bitboard, Color, Direction, Kind, Move, Position, Prospects};
+use crate::board::{Bitboard, Color, Direction, Kind, Move, Position, Prospects, rays};
 
 const TEMPO: i32 = 55;
 const WALL: i32 = 45;
@@ -84,35 +84,77 @@ fn centre(position: &Position) -> (Bitboard, Bitboard) {
     (inner, inner & !neighbours(rim))
 }
 
+/// Shows `sink` the moves that touch the zones, each with its prior.
 #[inline(always)]
-pub fn prior(position: &Position, outlook: &Outlook, mv: Move) -> i32 {
+pub fn rank(position: &Position, outlook: &Outlook, zones: (Bitboard, Bitboard), sink: &mut impl MoveSink) {
     let us = position.to_move();
-    let on = |set: Bitboard| (set & mv.destination().bit() != 0) as i32;
-    let around = neighbours(mv.destination().bit());
-    let blocks = 90 * on(outlook.theirs.builders) + 40 * on(outlook.theirs.links);
-    if !mv.is_spread() {
-        let builds = 160 * on(outlook.ours.builders) + 60 * on(outlook.ours.links);
-        let placed = 50 * on(centre(position).0) + 40 * count(around & position.road_pieces(us));
-        let pressure = 140 * count(around & position.flats(!us) & position.tall());
-        return blocks
-            + match mv.kind() {
-                Kind::Flat => builds + placed,
-                Kind::Wall => pressure + 40 * count(around & position.owned(!us)) - 450,
-                Kind::Cap => builds + placed + pressure - 200,
-            };
+    let (inner, theirs) = (centre(position).0, position.owned(!us));
+    let (beside_ours, beside_theirs) = (neighbours(position.road_pieces(us)), neighbours(theirs));
+    let beside_prize = neighbours(position.flats(!us) & position.tall());
+    let [flat, wall, cap] = position.placeable_kinds();
+    for square in squares(position.empty() & zones.0) {
+        let on = |set: Bitboard| (set >> square.index() & 1) as i32;
+        let blocks = 90 * on(outlook.theirs.builders) + 40 * on(outlook.theirs.links);
+        let builds = 160 * on(outlook.ours.builders)
+            + 60 * on(outlook.ours.links)
+            + 50 * on(inner)
+            + 60 * on(beside_ours);
+        if flat {
+            sink.add(Move::place(square, Kind::Flat), blocks + builds);
+        }
+        if wall {
+            sink.add(
+                Move::place(square, Kind::Wall),
+                blocks + 140 * on(beside_prize) + 70 * on(beside_theirs) - 450,
+            );
+        }
+        if cap {
+            sink.add(Move::place(square, Kind::Cap), blocks + builds + 140 * on(beside_prize) - 200);
+        }
     }
-    let (before, after) = (position.road_pieces(us), position.road_pieces_after(us, mv));
-    let covered = if position.height(mv.square()) > mv.carried() {
-        mv.touched()
-    } else {
-        mv.touched() ^ mv.square().bit()
+    if position.in_swap() {
+        return;
+    }
+    let (our_flats, their_flats) = (position.flats(us), position.flats(!us));
+    let (wanted, prizes) = (outlook.ours.builders & !position.road_pieces(us), theirs & position.tall());
+    let tempting = |path: Bitboard, to: Bitboard| {
+        260 * (count(path & their_flats) - count(path & our_flats)) - 480
+            + 160 * (path & wanted != 0) as i32
+            + 90 * ((to & outlook.theirs.builders != 0) as i32 + (to & prizes != 0) as i32)
+            + 250 * (to & position.walls() != 0) as i32
     };
-    let stays_wall = if position.walls() & mv.square().bit() != 0 { mv.destination().bit() } else { 0 };
-    let enemy_gain = count(covered & !after & !stays_wall) - count(mv.touched() & position.flats(!us));
-    let gain = count(after) - count(before) - enemy_gain;
-    let builds = 160 * (after & !before & (outlook.ours.builders | outlook.ours.gaps) != 0) as i32;
-    260 * gain + builds + blocks + 90 * on(position.tall() & position.owned(!us)) + 250 * on(position.walls())
-        - 480
+    let lone = position.owned(us) & !position.tall() & !position.caps();
+    for direction in Direction::ALL {
+        for to in squares(shift(lone, direction) & position.board() & !position.nobles()) {
+            let from = to.step(direction, u32::MAX);
+            if (from.bit() | to.bit()) & zones.1 != 0 {
+                sink.add(Move::spread(from, direction, 1), tempting(to.bit(), to.bit()));
+            }
+        }
+    }
+    for from in squares(position.owned(us) & !lone) {
+        let (hand, free) = (position.hand(from), position.free_steps(from));
+        let (ours, theirs) = (position.pieces_of(us, from) >> 1, position.pieces_of(!us, from) >> 1);
+        for direction in Direction::ALL {
+            let free = free[direction as usize];
+            for steps in 1..position.reach(from, direction, free) + 1 {
+                let path = rays::segment(from, direction, steps);
+                if (from.bit() | path) & zones.1 == 0 {
+                    continue;
+                }
+                let (base, lone_top) =
+                    (tempting(path, from.step(direction, steps).bit()), (steps > free as u32) as u8);
+                for &pattern in rays::patterns(hand, steps) {
+                    // Each drop but the last, and the origin, shows the piece under a pattern bit.
+                    let shown =
+                        count((pattern as u32 & ours).into()) - count((pattern as u32 & theirs).into());
+                    if pattern & lone_top == lone_top {
+                        sink.add(Move::spread(from, direction, pattern), base + 260 * shown);
+                    }
+                }
+            }
+        }
+    }
 }
 
 #[inline(always)]

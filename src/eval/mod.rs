@@ -1,11 +1,15 @@
 //! Scores positions and ranks moves, from the side of the player to move.
 
 mod classic;
+pub mod network;
 mod outlook;
 mod wdl;
 
+use std::sync::Arc;
+
+use network::{Accumulators, Network};
 pub use outlook::Outlook;
-pub use wdl::Wdl;
+pub use wdl::{Wdl, WdlModel};
 
 use crate::board::{Bitboard, Move, Position};
 use crate::cpu::Tier;
@@ -15,35 +19,65 @@ pub const SCALE: i32 = 256;
 /// No evaluation is further from zero.
 pub const LIMIT: i32 = 8000;
 
-/// Evaluates the positions along one search path.
+/// Receives moves with their priors: the logarithm of the odds of being best, times `SCALE`.
+pub trait MoveSink {
+    fn add(&mut self, mv: Move, prior: i32);
+}
+
+impl MoveSink for Vec<(Move, i32)> {
+    #[inline(always)]
+    fn add(&mut self, mv: Move, prior: i32) {
+        self.push((mv, prior));
+    }
+}
+
+/// Evaluates the positions along one search path, by a network or else by the classic terms.
 #[derive(Default)]
-pub struct Evaluator {}
+pub struct Evaluator {
+    network: Option<Arc<Network>>,
+    accumulators: Accumulators,
+}
 
 impl Evaluator {
-    /// Notes a move that changed `touched`.
-    #[inline(always)]
-    pub fn push(&mut self, _touched: Bitboard) {}
-
-    #[inline(always)]
-    pub fn pop(&mut self) {}
-
-    #[inline(always)]
-    pub fn evaluate<T: Tier>(&mut self, _tier: T, position: &Position, outlook: &Outlook) -> i32 {
-        classic::evaluate(position, outlook).clamp(-LIMIT, LIMIT)
+    /// Starts a path of at most `plies` moves. The network must be one for the size searched.
+    pub fn start(&mut self, network: Option<&Arc<Network>>, plies: usize) {
+        self.network = network.cloned();
+        self.accumulators.start(network.map(Arc::as_ref), plies);
     }
 
-    /// Gives each move a prior: the logarithm of its odds of being best, times `SCALE`.
+    /// Notes a move that changed `touched`.
+    #[inline(always)]
+    pub fn push(&mut self, touched: Bitboard) {
+        self.accumulators.push(touched);
+    }
+
+    #[inline(always)]
+    pub fn pop(&mut self) {
+        self.accumulators.pop();
+    }
+
+    #[inline(always)]
+    pub fn evaluate<T: Tier>(&mut self, tier: T, position: &Position, outlook: &Outlook) -> i32 {
+        let evaluation = match &self.network {
+            Some(network) => self.accumulators.evaluate(tier, network, position, outlook),
+            None => classic::evaluate(position, outlook),
+        };
+        evaluation.clamp(-LIMIT, LIMIT)
+    }
+
+    /// Shows `sink` the placements on the first zone, and the spreads that touch the second.
     #[inline(always)]
     pub fn rank<T: Tier>(
         &self,
-        _tier: T,
+        tier: T,
         position: &Position,
         outlook: &Outlook,
-        moves: &[Move],
-        priors: &mut [i32],
+        zones: (Bitboard, Bitboard),
+        sink: &mut impl MoveSink,
     ) {
-        for (prior, &mv) in priors.iter_mut().zip(moves) {
-            *prior = classic::prior(position, outlook, mv);
+        match &self.network {
+            Some(network) => network.rank(tier, position, outlook, zones, sink),
+            None => classic::rank(position, outlook, zones, sink),
         }
     }
 }

@@ -11,17 +11,35 @@ pub struct Wdl {
     pub loss: u32,
 }
 
-/// By size from 3: the slope on the log-odds, and the draw margin at whole and at fractional komi.
-const MODELS: [(f64, [f64; 2]); 6] = [(1.0, [0.15, 0.01]); 6];
+#[derive(Clone, Copy, Debug)]
+pub struct WdlModel {
+    /// What the evaluation's log-odds are multiplied by.
+    pub slope: f64,
+    /// The log-odds by which a win must clear a draw, at whole and at fractional komi.
+    pub draw_margins: [f64; 2],
+}
+
+impl WdlModel {
+    /// The numbers come from `waystone calibrate`.
+    pub fn for_size(size: u8) -> Self {
+        let (slope, draw_margins) = [(1.0, [0.15, 0.01]); 6][size as usize - 3];
+        Self { slope, draw_margins }
+    }
+
+    /// The chances of a loss, a draw and a win.
+    pub fn chances(self, evaluation: i32, odd_half_komi: bool) -> [f64; 3] {
+        let log_odds = self.slope * evaluation as f64 / SCALE as f64;
+        let chance = |lead: f64| 1.0 / (1.0 + libm::exp(self.draw_margins[odd_half_komi as usize] - lead));
+        let (loss, win) = (chance(-log_odds), chance(log_odds));
+        [loss, 1.0 - loss - win, win]
+    }
+}
 
 impl Wdl {
     pub(crate) fn from_evaluation(evaluation: i32, rules: &Rules) -> Self {
-        let (slope, margins) = MODELS[rules.size() as usize - 3];
-        let margin = margins[rules.half_komi().rem_euclid(2) as usize];
-        let log_odds = slope * evaluation as f64 / SCALE as f64;
-        // Certainty is kept for proven results.
-        let chance = |lead: f64| ((1000.0 / (1.0 + libm::exp(margin - lead))) as u32).min(999);
-        let (win, loss) = (chance(log_odds), chance(-log_odds));
+        let chances = WdlModel::for_size(rules.size()).chances(evaluation, rules.half_komi() % 2 != 0);
+        // Certainty is kept for proven results, even after `cp` has rounded.
+        let [loss, _, win] = chances.map(|chance| ((1000.0 * chance) as u32).min(994));
         Self { win, draw: 1000 - win - loss, loss }
     }
 

@@ -1,7 +1,7 @@
 //! Which moves have lately caused cut-offs: on their own, and as replies.
 
 use super::parameters;
-use crate::board::{Color, Move};
+use crate::board::{Color, Move, Position};
 
 const LIMIT: i32 = 16_384;
 const MOVE_SLOTS: usize = 1 << 13;
@@ -10,9 +10,12 @@ const OUTLINES: usize = 512;
 /// An earlier move: where it ended, and whether it was a spread.
 const CONTEXTS: usize = 128;
 
+const CORRECTIONS: usize = 1 << 12;
+
 struct Tables {
     by_move: [i16; MOVE_SLOTS],
     by_reply: [[i16; OUTLINES]; CONTEXTS],
+    corrections: [i16; CORRECTIONS],
 }
 
 pub struct History {
@@ -21,7 +24,11 @@ pub struct History {
 
 impl Default for History {
     fn default() -> Self {
-        let empty = || Tables { by_move: [0; MOVE_SLOTS], by_reply: [[0; OUTLINES]; CONTEXTS] };
+        let empty = || Tables {
+            by_move: [0; MOVE_SLOTS],
+            by_reply: [[0; OUTLINES]; CONTEXTS],
+            corrections: [0; CORRECTIONS],
+        };
         Self { sides: Box::new([empty(), empty()]) }
     }
 }
@@ -30,6 +37,7 @@ impl History {
     pub fn clear(&mut self) {
         for side in self.sides.iter_mut() {
             side.by_move.fill(0);
+            side.corrections.fill(0);
             side.by_reply.as_flattened_mut().fill(0);
         }
     }
@@ -40,6 +48,21 @@ impl History {
         let side = &self.sides[color.index()];
         let sum = side.by_move[slot(mv)] as i32 + side.by_reply[context(previous)][outline(mv)] as i32;
         (sum * parameters::history_weight()) >> LIMIT.ilog2()
+    }
+
+    /// How far searches have found the evaluation to be out, with these walls, capstones and stacks.
+    #[inline(always)]
+    pub fn correction(&self, position: &Position) -> i32 {
+        (self.sides[position.to_move().index()].corrections[structure(position)] as i32
+            * parameters::correction_weight())
+            >> 14
+    }
+
+    #[inline(always)]
+    pub fn correct(&mut self, position: &Position, error: i32, depth: i32) {
+        let entry = &mut self.sides[position.to_move().index()].corrections[structure(position)];
+        let bonus = (error * depth * 4).clamp(-LIMIT / 4, LIMIT / 4);
+        *entry += (bonus - *entry as i32 * bonus.abs() / LIMIT) as i16;
     }
 
     /// Rewards `best`, and punishes the moves that were tried before it.
@@ -76,4 +99,11 @@ fn outline(mv: Move) -> usize {
 #[inline(always)]
 fn context(mv: Move) -> usize {
     mv.destination().index() | (mv.is_spread() as usize) << 6
+}
+
+#[inline(always)]
+fn structure(position: &Position) -> usize {
+    let fixed = position.nobles() | position.tall();
+    let mixed = fixed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ fixed & position.owned(Color::White);
+    (mixed.wrapping_mul(0xbf58_476d_1ce4_e5b9) >> (64 - CORRECTIONS.ilog2())) as usize
 }

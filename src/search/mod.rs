@@ -12,6 +12,8 @@ mod score;
 mod table;
 mod threads;
 mod time;
+#[cfg(feature = "tuning")]
+pub mod tuning;
 mod worker;
 
 pub use limits::{Clock, Limits, Stop};

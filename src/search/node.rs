@@ -62,6 +62,15 @@ pub fn late_move_reduction(depth: i32, tried: i32) -> i32 {
     parameters::reduction_base() + ((log(depth) * log(tried + 1) * parameters::reduction_factor()) >> 10)
 }
 
+/// How many moves an ordinary node searches.
+#[inline(always)]
+pub fn late_move_allowance(depth: i32) -> i32 {
+    (parameters::late_moves_base()
+        + parameters::late_moves_linear() * depth
+        + parameters::late_moves_factor() * depth * depth)
+        / 4
+}
+
 impl Worker<'_> {
     /// Plays `mv` and returns its score: exact inside the window, and a bound outside it.
     /// All but a node's `first` move must beat alpha in a narrow, reduced search to get a full one.
@@ -146,14 +155,59 @@ impl Worker<'_> {
             let relief = if threatened { parameters::reduction_for_threat() } else { 0 };
             node.depth = (node.depth - ((node.reduction - relief).max(0) >> 10)).max(0);
         }
+        if threatened
+            && node.depth > 0
+            && node.depth < parameters::threat_extension()
+            && node.reduction <= 0
+            && ply < 2 * self.iteration
+        {
+            node.depth += 1;
+        }
         let horizon = if threatened { -parameters::quiescence_plies() } else { 0 };
         if node.depth <= horizon || ply >= MAX_PLY {
-            return self.memory.evaluator.evaluate(tier, position, &outlook);
+            let evaluation = self.evaluate(tier, &outlook);
+            let builders = outlook.ours.builders & self.position.empty();
+            if !threatened
+                && builders != 0
+                && evaluation < node.beta
+                && node.depth > -parameters::threat_probe()
+                && ply < MAX_PLY
+            {
+                return tier.run(
+                    #[inline(always)]
+                    || self.probe_threats(tier, *node, builders, evaluation),
+                );
+            }
+            return evaluation;
         }
         tier.run(
             #[inline(always)]
             || self.expand(tier, *node, &outlook),
         )
+    }
+
+    #[inline(always)]
+    fn evaluate<T: Tier>(&mut self, tier: T, outlook: &Outlook) -> i32 {
+        self.memory.evaluator.evaluate(tier, &self.position, outlook)
+            + self.memory.history.correction(&self.position)
+    }
+
+    /// Past the horizon, the mover may stand still or place a piece that threatens a road.
+    #[inline(always)]
+    fn probe_threats<T: Tier>(&mut self, tier: T, mut node: Node, builders: u64, mut best: i32) -> i32 {
+        let mv = |square| Move::place(square, crate::board::Kind::Flat);
+        for square in crate::board::bitboard::squares(builders) {
+            node.alpha = node.alpha.max(best);
+            if best >= node.beta || !self.position.is_legal(mv(square)) {
+                break;
+            }
+            let score = self.search_move(tier, &node, mv(square), true, 0);
+            if score > node.alpha && node.on_pv {
+                self.extend_line(node.ply, mv(square));
+            }
+            best = best.max(score);
+        }
+        best
     }
 
     #[inline(always)]
@@ -172,15 +226,17 @@ impl Worker<'_> {
             return entry.score;
         }
 
-        let evaluation = self.memory.evaluator.evaluate(tier, &self.position, outlook);
+        let evaluation = self.evaluate(tier, outlook);
+        let improving = node.ply >= 2 && evaluation > self.memory.plies[node.ply - 2].evaluation;
         self.memory.plies[node.ply].evaluation = evaluation;
         let estimate = match entry {
             Some(entry) if entry.score.abs() < PROVEN && entry.settles(evaluation) => entry.score,
             _ => evaluation,
         };
         if !node.on_pv && outlook.threat.is_none() && estimate >= node.beta && node.beta > -PROVEN {
-            let margin =
-                parameters::reverse_futility_base() + parameters::reverse_futility_margin() * node.depth;
+            let margin = parameters::reverse_futility_base()
+                + parameters::reverse_futility_margin() * node.depth
+                - improving as i32 * parameters::improving_margin();
             if node.depth <= parameters::reverse_futility_depth() && estimate - margin >= node.beta {
                 return (estimate + node.beta) / 2;
             }
@@ -190,7 +246,10 @@ impl Worker<'_> {
         }
 
         let table_move = entry.map_or(Move::NONE, |entry| entry.mv);
-        if table_move == Move::NONE && node.depth >= 4 && (node.on_pv || node.expects_cut) {
+        if table_move == Move::NONE
+            && node.depth >= parameters::table_reduction_depth()
+            && (node.on_pv || node.expects_cut)
+        {
             node.depth -= 1;
         }
         self.search_moves(tier, node, outlook, table_move, evaluation)
@@ -227,7 +286,14 @@ impl Worker<'_> {
         let mut failed = ArrayVec::<Move, 32>::new();
         let mut tried = 0;
         let enough = move_allowance(&node, outlook, evaluation);
-        self.memory.plies[ply].picker.start(table_move);
+        let widest_gap =
+            parameters::rank_gap_base() + parameters::rank_gap_factor() * (depth.max(0) + node.on_pv as i32);
+        let improving = ply >= 2 && evaluation > self.memory.plies[ply - 2].evaluation;
+        let extra = (node.alpha - evaluation).clamp(-200, 400) * parameters::shortfall_reduction()
+            - improving as i32 * parameters::improving_reduction();
+        let killer =
+            self.memory.plies[ply].killer.filter(|_| outlook.threat.is_none() && parameters::killers() > 0);
+        self.memory.plies[ply].picker.start(table_move, killer.unwrap_or(Move::NONE));
         while tried < enough || best.score <= -PROVEN {
             let memory = &mut *self.memory;
             let picker = &mut memory.plies[ply].picker;
@@ -235,7 +301,10 @@ impl Worker<'_> {
             else {
                 break;
             };
-            let reduction = if tried > 0 && depth >= 2 { reduction(&node, &pick, tried) } else { 0 };
+            if pick.rank_gap > widest_gap && best.score > -PROVEN {
+                break;
+            }
+            let reduction = if tried > 0 && depth >= 2 { reduction(&node, &pick, tried) + extra } else { 0 };
             let score = self.search_move(tier, &node, pick.mv, best.score == -INFINITE, reduction);
             if self.aborted {
                 return 0;
@@ -250,6 +319,9 @@ impl Worker<'_> {
                 }
                 if score >= node.beta {
                     best.bound = Bound::Lower;
+                    if outlook.threat.is_none() {
+                        self.memory.plies[ply].killer = Some(pick.mv);
+                    }
                     self.memory.history.update(
                         self.position.to_move(),
                         node.previous,
@@ -265,6 +337,9 @@ impl Worker<'_> {
         if outlook.threat.is_some() {
             // The moves that were left out lose to the threat.
             best.score = best.score.max(ply as i32 + 2 - WIN);
+        }
+        if depth > 0 && outlook.threat.is_none() && best.score.abs() < PROVEN && best.settles(evaluation) {
+            self.memory.history.correct(&self.position, best.score - evaluation, depth);
         }
         self.shared.table.store(self.position.key(), ply, best);
         best.score
@@ -283,15 +358,14 @@ fn move_allowance(node: &Node, outlook: &Outlook, evaluation: i32) -> i32 {
     if node.depth <= 0 {
         return parameters::quiescence_moves();
     }
-    let allowance =
-        (parameters::late_moves_base() + parameters::late_moves_factor() * node.depth * node.depth) / 4;
+    let allowance = late_move_allowance(node.depth);
     let reach = evaluation + parameters::futility_base() + parameters::futility_margin() * node.depth;
     let futile =
         outlook.threat.is_none() && node.depth <= parameters::futility_depth() && reach <= node.alpha;
     if node.on_pv {
-        allowance * 2
+        allowance * parameters::pv_share() / 16
     } else if futile {
-        allowance / 3
+        allowance * parameters::futile_share() / 16
     } else {
         allowance
     }

@@ -1,27 +1,28 @@
 //! Hands out a node's moves best first, generating them only if the table's move does not cut off.
 
 use super::history::History;
-use crate::board::{Move, Position};
+use crate::board::{Color, Move, Position};
 use crate::cpu::Tier;
-use crate::eval::{Evaluator, Outlook};
+use crate::eval::{Evaluator, MoveSink, Outlook};
 
-/// One ply's moves. The buffers are kept from node to node.
+/// One ply's moves. The buffer is kept from node to node.
 #[derive(Default)]
 pub struct Picker {
     stage: Stage,
-    moves: Vec<Move>,
-    /// The rank in the high half and the index of the move in the low half, so that `max` picks.
-    keys: Vec<i32>,
-    best_rank: i32,
+    /// The table's move and the killer, tried before anything is generated.
+    hints: [Option<Move>; 2],
+    /// A rank in the high half and a move in the low half, so that the largest key is the best move.
+    keys: Vec<u32>,
+    best_key: u32,
+    last_key: u32,
 }
 
 #[derive(Clone, Copy, Default)]
 enum Stage {
-    TableMove(Move),
-    Generate {
-        except: Move,
-    },
     #[default]
+    TableMove,
+    Killer,
+    Generate,
     Ranked,
 }
 
@@ -31,13 +32,27 @@ pub struct Pick {
     pub rank_gap: i32,
 }
 
-const TAKEN: i32 = i32::MIN;
+struct Ranking<'a> {
+    keys: &'a mut Vec<u32>,
+    history: &'a History,
+    mover: Color,
+    previous: Move,
+}
+
+impl MoveSink for Ranking<'_> {
+    #[inline(always)]
+    fn add(&mut self, mv: Move, prior: i32) {
+        let rank = prior + self.history.score(self.mover, self.previous, mv) + 0x8000;
+        self.keys.push((rank as u32) << 16 | mv.bits() as u32);
+    }
+}
 
 impl Picker {
-    /// `table_move` need not be legal.
+    /// The hints need not be legal.
     #[inline(always)]
-    pub fn start(&mut self, table_move: Move) {
-        self.stage = Stage::TableMove(table_move);
+    pub fn start(&mut self, table_move: Move, killer: Move) {
+        self.stage = Stage::TableMove;
+        self.hints = [Some(table_move), (killer != table_move).then_some(killer)];
     }
 
     /// Under a threat, moves that cannot answer it are left out.
@@ -50,42 +65,67 @@ impl Picker {
         evaluator: &Evaluator,
         history: &History,
     ) -> Option<Pick> {
-        if let Stage::TableMove(mv) = self.stage {
-            self.stage = Stage::Generate { except: mv };
-            if mv != Move::NONE && position.is_legal(mv) {
+        loop {
+            let hint = match self.stage {
+                Stage::TableMove => {
+                    self.stage = Stage::Killer;
+                    self.hints[0]
+                }
+                Stage::Killer => {
+                    self.stage = Stage::Generate;
+                    self.hints[1]
+                }
+                Stage::Generate => {
+                    self.stage = Stage::Ranked;
+                    self.keys.clear();
+                    let mut ranking = Ranking {
+                        keys: &mut self.keys,
+                        history,
+                        mover: position.to_move(),
+                        previous: outlook.previous,
+                    };
+                    tier.run(
+                        #[inline(always)]
+                        || {
+                            evaluator.rank(
+                                tier,
+                                position,
+                                outlook,
+                                position.candidate_zones(tier, outlook.threat),
+                                &mut ranking,
+                            )
+                        },
+                    );
+                    (self.best_key, self.last_key) = (0, u32::MAX);
+                    None
+                }
+                Stage::Ranked => {
+                    let mv = self.next_ranked()?;
+                    if !self.hints.contains(&Some(mv)) {
+                        return Some(Pick { mv, rank_gap: ((self.best_key - self.last_key) >> 16) as i32 });
+                    }
+                    None
+                }
+            };
+            if let Some(mv) = hint.filter(|&mv| mv != Move::NONE && position.is_legal(mv)) {
                 return Some(Pick { mv, rank_gap: 0 });
             }
         }
-        if let Stage::Generate { except } = self.stage {
-            self.stage = Stage::Ranked;
-            self.generate(tier, position, outlook);
-            self.keys.clear();
-            self.keys.resize(self.moves.len(), 0);
-            evaluator.rank(tier, position, outlook, &self.moves, &mut self.keys);
-            let mut best_rank = i32::MIN;
-            for (index, (key, &mv)) in self.keys.iter_mut().zip(&self.moves).enumerate() {
-                let rank =
-                    (*key + history.score(position.to_move(), outlook.previous, mv)).clamp(-30_000, 30_000);
-                best_rank = best_rank.max(rank);
-                *key = if mv == except { TAKEN } else { rank << 16 | index as i32 };
-            }
-            self.best_rank = best_rank;
-        }
-        let mut best = TAKEN;
-        for &key in &self.keys {
-            best = best.max(key);
-        }
-        if best == TAKEN {
-            return None;
-        }
-        let index = best as u16 as usize;
-        self.keys[index] = TAKEN;
-        Some(Pick { mv: self.moves[index], rank_gap: self.best_rank - (best >> 16) })
     }
 
+    /// The largest key below the last one. The subtraction wraps the keys already taken to the bottom,
+    /// which leaves one pass that the compiler vectorises.
     #[inline(always)]
-    fn generate<T: Tier>(&mut self, tier: T, position: &Position, outlook: &Outlook) {
-        self.moves.clear();
-        position.push_candidates(tier, outlook.threat, &mut self.moves);
+    fn next_ranked(&mut self) -> Option<Move> {
+        let mut best = 0;
+        for &key in &self.keys {
+            best = best.max(key.wrapping_sub(self.last_key));
+        }
+        let key = best.wrapping_add(self.last_key);
+        if key >= self.last_key {
+            return None;
+        }
+        (self.best_key, self.last_key) = (self.best_key.max(key), key);
+        Some(Move::from_bits(key as u16))
     }
 }

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::node::{Node, late_move_reduction};
-use super::parameters;
+use super::node::{Node, late_move_allowance, late_move_reduction};
 use super::score::{self, INFINITE, PROVEN, WIN};
 use super::threads::Task;
 use super::worker::Worker;
+use super::{MAX_PLY, parameters};
 use crate::board::{Move, Roads};
 use crate::cpu::Tier;
 use crate::eval::Outlook;
@@ -27,33 +27,36 @@ impl Worker<'_> {
     /// cut off at its first node answers sensibly.
     #[inline(always)]
     pub fn root_moves<T: Tier>(&mut self, tier: T, task: &Task<'_>) -> Vec<RootMove> {
-        let mut moves = self.position.legal_moves();
-        let chosen = &task.limits.search_moves;
-        if moves.iter().any(|mv| chosen.contains(mv)) {
-            moves.retain(|mv| chosen.contains(mv));
-        }
         let outlook = Outlook::of(tier, &self.position, task.previous());
+        self.memory.evaluator.start(task.network, MAX_PLY);
         let evaluation = self.memory.evaluator.evaluate(tier, &self.position, &outlook);
         self.memory.plies[0].evaluation = evaluation;
-        let mut priors = vec![0; moves.len()];
-        self.memory.evaluator.rank(tier, &self.position, &outlook, &moves, &mut priors);
+        let (mut moves, everywhere) = (Vec::new(), self.position.board());
+        self.memory.evaluator.rank(tier, &self.position, &outlook, (everywhere, everywhere), &mut moves);
+        let chosen = &task.limits.search_moves;
+        if moves.iter().any(|(mv, _)| chosen.contains(mv)) {
+            moves.retain(|(mv, _)| chosen.contains(mv));
+        }
         let table_move = self.shared.table.probe(self.position.key(), 0).map(|entry| entry.mv);
 
-        let us = self.position.to_move();
+        let (us, reversible) = (self.position.to_move(), task.reversible_plies());
         let mut ranked = Vec::with_capacity(moves.len());
-        for (mv, prior) in moves.into_iter().zip(priors) {
+        for (mv, prior) in moves {
+            self.keys.push(self.position.key());
             let before = self.position.play(mv);
-            let (score, reply) = match self.position.outcome_on(tier) {
-                Some(outcome) => (score::of_outcome(outcome, us, 1), None),
-                None => match self.position.win_in_one(tier, &Roads::of(tier, &self.position, !us)) {
-                    Some(reply) => (2 - WIN, Some(reply)),
-                    None => (evaluation, None),
-                },
+            let (known, reply) = match self.position.outcome_on(tier) {
+                Some(outcome) => (Some(score::of_outcome(outcome, us, 1)), None),
+                None if mv.is_spread() && self.is_repetition(1, reversible + 1) => (Some(0), None),
+                None => {
+                    let reply = self.position.win_in_one(tier, &Roads::of(tier, &self.position, !us));
+                    (reply.map(|_| 2 - WIN), reply)
+                }
             };
             self.position.undo(mv, before);
-            let proven = if score.abs() >= PROVEN { score } else { 0 };
+            self.keys.pop();
+            let score = known.unwrap_or(evaluation);
             let root = RootMove { mv, sequel: Vec::from_iter(reply), score, bias: (task.bias)(mv), nodes: 0 };
-            ranked.push((Reverse((proven, Some(mv) == table_move, prior)), root));
+            ranked.push((Reverse((score, Some(mv) == table_move, prior)), root));
         }
         ranked.sort_by_key(|(order, _)| *order);
         ranked.into_iter().map(|(_, root)| root).collect()
@@ -63,7 +66,12 @@ impl Worker<'_> {
     #[inline(always)]
     pub fn search_root<T: Tier>(&mut self, tier: T, mut node: Node, moves: &mut [RootMove]) -> i32 {
         let mut best = -INFINITE;
+        self.iteration = node.depth as usize;
+        let enough = late_move_allowance(node.depth) * parameters::root_share() / 16;
         for index in 0..moves.len() {
+            if index as i32 >= enough && best > -PROVEN {
+                break;
+            }
             let root = &mut moves[index];
             let reduction = if index > 0 && node.depth >= 2 {
                 late_move_reduction(node.depth, index as i32) - parameters::reduction_on_pv()

@@ -1,5 +1,6 @@
 //! Runs one search on one or more threads, which share only the table (lazy SMP).
 
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -10,6 +11,7 @@ use super::worker::{Memory, Shared, Worker};
 use super::{Limits, Report, Stop, Table};
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
+use crate::eval::network::Network;
 
 /// What to search, and for how long.
 pub struct Task<'a> {
@@ -26,6 +28,8 @@ pub struct Task<'a> {
     pub lines: usize,
     /// How much each root move is misjudged by.
     pub bias: &'a (dyn Fn(Move) -> i32 + Sync),
+    /// `None` for the classic evaluation.
+    pub network: Option<&'a Arc<Network>>,
     pub cpu: Cpu,
 }
 
@@ -58,6 +62,7 @@ pub fn search(
         nodes: AtomicU64::new(0),
         finished: AtomicBool::new(false),
     };
+    let budget = budget.filter(|_| !task.limits.steady);
     let mut report = thread::scope(|scope| {
         for memory in helpers {
             let worker = Worker::new(shared, memory, task.position, task.earlier_keys);

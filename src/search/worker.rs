@@ -25,6 +25,8 @@ pub(super) struct Ply {
     /// The best line from this ply on.
     pub line: Vec<Move>,
     pub evaluation: i32,
+    /// The last move to cut off at this ply.
+    pub killer: Option<Move>,
 }
 
 impl Default for Memory {
@@ -58,6 +60,7 @@ pub struct Worker<'a> {
     /// The keys of all earlier positions, of the game and then of the search path.
     pub keys: Vec<u64>,
     pub nodes: u64,
+    pub iteration: usize,
     pub selective_depth: usize,
     /// Once set, scores are meaningless and nothing may be stored.
     pub aborted: bool,
@@ -68,6 +71,7 @@ pub struct Worker<'a> {
 impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, position: &Position, keys: &[u64]) -> Self {
         let (position, keys) = (position.clone(), keys.to_vec());
+        memory.plies.iter_mut().for_each(|ply| ply.killer = None);
         let next_poll = POLL_NODES.min(shared.node_limit);
         Self {
             shared,
@@ -75,6 +79,7 @@ impl<'a> Worker<'a> {
             position,
             keys,
             nodes: 0,
+            iteration: 0,
             selective_depth: 0,
             aborted: false,
             published_nodes: 0,

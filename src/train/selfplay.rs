@@ -19,6 +19,8 @@ use crate::game::Game;
 /// Komi 2 and 0 are what people play; the rest teach the network what komi means.
 const HALF_KOMIS: [i64; 20] = [4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 0, 0, 0, 0, 1, 2, 3, 5, 6, 8];
 const HASH_MEGABYTES: usize = 1;
+/// Both sides share what one engine has searched, unless their parameters are being compared.
+const ENGINES: usize = if cfg!(feature = "tuning") { 2 } else { 1 };
 
 #[derive(Clone)]
 pub struct Settings {
@@ -54,16 +56,13 @@ pub fn run(settings: &Settings, stop: &Stop, on_game: &(dyn Fn(Totals) + Sync)) 
     let output = Mutex::new((writer, Totals::default()));
     let next_game = AtomicU64::new(settings.shard.0);
     let work = |_| -> Result<()> {
-        let mut engine = Engine::new();
-        engine.set_hash_megabytes(HASH_MEGABYTES)?;
-        engine.set_evaluation(settings.evaluation);
-        engine.set_network_file(settings.network.as_deref())?;
-        while !stop.is_stopped() {
+        let mut engines = (0..ENGINES).map(|_| engine(settings)).collect::<Result<Vec<_>>>()?;
+        while settings.positions > 0 && !stop.is_stopped() {
             let seed = game_seed(settings, next_game.fetch_add(settings.shard.1, Relaxed));
             if played.contains(&seed) {
                 continue;
             }
-            let (record, nodes) = play(&mut engine, settings, seed)?;
+            let (record, nodes) = play(&mut engines, settings, seed)?;
             let (writer, totals) = &mut *output.lock().map_err(|_| anyhow!("a self-play thread failed"))?;
             writer.append(&record)?;
             totals.games += 1;
@@ -81,6 +80,15 @@ pub fn run(settings: &Settings, stop: &Stop, on_game: &(dyn Fn(Totals) + Sync)) 
     Ok(output.into_inner().map_err(|_| anyhow!("a self-play thread failed"))?.1)
 }
 
+fn engine(settings: &Settings) -> Result<Engine> {
+    let mut engine = Engine::new();
+    engine.set_hash_megabytes(HASH_MEGABYTES)?;
+    engine.set_evaluation(settings.evaluation);
+    engine.set_network_file(settings.network.as_deref())?;
+    engine.check_network_fits(&settings.rules)?;
+    Ok(engine)
+}
+
 fn game_seed(settings: &Settings, number: u64) -> u64 {
     let mut rng = ChaCha8Rng::seed_from_u64(settings.seed);
     rng.set_stream(number * 16 + settings.rules.size() as u64);
@@ -88,17 +96,18 @@ fn game_seed(settings: &Settings, number: u64) -> u64 {
 }
 
 /// Plays until the result is on the board or proven. Returns the game and the nodes it took.
-fn play(engine: &mut Engine, settings: &Settings, seed: u64) -> Result<(Record, u64)> {
+fn play(engines: &mut [Engine], settings: &Settings, seed: u64) -> Result<(Record, u64)> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let half_komi = HALF_KOMIS[rng.random_range(0..HALF_KOMIS.len())];
     let rules =
         if settings.fixed_komi { settings.rules } else { settings.rules.with_half_komi(half_komi)? };
     let random_plies = rng.random_range(2..=rules.size() as usize + 2);
-    let limits =
-        Limits { soft_nodes: Some(settings.nodes), ..Limits::nodes(settings.nodes.saturating_mul(8)) };
+    let limits = Limits::nodes(settings.nodes);
     let (mut game, stop) = (Game::new(rules), Stop::new());
     let (mut plies, mut nodes) = (Vec::new(), 0);
-    engine.new_game();
+    engines.iter_mut().for_each(Engine::new_game);
+    #[cfg(feature = "tuning")]
+    let trial = crate::search::tuning::Trial::new(&mut rng);
     let winner = loop {
         if let Some(outcome) = game.outcome() {
             break outcome.winner();
@@ -109,7 +118,9 @@ fn play(engine: &mut Engine, settings: &Settings, seed: u64) -> Result<(Record, 
         let (mv, score) = if plies.len() < random_plies {
             (random_opening_move(&game, &mut rng), None)
         } else {
-            let report = engine.search(&game, &limits, &stop, |_| {});
+            #[cfg(feature = "tuning")]
+            trial.play_as(game.to_move() == Color::White);
+            let report = engines[plies.len() % engines.len()].search(&game, &limits, &stop, |_| {});
             let line = &report.lines[0];
             nodes += report.nodes;
             // The position that settles a game is kept: its winning move is the one hardest to rank.
@@ -123,6 +134,8 @@ fn play(engine: &mut Engine, settings: &Settings, seed: u64) -> Result<(Record, 
         plies.push((mv, score));
     };
     let white_halves = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
+    #[cfg(feature = "tuning")]
+    trial.log(white_halves);
     Ok((Record { seed, rules, white_halves, plies }, nodes))
 }
 

@@ -1,0 +1,63 @@
+//! `waystone improve`
+
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+
+use super::{common, report, selfplay, train};
+use crate::train::generations::{self, Generation, Settings, Step};
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  waystone improve runs/6x6 --size 6 --generations 10")]
+pub struct Args {
+    /// The folder for the games, the candidates, the record and `best.network`
+    folder: PathBuf,
+    /// How many generations to add
+    #[arg(long, default_value_t = 1)]
+    generations: u32,
+    #[command(flatten)]
+    games: selfplay::Games,
+    #[command(flatten)]
+    recipe: train::Recipe,
+    /// How many generations of games a candidate learns from
+    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u16).range(1..))]
+    window: u16,
+    /// Nodes a move in the match against the best network
+    #[arg(long, default_value_t = 5000, value_parser = clap::value_parser!(u64).range(1..))]
+    test_nodes: u64,
+    /// The most games in that match; without a verdict by then, the candidate is not promoted
+    #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(2..=1_000_000))]
+    test_games: u64,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let settings = Settings {
+        folder: args.folder,
+        selfplay: args.games.settings(PathBuf::new())?,
+        trainer: args.recipe.settings(Vec::new(), PathBuf::new(), None, 0),
+        window: args.window.into(),
+        test_nodes: args.test_nodes,
+        test_games: args.test_games,
+        program: std::env::current_exe().context("cannot find this executable")?,
+    };
+    let stop = common::stop_on_interrupt()?;
+    for _ in 0..args.generations {
+        let bar = common::progress_bar(settings.selfplay.positions, "positions");
+        let generation = generations::advance(&settings, &stop, &|step| match step {
+            Step::Playing(totals) => bar.set_position(totals.positions),
+            Step::Training(epoch) => {
+                bar.set_message(format!("trained epoch {} of {}", epoch.epoch, settings.trainer.epochs))
+            }
+            Step::Testing(summary) => bar.set_message(report::one_line(summary)),
+        });
+        bar.finish_and_clear();
+        let Generation { generation, wins, draws, losses, promoted, .. } = generation?;
+        let verdict = if promoted { "promoted" } else { "not promoted" };
+        writeln!(
+            io::stdout(),
+            "Generation {generation}: {wins} wins, {draws} draws, {losses} losses; {verdict}."
+        )?;
+    }
+    Ok(())
+}

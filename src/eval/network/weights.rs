@@ -1,0 +1,130 @@
+//! A network as numbers, and its file.
+//!
+//! The file is `WAYSTNET`; then, as little-endian `u32`s, the format version, the input set, the board
+//! size, the row width, the banks of filters, the number of rows and the length of the note; then the
+//! note in UTF-8, the rows as `i16`s with 1.0 at 1024, and the CRC-32 of everything before it.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{move_inputs, position_inputs};
+
+const MAGIC: &[u8; 8] = b"WAYSTNET";
+const VERSION: u32 = 1;
+/// Names the meaning of the rows, as `position_inputs` and `move_inputs` define it.
+const INPUT_SET: u32 = 1;
+const HEADER_FIELDS: usize = 7;
+const MAX_FILE_BYTES: u64 = 8 << 20;
+pub const MAX_BANKS: usize = 16;
+/// The weights in a row: the filters in a bank, and the width of both hidden layers.
+pub const WIDTH: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Shape {
+    pub size: u8,
+    pub banks: usize,
+}
+
+/// Where each part's rows start. The banks come first, and the ranking network last.
+#[derive(Clone, Copy, Debug)]
+pub struct Layout {
+    bank_rows: usize,
+    pub facts: usize,
+    pub output: usize,
+    pub move_rows: usize,
+    pub move_heads: usize,
+    pub rows: usize,
+}
+
+impl Shape {
+    pub fn layout(self) -> Layout {
+        let bank_rows = 2 * WIDTH + 1 + position_inputs::input_count(self.size);
+        let facts = self.banks * bank_rows;
+        let output = facts + position_inputs::FACT_ROWS;
+        let move_heads = output + 1 + move_inputs::ROWS;
+        Layout {
+            bank_rows,
+            facts,
+            output,
+            move_rows: output + 1,
+            move_heads,
+            rows: move_heads + move_inputs::HEADS,
+        }
+    }
+}
+
+impl Layout {
+    /// A row for each filter, where `view` 0 is the mover's.
+    pub fn hidden(&self, bank: usize, view: usize) -> usize {
+        bank * self.bank_rows + view * WIDTH
+    }
+
+    pub fn bias(&self, bank: usize) -> usize {
+        self.hidden(bank, 2)
+    }
+
+    /// A row for each input, as White sees the board.
+    pub fn squares(&self, bank: usize) -> usize {
+        self.bias(bank) + 1
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Weights {
+    pub shape: Shape,
+    /// How the network was made.
+    pub note: String,
+    pub values: Vec<i16>,
+}
+
+impl Weights {
+    pub fn read(path: &Path) -> Result<Self> {
+        let read = || {
+            // A pipe or a device could block for ever.
+            ensure!(std::fs::metadata(path)?.is_file(), "not a file");
+            let mut bytes = Vec::new();
+            File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
+            ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "a network is at most {} MB", MAX_FILE_BYTES >> 20);
+            Self::decode(&bytes)
+        };
+        read().map_err(|cause| anyhow!("{}: {cause}", path.display()))
+    }
+
+    pub fn decode(bytes: &[u8]) -> Result<Self> {
+        let rest = bytes.strip_prefix(MAGIC).context("not a Waystone network")?;
+        let (header, rest) =
+            rest.split_first_chunk::<{ 4 * HEADER_FIELDS }>().context("the network is cut short")?;
+        let [version, input_set, size, width, banks, rows, note_bytes] =
+            std::array::from_fn(|field| u32::from_le_bytes(header.as_chunks().0[field]));
+        ensure!(version == VERSION, "network format {version} needs a newer Waystone");
+        let (body, checksum) = rest.split_last_chunk().context("the network is cut short")?;
+        let intact = u32::from_le_bytes(*checksum) == crc32fast::hash(&bytes[..bytes.len() - 4]);
+        ensure!(intact, "the network is damaged or cut short: its checksum does not match");
+        let known = input_set == INPUT_SET && width as usize == WIDTH;
+        ensure!(known, "a network with input set {input_set} and width {width} needs a newer Waystone");
+        let possible = (3..=8).contains(&size) && (1..=MAX_BANKS).contains(&(banks as usize));
+        ensure!(possible, "a network cannot have size {size} and {banks} banks");
+        let shape = Shape { size: size as u8, banks: banks as usize };
+        let (note, values) =
+            body.split_at_checked(note_bytes as usize).context("the network is cut short")?;
+        let fits = rows as usize == shape.layout().rows && values.len() == 2 * WIDTH * shape.layout().rows;
+        ensure!(fits, "the network's length does not match its shape");
+        let values = values.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
+        Ok(Self { shape, note: String::from_utf8_lossy(note).into_owned(), values })
+    }
+
+    pub fn encode(&self) -> Vec<u8> {
+        let Shape { size, banks } = self.shape;
+        let shape = [size as usize, WIDTH, banks, self.values.len() / WIDTH, self.note.len()]
+            .map(|field| field as u32);
+        let mut bytes = MAGIC.to_vec();
+        bytes.extend([VERSION, INPUT_SET].into_iter().chain(shape).flat_map(u32::to_le_bytes));
+        bytes.extend(self.note.as_bytes());
+        bytes.extend(self.values.iter().flat_map(|value| value.to_le_bytes()));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        bytes
+    }
+}

@@ -1,0 +1,69 @@
+//! The trainer's state between epochs.
+//!
+//! The file is `WAYSTCKP`, a `u32` version, a `u32` length and that much JSON (the `Progress`), the
+//! weights and both moments as `f32`s, and the CRC-32 of everything before it, all little-endian.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::adam::Adam;
+use super::model::Row;
+use crate::files::write_atomically;
+
+const MAGIC: &[u8; 8] = b"WAYSTCKP";
+const VERSION: u32 = 1;
+
+/// Mean losses, on the training games and then on the validation games.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Epoch {
+    pub epoch: u32,
+    pub value_loss: f32,
+    pub value_validation_loss: Option<f32>,
+    pub ranking_loss: f32,
+    pub ranking_validation_loss: Option<f32>,
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct Progress {
+    /// The data and the settings, which a resumed run must share.
+    pub recipe: String,
+    pub epochs: Vec<Epoch>,
+}
+
+pub fn write(path: &Path, progress: &Progress, adam: &Adam) -> Result<()> {
+    let json = serde_json::to_vec(progress)?;
+    let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &(json.len() as u32).to_le_bytes(), &json].concat();
+    for rows in [&adam.rows, &adam.means, &adam.squares] {
+        bytes.extend(rows.iter().flat_map(|row| row.0).flat_map(f32::to_le_bytes));
+    }
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    write_atomically(path, &bytes)
+}
+
+pub fn read(path: &Path) -> Result<(Progress, Adam)> {
+    std::fs::read(path)
+        .map_err(Into::into)
+        .and_then(|bytes| decode(&bytes))
+        .with_context(|| path.display().to_string())
+}
+
+fn decode(bytes: &[u8]) -> Result<(Progress, Adam)> {
+    const SHORT: &str = "the checkpoint is cut short";
+    let rest = bytes.strip_prefix(MAGIC).context("not a Waystone checkpoint")?;
+    let (version, rest) = rest.split_first_chunk().context(SHORT)?;
+    ensure!(*version == VERSION.to_le_bytes(), "this checkpoint needs a newer Waystone");
+    let (rest, checksum) = rest.split_last_chunk().context(SHORT)?;
+    ensure!(
+        *checksum == crc32fast::hash(&bytes[..bytes.len() - 4]).to_le_bytes(),
+        "the checkpoint is damaged"
+    );
+    let (length, rest) = rest.split_first_chunk().context(SHORT)?;
+    let (json, floats) = rest.split_at_checked(u32::from_le_bytes(*length) as usize).context(SHORT)?;
+    let floats: Vec<f32> = floats.as_chunks().0.iter().map(|&bytes| f32::from_le_bytes(bytes)).collect();
+    let all: Vec<Row> = floats.as_chunks().0.iter().copied().map(Row).collect();
+    let [rows, means, squares] =
+        [0, 1, 2].map(|part| all[part * (all.len() / 3)..][..all.len() / 3].to_vec());
+    Ok((serde_json::from_slice(json)?, Adam { rows, means, squares }))
+}

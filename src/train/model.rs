@@ -1,0 +1,98 @@
+//! What the trainer needs of a network, and the row arithmetic that both networks use.
+
+use std::ops::{Deref, DerefMut};
+
+use crate::board::{Move, Position};
+use crate::eval::Outlook;
+use crate::eval::network::weights::WIDTH;
+
+/// Aligned, since a row that straddles cache lines is much slower to update.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[repr(align(64))]
+pub struct Row(pub [f32; WIDTH]);
+
+impl Row {
+    pub const ZERO: Self = Self([0.0; WIDTH]);
+}
+
+impl Deref for Row {
+    type Target = [f32; WIDTH];
+
+    #[inline(always)]
+    fn deref(&self) -> &[f32; WIDTH] {
+        &self.0
+    }
+}
+
+impl DerefMut for Row {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut [f32; WIDTH] {
+        &mut self.0
+    }
+}
+
+/// A position from a game, with what the search made of it.
+pub struct Example<'a> {
+    pub position: &'a Position,
+    pub outlook: &'a Outlook,
+    pub best: Move,
+    /// The mover's expected score, from 0 to 1.
+    pub target: f32,
+}
+
+pub trait Model {
+    /// Adds the example to `sample` in a form of the model's own, or nothing if it teaches nothing.
+    fn encode(&self, example: &Example<'_>, sample: &mut Vec<u16>);
+
+    /// The loss on one sample. Its gradient is added to `gradients`, if there are any.
+    fn learn(&mut self, sample: &[u16], rows: &[Row], gradients: Option<&mut [Row]>) -> f32;
+}
+
+pub fn sigmoid(log_odds: f32) -> f32 {
+    1.0 / (1.0 + libm::expf(-log_odds))
+}
+
+#[inline(always)]
+pub fn add(sum: &mut Row, row: &Row) {
+    for lane in 0..WIDTH {
+        sum[lane] += row[lane];
+    }
+}
+
+#[inline(always)]
+pub fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
+    for lane in 0..WIDTH {
+        sum[lane] += row[lane] * factor;
+    }
+}
+
+/// Summed in eight lanes, since the compiler may not reorder a plain sum of floats.
+#[inline(always)]
+pub fn dot(left: &Row, right: &Row) -> f32 {
+    let mut lanes = [0.0; 8];
+    for part in 0..WIDTH / 8 {
+        for lane in 0..8 {
+            lanes[lane] += left[8 * part + lane] * right[8 * part + lane];
+        }
+    }
+    ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
+}
+
+/// Sets the layer's negative values to 0, and returns its product with `weights`.
+#[inline(always)]
+pub fn activate(layer: &mut Row, weights: &Row) -> f32 {
+    for value in layer.iter_mut() {
+        *value = if *value > 0.0 { *value } else { 0.0 };
+    }
+    dot(layer, weights)
+}
+
+/// The gradient at the inputs of `activate`, where `slope` is the one at its result.
+#[inline(always)]
+pub fn through_activation(layer: &Row, weights: &Row, slope: f32) -> Row {
+    let mut gradient = Row::ZERO;
+    for lane in 0..WIDTH {
+        gradient[lane] = if layer[lane] > 0.0 { weights[lane] * slope } else { 0.0 };
+    }
+    gradient
+}
