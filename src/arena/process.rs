@@ -69,10 +69,12 @@ impl Process {
         })?;
         let (log, last_complaint) = (process.log.clone(), process.last_complaint.clone());
         thread::Builder::new().spawn(move || {
+            let mut in_backtrace = false;
             for line in lines(stderr) {
                 log.write('!', &line);
-                // A Rust panic ends with a note on backtraces, which would hide its message.
-                if let (Ok(mut last), false) = (last_complaint.lock(), line.starts_with("note:")) {
+                // A Rust panic ends with a backtrace or a note on them, which would hide its message.
+                in_backtrace |= line == "stack backtrace:" || line.starts_with("note: run with");
+                if !in_backtrace && let Ok(mut last) = last_complaint.lock() {
                     *last = line;
                 }
             }

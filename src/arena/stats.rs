@@ -132,3 +132,115 @@ fn tilted(seen: Distribution, values: [f64; 5]) -> Distribution {
     }
     normalised(std::array::from_fn(|index| seen[index] / (1.0 + multiplier * values[index])))
 }
+
+#[cfg(test)]
+mod tests {
+    use rand::seq::IndexedRandom;
+    use rand::{RngExt, SeedableRng};
+    use rand_chacha::ChaCha8Rng;
+
+    use super::{Distribution, Pairs, SCORES, Sprt, Verdict, elo, mean_and_deviation, normalised};
+
+    fn test(elo0: f64, elo1: f64) -> Sprt {
+        Sprt { elo0, elo1, alpha: 0.05, beta: 0.1 }
+    }
+
+    fn add_pair(pairs: &mut Pairs, chances: Distribution, rng: &mut ChaCha8Rng) {
+        pairs.0[*[0, 1, 2, 3, 4].choose_weighted(rng, |&index| chances[index]).unwrap()] += 1;
+    }
+
+    /// Tilts a distribution until it has this normalised Elo, by the definition.
+    fn with_elo(shape: Distribution, elo: f64) -> Distribution {
+        let mut tilted = (0..).map(|step| {
+            normalised(std::array::from_fn(|index| shape[index] * (step as f64 * 1e-4 * SCORES[index]).exp()))
+        });
+        let elo_of =
+            |(mean, deviation): (f64, f64)| (mean - 0.5) / (2f64.sqrt() * deviation) * 800.0 / 10f64.ln();
+        tilted.find(|&chances| elo_of(mean_and_deviation(chances)) >= elo).unwrap()
+    }
+
+    #[test]
+    fn elo_and_its_margin_have_their_known_values() {
+        assert_eq!((elo(0.5), elo(0.0), elo(1.0)), (Some(0.0), None, None));
+        assert!(
+            (elo(0.75).unwrap() - 190.849).abs() < 1e-3 && (elo(1.0 / 11.0).unwrap() + 400.0).abs() < 1e-9
+        );
+        // The deviation of a pair's score is 1/4, over 1,600 pairs.
+        assert!((Pairs([100, 400, 600, 400, 100]).margin().unwrap() - 1.96 / 160.0).abs() < 1e-6);
+        assert_eq!(Pairs([0, 0, 1, 0, 0]).margin(), None);
+    }
+
+    /// The values come from maximising both likelihoods with a general optimiser, SciPy's SLSQP.
+    #[test]
+    fn the_ratio_has_its_known_values() {
+        for (pairs, elo0, elo1, llr) in [
+            ([223, 9863, 21279, 10037, 246], 0.0, 2.0, 1.097),
+            ([120, 35, 410, 41, 163], 0.0, 10.0, 2.353),
+            ([60, 0, 180, 0, 45], -5.0, 5.0, -1.006),
+            ([3, 1, 9, 2, 12], 0.0, 100.0, 2.933),
+            ([0, 0, 0, 0, 50], 0.0, 10.0, 1.993),
+            ([1, 0, 5, 0, 20], 0.0, 400.0, 10.424),
+            ([5, 0, 20, 0, 1], -300.0, 300.0, -15.512),
+        ] {
+            let state = test(elo0, elo1).judge(&Pairs(pairs));
+            assert!((state.llr - llr).abs() < 0.005, "{pairs:?}: {}", state.llr);
+            assert!((state.lower_bound + 2.2513).abs() < 1e-4 && (state.upper_bound - 2.8904).abs() < 1e-4);
+        }
+    }
+
+    /// The best fit to level pairs moves a share `t^2 / (1 + t^2)` of them to a higher score.
+    #[test]
+    fn identical_play_counts_against_an_improvement() {
+        let lead = 20.0 * 2f64.sqrt() * 10f64.ln() / 800.0;
+        let llr = test(0.0, 20.0).judge(&Pairs([0, 0, 200, 0, 0])).llr;
+        assert!((llr + 200.0 * (lead * lead).ln_1p()).abs() < 0.02, "{llr}");
+    }
+
+    #[test]
+    fn the_ratio_is_finite_and_changes_sign_with_the_sides() {
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        for _ in 0..2000 {
+            let mut pairs = Pairs([0; 5].map(|_| rng.random_range(0..3) * 10u64.pow(rng.random_range(0..5))));
+            let elo = [2.0, 30.0, 300.0, 1000.0][rng.random_range(0..4)];
+            let llr = test(0.0, elo).judge(&pairs).llr;
+            pairs.0.reverse();
+            let mirrored = test(-elo, 0.0).judge(&pairs).llr;
+            assert!((llr + mirrored).abs() <= 1e-3 * (1.0 + llr.abs()), "{pairs:?} {elo}: {llr} {mirrored}");
+        }
+    }
+
+    #[test]
+    fn simulated_tests_err_as_often_as_stated() {
+        const RUNS: usize = 1000;
+        let mut rng = ChaCha8Rng::seed_from_u64(1);
+        // With few draws, and with none, as at a fractional komi.
+        for shape in [[0.2, 0.05, 0.5, 0.05, 0.2], [0.25, 0.0, 0.5, 0.0, 0.25]] {
+            for (elo, mistake, stated) in [(0.0, Verdict::H1, 0.05), (60.0, Verdict::H0, 0.1)] {
+                let chances = with_elo(shape, elo);
+                let mut run = || {
+                    let mut pairs = Pairs::default();
+                    loop {
+                        add_pair(&mut pairs, chances, &mut rng);
+                        if let Some(verdict) = test(0.0, 60.0).judge(&pairs).verdict {
+                            return verdict;
+                        }
+                    }
+                };
+                let rate = (0..RUNS).filter(|_| run() == mistake).count() as f64 / RUNS as f64;
+                assert!((0.6..1.3).contains(&(rate / stated)), "{shape:?} at {elo}: {rate}");
+            }
+        }
+    }
+
+    #[test]
+    fn simulated_intervals_cover_the_truth_19_times_in_20() {
+        let (mut rng, chances) = (ChaCha8Rng::seed_from_u64(1), [0.1, 0.05, 0.55, 0.05, 0.25]);
+        let mut covers = || {
+            let mut pairs = Pairs::default();
+            (0..100).for_each(|_| add_pair(&mut pairs, chances, &mut rng));
+            (mean_and_deviation(pairs.frequencies(0.0)).0 - 0.575).abs() <= pairs.margin().unwrap()
+        };
+        let covered = (0..4000).filter(|_| covers()).count();
+        assert!((3740..=3860).contains(&covered), "{covered}");
+    }
+}
