@@ -7,7 +7,7 @@ use std::io::{Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
 use ahash::AHashSet;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::record::{self, EVENT, Entry};
 use super::standings::Tally;
@@ -33,13 +33,9 @@ impl Archive {
     pub fn open(&mut self, path: &Path, resume: bool, tally: &mut Tally) -> Result<AHashSet<u64>> {
         // A device or a pipe has no earlier games to read.
         let is_plain = path.is_file() || !path.exists();
-        // Windows cannot cut a file that was opened to append.
-        let mut file = File::options().create(true).truncate(false).read(is_plain).write(true).open(path)?;
         let mut done = AHashSet::new();
+        let mut file = if is_plain { open_as_only_writer(path)? } else { File::create(path)? };
         if is_plain {
-            if let Err(TryLockError::WouldBlock) = file.try_lock() {
-                bail!("another match is writing to it");
-            }
             let (latest_run, last_round) = self.survey(&mut file)?;
             ensure!(
                 !resume || latest_run.is_some() || last_round.is_none(),
@@ -94,6 +90,22 @@ impl Archive {
         let Some((file, path)) = &mut self.file else { return Ok(()) };
         file.write_all(text.as_bytes()).with_context(|| format!("cannot write {}", path.display()))
     }
+}
+
+fn open_as_only_writer(path: &Path) -> Result<File> {
+    let mut options = File::options();
+    // Windows cannot cut a file that was opened to append, and its locks would keep readers out too.
+    options.create(true).read(true).write(true);
+    #[cfg(windows)]
+    {
+        const FILE_SHARE_READ: u32 = 1;
+        std::os::windows::fs::OpenOptionsExt::share_mode(&mut options, FILE_SHARE_READ);
+    }
+    let file = options.open(path)?;
+    // Some network file systems have no locks, which is no reason to refuse a match.
+    let is_taken = cfg!(unix) && matches!(file.try_lock(), Err(TryLockError::WouldBlock));
+    ensure!(!is_taken, "another match is writing to it");
+    Ok(file)
 }
 
 /// Removes a last game of ours that was cut short, and leaves a blank line before the next.

@@ -29,7 +29,7 @@ Engine keys:
 
 Examples:
   waystone match -s 6 --komi 2 -g 200 -e path=./new -e path=./old --all-engines tc=10+0.1
-  waystone match -g 20000 -c 4 --sprt elo0=0 elo1=10 --ptnout test.ptn --resume \\
+  waystone match -g 4000 -c 4 --sprt elo0=0 elo1=10 --ptnout test.ptn --resume \\
       -e path=./new -e path=./old --all-engines nodes=20000";
 
 #[derive(clap::Args)]
