@@ -10,7 +10,8 @@ use crate::engine::{Engine, Limits, Stop};
 use crate::game::Game;
 use crate::tinue::{self, Problem, Solver, Verdict};
 
-const HASH_MEGABYTES: usize = 16;
+const MOST_HASH_MEGABYTES: u64 = 16;
+const NODES_PER_MEGABYTE: u64 = 50_000;
 /// How many of the engine's favourites are tried, in search of a move that does not lose by force.
 const ALTERNATIVES_TRIED: usize = 3;
 /// Enough for the short tinues, which any review should see.
@@ -32,9 +33,13 @@ pub struct Analyst {
 
 impl Analyst {
     pub fn new(effort: Effort, stop: Stop) -> Result<Self> {
+        let megabytes = match effort {
+            Effort::Time(_) => MOST_HASH_MEGABYTES,
+            Effort::Nodes(nodes) => nodes.div_ceil(NODES_PER_MEGABYTE).min(MOST_HASH_MEGABYTES),
+        } as usize;
         let mut engine = Engine::new();
-        engine.set_hash_megabytes(HASH_MEGABYTES)?;
-        Ok(Self { engine, solver: Solver::new(HASH_MEGABYTES), effort, stop })
+        engine.set_hash_megabytes(megabytes)?;
+        Ok(Self { engine, solver: Solver::new(megabytes), effort, stop })
     }
 
     pub fn assess(&mut self, game: &Game) -> Assessment {

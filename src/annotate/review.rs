@@ -216,7 +216,9 @@ mod tests {
     #[test]
     fn a_move_is_blamed_only_for_what_an_alternative_keeps() {
         let mut game = Game::from_tps("x5/x5/x5/x5/1,2,x3 1 5", 0).unwrap();
-        ["a2", "b2", "a3", "b3"].iter().for_each(|mv| drop(game.play_ptn(mv).unwrap()));
+        for mv in ["a2", "b2", "a3", "b3"] {
+            game.play_ptn(mv).unwrap();
+        }
         let positions = [500, 200, 600, 100, 130].map(|white_wins| estimate(white_wins, "e5")).to_vec();
         assert_eq!(doubtful_plies(&game, &positions), [0, 1, 2]);
         let mut review = Review::new(&game, positions);

@@ -2,8 +2,8 @@
 
 mod board;
 mod duel;
+pub mod report;
 mod server;
 
 pub use duel::Duel;
 pub use server::{AllowedOrigin, Server};
-pub mod report;

@@ -17,7 +17,7 @@ use crate::engine::Engine;
 use crate::files;
 use outputs::Outputs;
 
-const DEFAULT_TIME: Duration = Duration::from_millis(500);
+const DEFAULT_TIME: Duration = Duration::from_millis(400);
 /// Games are reviewed together until they give each thread this many positions.
 const POSITIONS_PER_THREAD: usize = 32;
 
@@ -38,7 +38,7 @@ pub struct Args {
     /// Also write a report as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Time for each position [default: 0.5]
+    /// Time for each position [default: 0.4]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, conflicts_with = "nodes")]
     time: Option<Duration>,
     /// Search nodes for each position, which makes the result repeatable

@@ -14,7 +14,7 @@ mod tests;
 mod writer;
 
 pub use parser::parse_plies;
-pub use reader::{Entry, Reader};
+pub use reader::Reader;
 pub use tags::{opening_name, parse_opening, parse_size};
 
 use super::tps;
