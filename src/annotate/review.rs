@@ -1,5 +1,7 @@
 //! Judges the moves of a game by the worth of the positions between them.
 
+use std::collections::BTreeSet;
+
 use super::Assessment;
 use crate::board::{Color, Move};
 use crate::game::Game;
@@ -10,7 +12,7 @@ const MISTAKE: f64 = 10.0;
 const BLUNDER: f64 = 20.0;
 /// A move's accuracy halves with every so many points that it loses.
 const ACCURACY_HALF_LIFE: f64 = 10.0;
-const MOST_TURNING_POINTS: usize = 5;
+const TURNING_POINTS_OF_A_KIND: usize = 5;
 /// An estimated line is cut to this many plies, as its tail is guesswork.
 const LONGEST_ESTIMATED_LINE: usize = 6;
 
@@ -161,14 +163,17 @@ impl Review {
         self.plies_of(color).filter(|judgement| judgement.verdict() == Some(verdict)).count()
     }
 
-    /// The indices of the costliest plies with a verdict or a missed or allowed tinue, in the game's order.
+    /// The indices of the costliest plies with a verdict, and of the costliest that missed or allowed
+    /// a tinue, in the game's order.
     pub fn turning_points(&self) -> Vec<usize> {
-        let matters = |ply: &Judgement| ply.verdict().is_some() || ply.missed_tinue || ply.allowed_tinue;
-        let mut points: Vec<usize> = (0..self.plies.len()).filter(|&ply| matters(&self.plies[ply])).collect();
-        points.sort_by(|&left, &right| self.plies[right].loss.total_cmp(&self.plies[left].loss));
-        points.truncate(MOST_TURNING_POINTS);
-        points.sort_unstable();
-        points
+        let mut ranked: Vec<(usize, &Judgement)> = self.plies.iter().enumerate().collect();
+        ranked.sort_by(|(_, left), (_, right)| right.loss.total_cmp(&left.loss));
+        let kinds: [fn(&Judgement) -> bool; 2] =
+            [|ply| ply.verdict().is_some(), |ply| ply.missed_tinue || ply.allowed_tinue];
+        let costliest = kinds.into_iter().flat_map(|is_of_kind| {
+            ranked.iter().filter(move |(_, ply)| is_of_kind(ply)).take(TURNING_POINTS_OF_A_KIND)
+        });
+        costliest.map(|&(index, _)| index).collect::<BTreeSet<usize>>().into_iter().collect()
     }
 
     /// What was wrong with a ply, in sentences that stop short of the better line.

@@ -105,9 +105,11 @@ impl Input {
 
     /// Changes `record` as the flags say, and plays it.
     fn apply(&self, record: &mut PtnGame) -> Result<Game, PtnError> {
-        if let Some(rules) = self.size.filter(|_| record.tag("Size").is_none() && record.tag("TPS").is_none())
-        {
-            record.set_tag("Size", rules.size());
+        if record.tag("Size").is_none() && record.tag("TPS").is_none() {
+            let unknown =
+                || PtnError::new(record.line, "the game has no Size or TPS tag; give its size with --size");
+            let size = self.size.ok_or_else(unknown)?.size();
+            record.set_tag("Size", size);
         }
         if let Some(half_komi) = self.komi {
             record.set_tag("Komi", write_komi(half_komi as i32));

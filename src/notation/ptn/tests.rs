@@ -78,6 +78,15 @@ fn numbers_follow_the_tps() {
 }
 
 #[test]
+fn truncating_drops_the_result_and_the_later_branches() {
+    let mut game = read(TIDY);
+    game.truncate(4);
+    assert_eq!((game.main.plies.len(), game.branches.len(), &game.main.result), (4, 2, &None));
+    game.truncate(3);
+    assert!(game.branches.is_empty());
+}
+
+#[test]
 fn titles_go_with_the_game_below_them() {
     let games =
         read_all("Round 1\n```\n[Size \"4\"]\n1. a1\n```\nRound 2\n---\n[Size \"5\"]\n1. b1\n\nThanks!");
