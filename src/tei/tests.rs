@@ -259,6 +259,12 @@ fn a_profile_bounds_what_a_client_may_set() {
 }
 
 #[test]
+fn a_network_path_keeps_its_spaces() {
+    let lines = run("setoption name EvalFile value no such/value  file.network ");
+    assert!(lines.len() == 1 && lines[0].contains("no such/value  file.network:"), "{lines:?}");
+}
+
+#[test]
 fn random_input_never_breaks_the_protocol() {
     let starts = [
         "go nodes 200",

@@ -10,8 +10,6 @@ use crate::notation::write_komi;
 
 const FULL_STRENGTH_TIME: Duration = Duration::from_secs(2);
 const HINT_TIME: Duration = Duration::from_secs(1);
-/// The lower levels limit themselves. A time would make them depend on the machine.
-const LOWER_LEVEL_NODES: u64 = 2_000_000;
 
 const PLAYER_TAGS: [&str; 2] = ["Player1", "Player2"];
 const PERSON_NAME: &str = "Human";
@@ -82,7 +80,8 @@ impl Duel {
         engine.set_seed(seed.map(u64::from));
         let limits = match self.level {
             Engine::FULL_SKILL => Limits::time(FULL_STRENGTH_TIME),
-            _ => Limits::nodes(LOWER_LEVEL_NODES),
+            // The lower levels limit themselves, and a time would make them depend on the machine.
+            _ => Limits::default(),
         };
         Ok(engine.search(&self.game, &limits, &Stop::new(), |_| {}).best_move())
     }
