@@ -1,9 +1,14 @@
-//! The moves worth searching, what one look says about each, and first guesses at their proof numbers.
+//! What one look says about the position after a move, and first guesses at its proof numbers.
 
 use super::search::Search;
 use super::status::{Goal, Numbers, Quiet, Status};
 use crate::board::{Bitboard, Kind, Move, Prospects, Roads};
 use crate::cpu::Tier;
+
+/// The first guess after a road threat, which sets the scale for the others.
+const THREAT: Numbers = Numbers { proof: 16, disproof: 8 };
+/// The most that `remoteness` can be.
+const REMOTEST: u32 = 10;
 
 #[derive(Clone, Copy)]
 pub struct Child {
@@ -15,13 +20,14 @@ pub struct Child {
 /// What the children of one node have in common.
 #[derive(Clone, Copy)]
 pub struct Family {
+    /// Whether the attacker makes the moves.
     pub attacking: bool,
     /// The children's goal.
     pub goal: Goal,
     /// The road in one that the mover must stop.
     pub threat: Option<Move>,
-    /// Squares that would bring the attacker near a road.
-    pub hot: Bitboard,
+    /// Where a defence against a quiet move is likely to be.
+    sensitive: Bitboard,
 }
 
 impl Search<'_> {
@@ -31,37 +37,55 @@ impl Search<'_> {
         let (waiting, attacking) = (!position.to_move(), self.attacking());
         let roads = Roads::of(tier, position, waiting);
         let threat = position.road_in_one(tier, waiting, &roads);
-        let mut family = Family { attacking, goal: goal.next(goal.quiet), threat, hot: 0 };
+        let mut family =
+            Family { attacking, goal: goal.next(goal.quiet), threat, sensitive: position.board() };
         if !attacking && threat.is_none() {
             let prospects = Prospects::of(tier, position, waiting, &roads);
-            family.hot = prospects.gaps | prospects.builders;
+            family.sensitive = prospects.gaps | prospects.builders;
             family.goal = goal.next(goal.quiet.less_one());
         }
         family
+    }
+
+    /// Adds the legal moves to `moves`, but for some that lose to the family's threat.
+    #[inline(always)]
+    pub fn push_moves<T: Tier>(&self, tier: T, family: &Family, moves: &mut Vec<Move>) {
+        // A move that ignores a threat may still draw by repetition.
+        let threat = family.threat.filter(|_| family.attacking || self.drawn.is_empty());
+        self.position.push_candidates(tier, threat, moves);
     }
 
     /// Plays `mv`, takes one look at the position, and takes it back.
     #[inline(always)]
     pub fn child<T: Tier>(&mut self, tier: T, family: &Family, mv: Move) -> Child {
         let before = self.position.play(mv);
-        let status = if family.attacking {
-            self.look_as_defender(tier, family.goal)
-        } else {
-            self.look_as_attacker(tier, family.goal, mv, family.hot)
-        };
         let key = self.position.key();
+        let status = if self.drawn.contains(&key) {
+            Status::ESCAPED
+        } else if family.attacking {
+            self.look_with_defender_to_move(tier, family.goal)
+        } else if family.goal.plies > 0 && family.threat.is_some_and(|threat| self.still_wins(tier, threat)) {
+            Status::Won { plies: 1 }
+        } else {
+            let lone_flat = !mv.is_spread() && mv.kind() == Kind::Flat;
+            let far_away = mv.touched() & family.sensitive == 0;
+            self.look_with_attacker_to_move(tier, family.goal, 2 * lone_flat as u32 + 8 * far_away as u32)
+        };
         self.position.undo(mv, before);
-        match status {
-            Status::Open(_) | Status::Won { plies: 1.. } if self.drawn.contains(&key) => {
-                Child { mv, key, status: Status::ESCAPED }
-            }
-            _ => Child { mv, key, status },
-        }
+        Child { mv, key, status }
     }
 
-    /// Looks at a position with the defender to move.
+    /// A quick way to see that a defence has failed, as most do.
     #[inline(always)]
-    pub fn look_as_defender<T: Tier>(&self, tier: T, goal: Goal) -> Status {
+    fn still_wins<T: Tier>(&self, tier: T, threat: Move) -> bool {
+        let (position, attacker) = (&self.position, self.attacker);
+        position.is_legal(threat)
+            && position.road_among(tier, position.road_pieces_after(attacker, threat)) != 0
+            && position.outcome_on(tier).is_none()
+    }
+
+    #[inline(always)]
+    pub fn look_with_defender_to_move<T: Tier>(&self, tier: T, goal: Goal) -> Status {
         let (position, attacker) = (&self.position, self.attacker);
         let attack = Roads::of(tier, position, attacker);
         if attack.is_complete() {
@@ -70,9 +94,7 @@ impl Search<'_> {
         let threatens = position.road_in_one(tier, attacker, &attack).is_some();
         if !threatens && goal.quiet == Quiet::NONE {
             return Status::ESCAPED;
-        }
-        let too_slow = !threatens && goal.plies <= Goal::ONLY_THREATS && !position.in_swap();
-        if too_slow {
+        } else if !threatens && goal.plies <= Goal::ONLY_THREATS && !position.in_swap() {
             return Status::safe(Goal::ONLY_THREATS);
         }
         let defence = Roads::of(tier, position, !attacker);
@@ -85,18 +107,15 @@ impl Search<'_> {
         } else if goal.plies < 2 {
             Status::safe(1)
         } else if threatens {
-            Status::Open(Numbers { proof: 16, disproof: 8 })
+            Status::Open(THREAT)
         } else {
-            let prospects = Prospects::of(tier, position, attacker, &attack);
-            let near = (prospects.builders & position.empty()).count_ones().min(6)
-                + 2 * prospects.gaps.count_ones().min(2);
-            Status::Open(Numbers { proof: 60 + 4 * (10 - near), disproof: 4 })
+            Status::Open(Numbers { proof: 60 + 4 * self.remoteness(tier, &attack), disproof: 4 })
         }
     }
 
-    /// Looks at a position with the attacker to move, after the defender's `mv`.
+    /// `weakness` makes the defender try the move that led here later.
     #[inline(always)]
-    pub fn look_as_attacker<T: Tier>(&self, tier: T, goal: Goal, mv: Move, hot: Bitboard) -> Status {
+    pub fn look_with_attacker_to_move<T: Tier>(&self, tier: T, goal: Goal, weakness: u32) -> Status {
         let (position, attacker) = (&self.position, self.attacker);
         let attack = Roads::of(tier, position, attacker);
         let defence = Roads::of(tier, position, !attacker);
@@ -107,32 +126,32 @@ impl Search<'_> {
         } else if position.flat_outcome().is_some() {
             return Status::ESCAPED;
         } else if position.road_in_one(tier, attacker, &attack).is_some() {
-            return if goal.plies >= 1 { Status::Won { plies: 1 } } else { Status::safe(0) };
+            return if goal.plies > 0 { Status::Won { plies: 1 } } else { Status::safe(0) };
         } else if self.defender_has_one_piece() {
             return Status::ESCAPED;
         } else if goal.plies < 3 {
             return Status::safe(2);
         }
-        let counters = position.road_in_one(tier, !attacker, &defence).is_some();
-        let prospects = Prospects::of(tier, position, attacker, &attack);
-        let near = (prospects.builders & position.empty()).count_ones().min(6)
-            + 2 * prospects.gaps.count_ones().min(2);
-        let mut disproof = 8 + 1 * near;
-        let mut proof = 8 + 1 * (10 - near);
-        if !mv.is_spread() && mv.kind() == Kind::Flat {
-            disproof += 2;
-        }
-        if hot != 0 && mv.touched() & hot == 0 {
-            disproof += 8;
-        }
-        if counters {
-            disproof = disproof * 4 / 8 + 1;
-            proof = proof * 16 / 8;
+        let remoteness = self.remoteness(tier, &attack);
+        let mut numbers =
+            Numbers { proof: 8 + 2 * remoteness, disproof: 8 + REMOTEST - remoteness + weakness };
+        if position.road_in_one(tier, !attacker, &defence).is_some() {
+            // A counter-threat leaves the attacker few moves.
+            numbers = Numbers { proof: numbers.proof * 2, disproof: numbers.disproof / 2 };
         }
         if goal.quiet > Quiet::NONE && goal.plies > Goal::ONLY_THREATS {
-            disproof *= 8;
+            // Every quiet move will need its own refutation.
+            numbers.disproof *= 8;
         }
-        Status::Open(Numbers { proof, disproof })
+        Status::Open(numbers)
+    }
+
+    /// Falls with the number of squares on which the attacker could threaten or finish a road.
+    #[inline(always)]
+    fn remoteness<T: Tier>(&self, tier: T, attack: &Roads) -> u32 {
+        let prospects = Prospects::of(tier, &self.position, self.attacker, attack);
+        let builders = (prospects.builders & self.position.empty()).count_ones();
+        REMOTEST - builders.min(6) - 2 * prospects.gaps.count_ones().min(2)
     }
 
     /// Such a defender ends the game on flats with its next move.

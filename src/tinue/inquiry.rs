@@ -1,11 +1,29 @@
 //! Shares the effort on one position between kinds of search, first to find a win and then to shorten it.
 
-use super::RuledOut;
 use super::search::Search;
-use super::status::{FOREVER, Goal, LONGEST, Quiet, Status};
+use super::status::{FOREVER, Goal, Quiet, Status};
+use super::{Limits, RuledOut, Verdict, Win};
+use crate::board::Move;
 
 /// The most quiet moves in a line, outside the search of every move.
 const MOST_QUIET: u8 = 3;
+/// The nodes in a first turn.
+const FIRST_SLICE: u64 = 64;
+/// Until turns are this long, chains of threats get most of the effort.
+const LONG_SLICE: u64 = 2000;
+
+/// The searches that take turns.
+#[derive(Clone, Copy)]
+enum Strand {
+    /// Chains of threats, of any length.
+    Threats,
+    /// Every move, one length after another. Only this rules a length out.
+    Exhaustive,
+    /// A few quiet moves, one length after another.
+    ShortQuiet,
+    /// Any length, with one more quiet move each time.
+    LongQuiet,
+}
 
 /// What is known about one position. The work in progress is in the table, so it can be resumed.
 #[derive(Clone, Copy)]
@@ -23,12 +41,14 @@ pub struct Inquiry {
 
 impl Inquiry {
     pub fn new(limit: u8) -> Self {
-        Self { win: None, limit, safe: 0, safe_with_quiet: [0; _], slice: 64 }
+        Self { win: None, limit, safe: 0, safe_with_quiet: [0; _], slice: FIRST_SLICE }
     }
 
-    /// Starts from a win that is already known.
-    pub fn shortening(plies: u8) -> Self {
-        Self { win: Some(plies), ..Self::new(plies.saturating_sub(2)) }
+    /// From now on, only wins shorter than `plies` are of interest.
+    pub fn note_win(&mut self, plies: u8) {
+        if self.win.is_none_or(|known| plies < known) {
+            (self.win, self.limit) = (Some(plies), plies.saturating_sub(2));
+        }
     }
 
     /// Whether there is no win, or none shorter than the one found.
@@ -36,45 +56,52 @@ impl Inquiry {
         self.safe >= self.limit
     }
 
-    pub fn is_safe_forever(&self) -> bool {
-        self.safe == FOREVER
+    pub fn wants_more(&self, limits: &Limits) -> bool {
+        !self.is_complete() && (self.win.is_none() || limits.shorten)
     }
 
-    pub fn ruled_out(&self) -> RuledOut {
-        let wanted = if self.limit == LONGEST { FOREVER } else { self.limit };
-        RuledOut { plies: self.safe.into(), threat_chains: self.safe_with_quiet[0] >= wanted }
+    /// There is no win of any kind within this many plies.
+    pub fn safe(&self) -> u8 {
+        self.safe
+    }
+
+    /// What is proved so far. `line` gives the main line of a win within so many plies.
+    pub fn verdict(&self, max_plies: Option<u32>, line: impl FnOnce(u8) -> Vec<Move>) -> Verdict {
+        let covers_all = |safe: u8| safe == FOREVER || max_plies.is_some_and(|most| most <= safe.into());
+        match self.win.map(line) {
+            Some(line) => Verdict::Tinue(Win { shortest: line.len() <= self.safe as usize + 2, line }),
+            None if covers_all(self.safe) => Verdict::None,
+            None => Verdict::Unknown(RuledOut {
+                plies: self.safe.into(),
+                threat_chains: covers_all(self.safe_with_quiet[0]),
+            }),
+        }
     }
 
     /// Gives each kind of search a turn, longer than its last. It returns early with a new win.
     pub fn advance(&mut self, search: &mut Search) {
-        let (slice, win) = (self.slice, self.win);
-        let late = slice >= 2000 as u64;
-        let turns: [(fn(&Self, bool) -> Option<Goal>, u64); 4] = [
-            (Self::threat_goal, slice * 8 as u64 / 4),
-            (Self::exhaustive_goal, slice * if late { 4 } else { 1 } as u64 / 4),
-            (Self::short_quiet_goal, slice * if late { 4 } else { 1 } as u64 / 4),
-            (Self::long_quiet_goal, slice * if late { 4 } else { 1 } as u64 / 4),
-        ];
-        for (next_goal, nodes) in turns {
-            let end = search.budget.nodes + nodes;
+        let other_nodes = if self.slice < LONG_SLICE { self.slice / 4 } else { self.slice };
+        for (strand, nodes) in [
+            (Strand::Threats, 2 * self.slice),
+            (Strand::Exhaustive, other_nodes),
+            (Strand::ShortQuiet, other_nodes),
+            (Strand::LongQuiet, other_nodes),
+        ] {
+            let end = search.budget.nodes.saturating_add(nodes);
             while !self.is_complete()
-                && let Some(goal) = next_goal(self, search.attacking())
+                && let Some(goal) = self.goal(strand, search.attacking())
             {
-                let status = search.attempt(goal, end.saturating_sub(search.budget.nodes));
-                match status {
+                match search.attempt(goal, end.saturating_sub(search.budget.nodes)) {
                     Status::Open(_) => break,
-                    Status::Won { plies } => (self.win, self.limit) = (Some(plies), plies.saturating_sub(2)),
+                    Status::Won { plies } => return self.note_win(plies),
                     Status::Safe { plies, .. } => self.rule_out(plies, goal.quiet),
-                }
-                if self.win != win {
-                    return;
                 }
             }
         }
-        self.slice += self.slice / 2;
+        self.slice = (self.slice + self.slice / 2).min(u32::MAX.into());
     }
 
-    fn rule_out(&mut self, plies: u8, quiet: Quiet) {
+    pub fn rule_out(&mut self, plies: u8, quiet: Quiet) {
         if quiet == Quiet::ANY {
             self.safe = self.safe.max(plies);
         }
@@ -83,27 +110,18 @@ impl Inquiry {
         }
     }
 
-    /// The shortest length past `safe` that a win can have, if it is of interest.
-    fn next_length(&self, safe: u8, attacking: bool) -> Option<u8> {
-        let plies = safe.checked_add(1 + (safe.is_multiple_of(2) != attacking) as u8)?;
-        (plies <= self.limit).then_some(plies)
-    }
-
-    fn threat_goal(&self, attacking: bool) -> Option<Goal> {
-        self.next_length(self.safe_with_quiet[0], attacking).map(|_| Goal::new(self.limit, Quiet::NONE))
-    }
-
-    fn exhaustive_goal(&self, attacking: bool) -> Option<Goal> {
-        Some(Goal::new(self.next_length(self.safe, attacking).unwrap_or(self.limit), Quiet::ANY))
-    }
-
-    fn short_quiet_goal(&self, attacking: bool) -> Option<Goal> {
-        let plies = self.next_length(self.safe_with_quiet[MOST_QUIET as usize], attacking)?;
-        Some(Goal::new(plies, Quiet(MOST_QUIET)))
-    }
-
-    fn long_quiet_goal(&self, attacking: bool) -> Option<Goal> {
-        let open = |&quiet: &u8| self.next_length(self.safe_with_quiet[quiet as usize], attacking).is_some();
-        (1..=MOST_QUIET).find(open).map(|quiet| Goal::new(self.limit, Quiet(quiet)))
+    /// The next goal of a strand, unless it has nothing left to do.
+    fn goal(&self, strand: Strand, attacking: bool) -> Option<Goal> {
+        // A road takes an odd number of plies if the attacker starts, and otherwise an even number.
+        let next_length = |safe: u8| safe.saturating_add(1 + (safe.is_multiple_of(2) != attacking) as u8);
+        let next_with = |quiet: u8| next_length(self.safe_with_quiet[quiet as usize]);
+        let unsettled = |&quiet: &u8| self.safe_with_quiet[quiet as usize] < self.limit;
+        let (plies, quiet) = match strand {
+            Strand::Threats => (self.limit, Some(0).filter(unsettled)?),
+            Strand::Exhaustive => (next_length(self.safe), Quiet::ANY.0),
+            Strand::ShortQuiet => (next_with(MOST_QUIET), Some(MOST_QUIET).filter(unsettled)?),
+            Strand::LongQuiet => (self.limit, (1..=MOST_QUIET).find(unsettled)?),
+        };
+        Some(Goal::new(plies.min(self.limit), Quiet(quiet)))
     }
 }

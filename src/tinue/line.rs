@@ -7,12 +7,10 @@ use crate::board::Move;
 use crate::cpu::Portable;
 
 impl Search<'_> {
-    /// The length of a win that is known to exist within `plies`, and its first move if the attacker
-    /// is to move. What the table has dropped is proved again, whatever the limits.
-    pub fn recover(&mut self, plies: u8) -> (u8, Move) {
-        if self.attacking()
-            && let Some(road) = self.position.road_threat(self.attacker)
-        {
+    /// The length and first move of the attacker's win, which is known to exist within `plies`.
+    /// What the table has dropped is proved again, whatever the limits.
+    fn recover(&mut self, plies: u8) -> (u8, Move) {
+        if let Some(road) = self.position.road_threat(self.attacker) {
             return (1, road);
         }
         let key = self.position.key();
@@ -27,11 +25,11 @@ impl Search<'_> {
         self.table.win(key).expect("a proved win can be proved again")
     }
 
-    /// The defender's moves that neither end the game nor allow a road in one.
+    /// In a position lost within `plies`, the defender's moves that do not lose at once.
     pub fn defences(&mut self, plies: u8) -> Vec<Move> {
         let family = self.family(Portable, Goal::new(plies, Quiet::ANY));
         let mut moves = Vec::new();
-        self.position.push_candidates(Portable, family.threat, &mut moves);
+        self.push_moves(Portable, &family, &mut moves);
         moves.retain(|&mv| !self.child(Portable, &family, mv).status.favours(true));
         moves
     }
@@ -80,7 +78,8 @@ impl Search<'_> {
 
     /// Shortens a win of `plies` until it is the shortest, is down to `enough`, or the budget is spent.
     fn shorten(&mut self, plies: u8, enough: usize) -> u8 {
-        let mut inquiry = Inquiry::shortening(plies);
+        let mut inquiry = Inquiry::new(plies);
+        inquiry.note_win(plies);
         while !inquiry.is_complete() && inquiry.win > Some(enough as u8) && !self.budget.is_spent() {
             inquiry.advance(self);
         }
@@ -88,7 +87,7 @@ impl Search<'_> {
     }
 
     /// A natural move where every move loses at once: one that stops one of the threats, if any does.
-    pub fn last_stand(&mut self) -> Move {
+    fn last_stand(&mut self) -> Move {
         let family = self.family(Portable, Goal::new(2, Quiet::ANY));
         let moves = self.position.legal_moves().into_iter();
         let best = moves.min_by_key(|&mv| {

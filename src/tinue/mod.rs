@@ -3,24 +3,33 @@
 //! The defender escapes by ending the game on flats, with any result, or by repetition.
 
 mod budget;
+mod check;
 mod children;
 mod hints;
 mod inquiry;
 mod line;
 mod path;
+mod proof;
 mod search;
 mod status;
+mod survey;
 mod table;
+#[cfg(test)]
+mod tests;
 
 use std::time::Duration;
 
 use crate::board::{Color, Move, Position};
+pub use check::check;
 use inquiry::Inquiry;
+pub use proof::Proof;
 use search::Search;
 use status::LONGEST;
 use table::Table;
 
-/// The share of the limits, in hundredths, after which a win is no longer shortened, only its line.
+// The shares of the limits, in hundredths, at which each stage ends. The rest goes to the main line.
+const BEFORE_SURVEY_PERCENT: u32 = 30;
+const SURVEY_PERCENT: u32 = 85;
 const SHORTENING_PERCENT: u32 = 92;
 
 /// A position, and whose road is in question. Either side may be to move.
@@ -32,10 +41,10 @@ pub struct Problem<'a> {
     pub attacker: Color,
 }
 
-/// The first limit reached ends the work. Without `time` and `stop`, results are repeatable.
+/// The first limit reached ends the work, but for reading back a win already proved. Without `time` and `stop`, results are repeatable.
 #[derive(Clone, Copy)]
 pub struct Limits<'a> {
-    /// A node is a position whose moves are looked at, which takes a few microseconds.
+    /// A node is a position whose moves are looked at, which takes 5 to 50 microseconds.
     pub nodes: Option<u64>,
     pub time: Option<Duration>,
     /// Longer wins do not count.
@@ -102,38 +111,60 @@ impl Solver {
 
     /// A finished game has the verdict `None`.
     pub fn solve(&mut self, problem: &Problem, limits: &Limits) -> Verdict {
-        self.nodes = 0;
-        if problem.position.outcome().is_some() {
-            return Verdict::None;
-        }
+        let solve = |search: &mut Search| conclude(search, Inquiry::new(limits.longest()), limits);
+        self.start(problem, limits, solve).unwrap_or(Verdict::None)
+    }
+
+    /// As `solve`, and with a verdict on each legal move. Those count plies from before the move.
+    pub fn survey(&mut self, problem: &Problem, limits: &Limits) -> (Verdict, Vec<(Move, Verdict)>) {
+        let survey = |search: &mut Search| {
+            // A search of the whole position finds a first win much sooner than one of each move.
+            let mut inquiry = Inquiry::new(limits.longest());
+            search.budget.allow(Some(BEFORE_SURVEY_PERCENT));
+            while search.attacking() && !inquiry.is_complete() && !search.budget.is_spent() {
+                inquiry.advance(search);
+            }
+            search.budget.allow(Some(SURVEY_PERCENT));
+            let mut moves = survey::judge_moves(search, &mut inquiry, limits);
+            let verdict = conclude(search, inquiry, limits);
+            survey::adopt_main_line(&mut moves, &verdict);
+            (verdict, moves)
+        };
+        self.start(problem, limits, survey).unwrap_or((Verdict::None, Vec::new()))
+    }
+
+    /// The proof of `win`, with at most `most_lines` lines. `problem` must be the last one solved.
+    pub fn proof(&mut self, problem: &Problem, win: &Win, most_lines: usize) -> Proof {
+        Proof::read(&mut Search::new(&mut self.table, problem, Limits::default()), &win.line, most_lines)
+    }
+
+    /// Runs `work` on an empty table, unless the game is over.
+    fn start<R>(
+        &mut self,
+        problem: &Problem,
+        limits: &Limits,
+        work: impl FnOnce(&mut Search) -> R,
+    ) -> Option<R> {
+        self.table.clear();
         let mut search = Search::new(&mut self.table, problem, *limits);
-        let mut inquiry = Inquiry::new(limits.longest());
-        loop {
-            inquiry.advance(&mut search);
-            if inquiry.win.is_some() {
-                search.budget.allow(Some(SHORTENING_PERCENT));
-            }
-            if inquiry.is_complete() || search.budget.is_spent() || inquiry.win.is_some() && !limits.shorten {
-                break;
-            }
-        }
-        search.budget.allow(Some(100));
-        let verdict = verdict(&mut search, &inquiry, limits);
+        let result = problem.position.outcome().is_none().then(|| work(&mut search));
         self.nodes = search.budget.nodes;
-        verdict
+        result
     }
 }
 
-fn verdict(search: &mut Search, inquiry: &Inquiry, limits: &Limits) -> Verdict {
-    let ruled_out = inquiry.ruled_out();
-    match inquiry.win {
-        Some(plies) => {
-            let line = search.main_line(plies, limits.shorten);
-            Verdict::Tinue(Win { shortest: line.len() as u32 <= ruled_out.plies + 2, line })
+/// Pursues `inquiry` as far as the limits allow.
+fn conclude(search: &mut Search, mut inquiry: Inquiry, limits: &Limits) -> Verdict {
+    search.budget.allow(Some(if inquiry.win.is_some() { SHORTENING_PERCENT } else { 100 }));
+    while inquiry.wants_more(limits) {
+        inquiry.advance(search);
+        if inquiry.win.is_some() {
+            search.budget.allow(Some(SHORTENING_PERCENT));
         }
-        None if inquiry.is_safe_forever() || limits.max_plies.is_some_and(|most| most <= ruled_out.plies) => {
-            Verdict::None
+        if search.budget.is_spent() {
+            break;
         }
-        None => Verdict::Unknown(ruled_out),
     }
+    search.budget.allow(Some(100));
+    inquiry.verdict(limits.max_plies, |plies| search.main_line(plies, limits.shorten))
 }

@@ -14,6 +14,11 @@ use super::{Limits, Problem};
 use crate::board::{Color, Move, Position};
 use crate::cpu::{Cpu, Job, Portable, Tier};
 
+/// What the defender's real moves add to the proof number of a quiet move that is still being tested.
+const UNTESTED_DEFENCES: u32 = 100;
+/// An attacker's hint is dropped once its numbers reach these.
+const HINT_THRESHOLDS: Numbers = Numbers { proof: 60, disproof: 240 };
+
 pub struct Search<'a> {
     pub position: Position,
     pub attacker: Color,
@@ -43,8 +48,8 @@ impl Job for Attempt<'_, '_> {
 }
 
 impl<'a> Search<'a> {
+    /// `table` must be empty, or hold only facts about this problem.
     pub fn new(table: &'a mut Table, problem: &Problem, limits: Limits<'a>) -> Self {
-        table.clear();
         let mut seen = [problem.earlier_keys, &[problem.position.key()]].concat();
         seen.sort_unstable();
         Self {
@@ -75,11 +80,11 @@ impl<'a> Search<'a> {
     }
 
     /// What is known about the current position without searching.
-    pub fn known(&self, goal: Goal) -> Status {
+    fn known(&self, goal: Goal) -> Status {
         let status = if self.attacking() {
-            self.look_as_attacker(Portable, goal, Move::NONE, 0)
+            self.look_with_attacker_to_move(Portable, goal, 0)
         } else {
-            self.look_as_defender(Portable, goal)
+            self.look_with_defender_to_move(Portable, goal)
         };
         match status {
             Status::Open(_) => self.table.get(self.position.key(), goal, &self.path).unwrap_or(status),
@@ -139,6 +144,7 @@ impl<'a> Search<'a> {
         {
             *anchor = NO_ANCHOR;
         }
+        // A last defence is found again as quickly as it is looked up.
         if goal.plies > 2 || status.favours(true) {
             self.table.put(key, goal, &self.path, status, mv, self.budget.nodes - first_node);
         }
@@ -151,7 +157,7 @@ impl<'a> Search<'a> {
         if self.position.in_swap() {
             return None;
         }
-        let thresholds = Numbers { proof: thresholds.proof.saturating_sub(100), ..thresholds };
+        let thresholds = Numbers { proof: thresholds.proof.saturating_sub(UNTESTED_DEFENCES), ..thresholds };
         self.path.push(self.position.key(), Move::NONE);
         self.position.pass();
         let status = self.visit(tier, goal.next(Quiet::NONE), thresholds);
@@ -161,7 +167,8 @@ impl<'a> Search<'a> {
             Status::Won { .. } => None,
             Status::Safe { .. } => Some(status.backed_up()),
             Status::Open(numbers) => {
-                Some(Status::Open(Numbers { proof: (numbers.proof + 100).min(Numbers::LARGEST), ..numbers }))
+                let proof = (numbers.proof + UNTESTED_DEFENCES).min(Numbers::LARGEST);
+                Some(Status::Open(Numbers { proof, ..numbers }))
             }
         }
     }
@@ -176,15 +183,14 @@ impl<'a> Search<'a> {
             let mut child = self.child(tier, family, mv);
             self.recall(family, &mut child);
             if let Status::Open(numbers) = child.status {
-                let patience = if family.attacking { 60 } else { 0 };
-                let thresholds =
-                    if family.goal.quiet == Quiet::ANY && (!family.attacking || family.goal.plies <= 2) {
-                        Numbers::UNLIMITED
-                    } else if numbers.for_mover(family.attacking).0 < patience {
-                        Numbers::from_mover(family.attacking, patience, patience * 4)
-                    } else {
-                        continue;
-                    };
+                let exhaustive = family.goal.quiet == Quiet::ANY;
+                let thresholds = if exhaustive && (!family.attacking || family.goal.plies <= 2) {
+                    Numbers::UNLIMITED
+                } else if family.attacking && numbers.proof < HINT_THRESHOLDS.proof {
+                    HINT_THRESHOLDS
+                } else {
+                    continue;
+                };
                 if self.budget.is_paused() {
                     return None;
                 }
@@ -200,7 +206,7 @@ impl<'a> Search<'a> {
     /// Improves on the first look at a child with what the path and the table know.
     #[inline(always)]
     fn recall(&mut self, family: &Family, child: &mut Child) {
-        if let Status::Open(_) = child.status {
+        if child.status.is_open() {
             self.path.push(self.position.key(), child.mv);
             child.status = match self.path.find(child.key) {
                 Some(depth) => Status::Safe { plies: FOREVER, anchor: depth as u8 },
@@ -217,8 +223,10 @@ impl<'a> Search<'a> {
         // The moves that ignore a threat are not generated, and lose to it.
         let mut failed = if family.attacking { Status::ESCAPED } else { Status::Won { plies: 1 } };
         let first_child = self.children.len();
-        self.moves.clear();
-        self.position.push_candidates(tier, family.threat, &mut self.moves);
+        let mut moves = std::mem::take(&mut self.moves);
+        moves.clear();
+        self.push_moves(tier, family, &mut moves);
+        self.moves = moves;
         for index in 0..self.moves.len() {
             let child = self.child(tier, family, self.moves[index]);
             match child.status {
@@ -255,7 +263,7 @@ impl<'a> Search<'a> {
         let (own_threshold, other_threshold) = thresholds.for_mover(attacking);
         loop {
             let (mut best, mut least, mut second) = (0, u32::MAX, Numbers::UNLIMITED.proof);
-            let (mut best_other, mut sum, mut most) = (0, 0, 0);
+            let (mut best_other, mut sum) = (0, 0);
             let mut index = first_child;
             while index < self.children.len() {
                 let status = self.children[index].status;
@@ -270,25 +278,22 @@ impl<'a> Search<'a> {
                 } else {
                     second = second.min(own);
                 }
-                (sum, most) = (sum + other, most.max(other));
+                sum = (sum + other).min(Numbers::LARGEST);
                 index += 1;
             }
             if self.children.len() == first_child {
                 return (failed.backed_up(), Move::NONE);
             }
-            // Siblings share much of their work, so all but the hardest are discounted.
-            let discount = if attacking { 2 } else { 1 };
-            let other = (most + (sum - most) / discount).min(Numbers::LARGEST);
-            let own = (least).min(Numbers::LARGEST);
-            if own >= own_threshold || other >= other_threshold || self.budget.is_paused() {
-                return (Status::Open(Numbers::from_mover(attacking, own, other)), Move::NONE);
+            if least >= own_threshold || sum >= other_threshold || self.budget.is_paused() {
+                return (Status::Open(Numbers::from_mover(attacking, least, sum)), Move::NONE);
             }
+            // With every move allowed, the goal is short and nodes are wide: plain depth-first order is cheaper.
             let thresholds = if family.goal.quiet == Quiet::ANY {
                 Numbers::UNLIMITED
             } else {
-                let rest = (sum - best_other) / discount;
-                let other = other_threshold.saturating_sub(rest).max(best_other + 1);
-                Numbers::from_mover(attacking, (own_threshold).min(second + second / 8 * 4 + 1), other)
+                // Staying a little past the runner-up saves switching back and forth.
+                let own = own_threshold.min(second + second / 4 + 1);
+                Numbers::from_mover(attacking, own, other_threshold - sum + best_other)
             };
             let mv = self.children[best].mv;
             let status = self.descend(tier, family, mv, thresholds);

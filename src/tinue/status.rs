@@ -53,8 +53,8 @@ pub struct Numbers {
 }
 
 impl Numbers {
-    /// Numbers stop growing here, so that they fit the table.
-    pub const LARGEST: u32 = u16::MAX as u32;
+    /// Numbers stop growing here, well short of `UNLIMITED`.
+    pub const LARGEST: u32 = 1 << 24;
     /// As thresholds, these are never reached.
     pub const UNLIMITED: Self = Self { proof: 1 << 28, disproof: 1 << 28 };
 
@@ -93,6 +93,11 @@ impl Status {
 
     pub const fn safe(plies: u8) -> Self {
         Self::Safe { plies, anchor: NO_ANCHOR }
+    }
+
+    #[inline(always)]
+    pub fn is_open(self) -> bool {
+        matches!(self, Self::Open(_))
     }
 
     /// Whether the position is settled in favour of this side.

@@ -2,7 +2,7 @@
 //! easy problem stays in the cache and clearing costs little.
 
 use super::path::Path;
-use super::status::{Goal, NO_ANCHOR, Numbers, Quiet, Status};
+use super::status::{Goal, NO_ANCHOR, Numbers, Status};
 use crate::board::Move;
 use crate::cpu::Tier;
 
@@ -77,6 +77,18 @@ fn alike(a: Goal, b: Goal) -> bool {
     a.quiet == b.quiet && a.plies.min(FAR) == b.plies.min(FAR)
 }
 
+/// Keeps the leading eleven bits of a proof number, and their place.
+#[inline(always)]
+fn pack(number: u32) -> u16 {
+    let shift = (number | 1).ilog2().saturating_sub(10);
+    (shift << 11 | number >> shift) as u16
+}
+
+#[inline(always)]
+fn unpack(packed: u16) -> u32 {
+    u32::from(packed & 0x7ff) << (packed >> 11)
+}
+
 #[derive(Clone, Copy, Default)]
 struct Entry {
     key: u64,
@@ -92,14 +104,14 @@ const _: () = assert!(size_of::<Bucket>() == 64);
 pub struct Table {
     buckets: Vec<Bucket>,
     most_buckets: usize,
-    added: usize,
+    filled: usize,
 }
 
 impl Table {
     /// A table of at most `bytes`.
     pub fn new(bytes: usize) -> Self {
         let most_buckets = 1 << (bytes / size_of::<Bucket>()).max(1).ilog2();
-        let mut table = Self { buckets: Vec::with_capacity(most_buckets), most_buckets, added: 0 };
+        let mut table = Self { buckets: Vec::with_capacity(most_buckets), most_buckets, filled: 0 };
         table.clear();
         table
     }
@@ -107,7 +119,7 @@ impl Table {
     pub fn clear(&mut self) {
         self.buckets.clear();
         self.buckets.resize(FIRST_BUCKETS.min(self.most_buckets), Bucket::default());
-        self.added = 0;
+        self.filled = 0;
     }
 
     #[inline(always)]
@@ -136,7 +148,7 @@ impl Table {
                     return Some(Status::Safe { plies: refuted.plies, anchor: path.depth() as u8 - span });
                 }
                 Fact::Open { goal: open, proof, disproof, .. } if alike(open, goal) => {
-                    found = Some(Status::Open(Numbers { proof: proof.into(), disproof: disproof.into() }));
+                    found = Some(Status::Open(Numbers { proof: unpack(proof), disproof: unpack(disproof) }));
                 }
                 _ => {}
             }
@@ -155,7 +167,6 @@ impl Table {
     /// Records what `nodes` of search found for `goal`. `mv` is the winning move, if there is one.
     #[inline(always)]
     pub fn put(&mut self, key: u64, goal: Goal, path: &Path, status: Status, mv: Move, nodes: u64) {
-        let refuted = |plies, quiet: Quiet| Goal { plies, quiet };
         let mut work = (nodes | 1).ilog2() as u8;
         let index = self.index(key);
         for entry in self.buckets[index].0.iter().filter(|entry| entry.key == key) {
@@ -167,27 +178,25 @@ impl Table {
         }
         let fact = match status {
             Status::Open(Numbers { proof, disproof }) => {
-                Fact::Open { goal, work, proof: proof as u16, disproof: disproof as u16 }
+                Fact::Open { goal, work, proof: pack(proof), disproof: pack(disproof) }
             }
             Status::Won { plies } => Fact::Won { plies, work, mv },
-            Status::Safe { plies, anchor: NO_ANCHOR } => {
-                Fact::Safe { goal: refuted(plies, goal.quiet), work }
-            }
+            Status::Safe { plies, anchor: NO_ANCHOR } => Fact::Safe { goal: Goal { plies, ..goal }, work },
             Status::Safe { plies, anchor } => {
                 let span = path.depth() as u8 - anchor;
                 let signature = path.signature(span.into()).expect("an anchor is on the path");
-                Fact::SafeOnPath { goal: refuted(plies, goal.quiet), span, signature }
+                Fact::SafeOnPath { goal: Goal { plies, ..goal }, span, signature }
             }
         };
         let bucket = &mut self.buckets[index].0;
-        if let Some(old) = bucket.iter_mut().find(|old| old.key == key && fact.supersedes(old.fact)) {
-            old.fact = fact;
-            return;
+        for old in bucket.iter_mut().filter(|old| old.key == key && fact.supersedes(old.fact)) {
+            old.fact = Fact::Empty;
+            self.filled -= 1;
         }
-        *bucket.iter_mut().min_by_key(|old| old.fact.worth()).expect("a bucket has entries") =
-            Entry { key, fact };
-        self.added += 1;
-        if self.added > self.buckets.len() && self.buckets.len() < self.most_buckets {
+        let slot = bucket.iter_mut().min_by_key(|old| old.fact.worth()).expect("a bucket has entries");
+        self.filled += matches!(slot.fact, Fact::Empty) as usize;
+        *slot = Entry { key, fact };
+        if self.filled > self.buckets.len() && self.buckets.len() < self.most_buckets {
             self.grow();
         }
     }

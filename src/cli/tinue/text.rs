@@ -1,0 +1,137 @@
+//! The findings in words.
+
+use console::style;
+use indicatif::HumanCount;
+
+use super::Findings;
+use crate::board::Move;
+use crate::tinue::{RuledOut, Verdict, Win};
+
+const WIDTH: usize = 100;
+
+pub fn describe(findings: &Findings) -> String {
+    let game = findings.game;
+    if game.outcome().is_some() {
+        return "The game is over, so there is no tinue to find. In a PTN file, --ply picks an earlier position.\n"
+            .to_owned();
+    }
+    let defending = findings.attacker != game.to_move();
+    let mut text = match &findings.moves {
+        Some([holding, others]) if defending => defences(findings, holding, others),
+        Some([winning, others]) if !winning.is_empty() => {
+            verdict(findings) + &attacks(findings, winning, others)
+        }
+        _ => verdict(findings),
+    };
+    text += &format!("\n{} nodes in {:.2} s\n", HumanCount(findings.nodes), findings.time.as_secs_f64());
+    text
+}
+
+fn verdict(findings: &Findings) -> String {
+    let attacker = findings.attacker;
+    match &findings.verdict {
+        Verdict::Tinue(win) => {
+            let caveat = if win.shortest { "No win is faster." } else { "A faster win is not ruled out." };
+            let headline = format!("Tinue: {attacker} forces a road in {}.", plies(win.line.len()));
+            format!("{} {caveat}\nMain line: {}\n", style(headline).green().bold(), numbered(findings, win))
+        }
+        Verdict::None => {
+            let headline = format!("No tinue: {attacker} cannot force a road{}.", limit(findings));
+            format!("{}\n", style(headline).bold())
+        }
+        Verdict::Unknown(ruled_out) => format!(
+            "{} Ruled out: {}.\n",
+            style(format!("Unknown: no tinue was found for {attacker}.")).bold(),
+            what_is_ruled_out(findings, ruled_out)
+        ),
+    }
+}
+
+fn attacks(findings: &Findings, winning: &[(Move, Verdict)], others: &[(Move, Verdict)]) -> String {
+    let mut text = "\nWinning moves:\n".to_owned();
+    for (mv, verdict) in winning {
+        if let Verdict::Tinue(win) = verdict {
+            text += &format!("  {:<10} {:<18} {}\n", style(mv).bold(), length(win), numbered(findings, win));
+        }
+    }
+    let open = others.iter().filter_map(|(_, verdict)| match verdict {
+        Verdict::Unknown(ruled_out) => Some(ruled_out.plies),
+        _ => None,
+    });
+    text + &match open.min() {
+        Some(safe) => {
+            format!("No other move wins within {}; longer wins are not ruled out.\n", plies(safe as usize))
+        }
+        None => format!("No other move wins{}.\n", limit(findings)),
+    }
+}
+
+fn defences(findings: &Findings, holding: &[(Move, Verdict)], others: &[(Move, Verdict)]) -> String {
+    let mut text = match (&findings.verdict, holding.len()) {
+        (Verdict::Tinue(_), _) => return format!("No move holds.\n{}", verdict(findings)),
+        (_, 0) => format!("{}\n", style("No move is known to hold.").bold()),
+        (_, count) => {
+            format!("{}\n", style(format!("Moves that hold: {count} of {}", count + others.len())).bold())
+        }
+    };
+    let heading = |verdict: &Verdict| match verdict {
+        Verdict::None => format!("Hold against every tinue{}", limit(findings)),
+        Verdict::Unknown(ruled_out) if ruled_out.threat_chains => {
+            format!("Hold against {}", what_is_ruled_out(findings, ruled_out))
+        }
+        Verdict::Unknown(_) => "Undecided".to_owned(),
+        Verdict::Tinue(win) => format!("Lose within {}", plies(win.line.len())),
+    };
+    let (at_once, lasting): (Vec<_>, Vec<_>) = (holding.iter().chain(others))
+        .partition(|(_, verdict)| matches!(verdict, Verdict::Tinue(win) if win.line.len() <= 2));
+    for group in lasting.chunk_by(|a, b| heading(&a.1) == heading(&b.1)) {
+        text += &format!("{}:\n{}", heading(&group[0].1), wrapped(group.iter().map(|(mv, _)| *mv)));
+    }
+    if !at_once.is_empty() {
+        text += "Every other move loses at once.\n";
+    }
+    text
+}
+
+fn what_is_ruled_out(findings: &Findings, ruled_out: &RuledOut) -> String {
+    let short = format!("every tinue within {}", plies(ruled_out.plies as usize));
+    if ruled_out.threat_chains {
+        format!("{short}, and every chain of threats{}", limit(findings))
+    } else {
+        short
+    }
+}
+
+fn limit(findings: &Findings) -> String {
+    findings.max_plies.map_or(String::new(), |most| format!(" within {}", plies(most as usize)))
+}
+
+pub fn plies(count: usize) -> String {
+    format!("{count} {}", if count == 1 { "ply" } else { "plies" })
+}
+
+fn length(win: &Win) -> String {
+    format!("{}{}", plies(win.line.len()), if win.shortest { "" } else { " or fewer" })
+}
+
+/// The line with its move numbers, as in PTN.
+fn numbered(findings: &Findings, win: &Win) -> String {
+    let first = findings.game.position().ply();
+    let word = |(mv, ply): (&Move, u32)| match ply % 2 {
+        0 => format!("{}. {mv}", ply / 2 + 1),
+        _ if ply == first => format!("{}. -- {mv}", ply / 2 + 1),
+        _ => mv.to_string(),
+    };
+    win.line.iter().zip(first..).map(word).collect::<Vec<_>>().join(" ")
+}
+
+fn wrapped(moves: impl Iterator<Item = Move>) -> String {
+    let mut rows = vec![" ".to_owned()];
+    for word in moves.map(|mv| format!(" {mv}")) {
+        match rows.last_mut() {
+            Some(row) if row.len() + word.len() <= WIDTH => *row += &word,
+            _ => rows.push(format!(" {word}")),
+        }
+    }
+    rows.join("\n") + "\n"
+}

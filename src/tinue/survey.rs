@@ -1,0 +1,71 @@
+//! A verdict on every legal move.
+
+use super::inquiry::Inquiry;
+use super::search::Search;
+use super::status::{FOREVER, Goal, Quiet, Status};
+use super::{Limits, Verdict};
+use crate::board::Move;
+use crate::cpu::Portable;
+
+/// Gives the moves equal turns until the budget is spent, and tells `whole` what follows for the position.
+pub fn judge_moves(search: &mut Search, whole: &mut Inquiry, limits: &Limits) -> Vec<(Move, Verdict)> {
+    let mut inquiries = first_looks(search, whole, limits.longest());
+    while !search.budget.is_spent() && inquiries.iter().any(|(_, inquiry)| inquiry.wants_more(limits)) {
+        for (mv, inquiry) in inquiries.iter_mut().filter(|(_, inquiry)| inquiry.wants_more(limits)) {
+            search.after(*mv, |search| inquiry.advance(search));
+        }
+    }
+    let wins = inquiries.iter().map(|(_, inquiry)| inquiry.win);
+    let safe = inquiries.iter().map(|(_, inquiry)| inquiry.safe());
+    let (win, safe) = if search.attacking() {
+        (wins.flatten().min(), safe.min())
+    } else {
+        (wins.reduce(|a, b| Some(a?.max(b?))).flatten(), safe.max())
+    };
+    if let Some(plies) = win {
+        whole.note_win(plies + 1);
+    }
+    whole.rule_out(safe.unwrap_or(0).saturating_add(1), Quiet::ANY);
+
+    let max_plies = limits.max_plies.map(|plies| plies.saturating_sub(1));
+    let judge = |(mv, inquiry): (Move, Inquiry)| {
+        let line = |plies| search.after(mv, |search| search.main_line(plies, false));
+        let mut verdict = inquiry.verdict(max_plies, line);
+        match &mut verdict {
+            Verdict::Tinue(win) => win.line.insert(0, mv),
+            Verdict::Unknown(ruled_out) => ruled_out.plies += 1,
+            Verdict::None => {}
+        }
+        (mv, verdict)
+    };
+    inquiries.into_iter().map(judge).collect()
+}
+
+fn first_looks(search: &mut Search, whole: &Inquiry, longest: u8) -> Vec<(Move, Inquiry)> {
+    let family = search.family(Portable, Goal::new(longest, Quiet::ANY));
+    let moves = search.position.legal_moves();
+    let look = |mv| {
+        let mut inquiry = Inquiry::new(family.goal.plies);
+        match search.child(Portable, &family, mv).status {
+            Status::Won { plies } => inquiry.note_win(plies),
+            Status::Safe { plies, .. } => inquiry.rule_out(plies, Quiet::ANY),
+            Status::Open(_) => {}
+        }
+        if family.attacking {
+            let safe = if whole.safe() == FOREVER { FOREVER } else { whole.safe().saturating_sub(1) };
+            inquiry.rule_out(safe, Quiet::ANY);
+        }
+        (mv, inquiry)
+    };
+    moves.into_iter().map(look).collect()
+}
+
+/// The position's main line gets more work than the moves do, so its first move takes it over.
+pub fn adopt_main_line(moves: &mut [(Move, Verdict)], whole: &Verdict) {
+    let Verdict::Tinue(best) = whole else { return };
+    for (_, verdict) in moves.iter_mut().filter(|(mv, _)| *mv == best.line[0]) {
+        if !matches!(verdict, Verdict::Tinue(win) if win.shortest && !best.shortest) {
+            *verdict = whole.clone();
+        }
+    }
+}
