@@ -127,7 +127,9 @@ impl Solver {
             search.budget.allow(Some(SURVEY_PERCENT));
             let mut moves = survey::judge_moves(search, &mut inquiry, limits);
             let verdict = conclude(search, inquiry, limits);
-            survey::adopt_main_line(&mut moves, &verdict);
+            if let Verdict::Tinue(win) = &verdict {
+                survey::adopt_win(search, &mut moves, win);
+            }
             (verdict, moves)
         };
         self.start(problem, limits, survey).unwrap_or((Verdict::None, Vec::new()))

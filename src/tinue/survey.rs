@@ -3,7 +3,7 @@
 use super::inquiry::Inquiry;
 use super::search::Search;
 use super::status::{FOREVER, Goal, Quiet, Status};
-use super::{Limits, Verdict};
+use super::{Limits, Verdict, Win};
 use crate::board::Move;
 use crate::cpu::Portable;
 
@@ -60,12 +60,15 @@ fn first_looks(search: &mut Search, whole: &Inquiry, longest: u8) -> Vec<(Move, 
     moves.into_iter().map(look).collect()
 }
 
-/// The position's main line gets more work than the moves do, so its first move takes it over.
-pub fn adopt_main_line(moves: &mut [(Move, Verdict)], whole: &Verdict) {
-    let Verdict::Tinue(best) = whole else { return };
-    for (_, verdict) in moves.iter_mut().filter(|(mv, _)| *mv == best.line[0]) {
-        if !matches!(verdict, Verdict::Tinue(win) if win.shortest && !best.shortest) {
-            *verdict = whole.clone();
+/// The whole position is worked on last, so its win may say more than the verdicts on its moves do.
+pub fn adopt_win(search: &mut Search, moves: &mut [(Move, Verdict)], best: &Win) {
+    for (mv, verdict) in moves {
+        let known = if let Verdict::Tinue(win) = verdict { Some(&*win) } else { None };
+        if *mv == best.line[0] && known.is_none_or(|win| best.shortest || !win.shortest) {
+            *verdict = Verdict::Tinue(best.clone());
+        } else if !search.attacking() && known.is_none_or(|win| win.line.len() > best.line.len()) {
+            let rest = search.after(*mv, |search| search.main_line(best.line.len() as u8 - 1, false));
+            *verdict = Verdict::Tinue(Win { line: [&[*mv], &rest[..]].concat(), shortest: false });
         }
     }
 }

@@ -158,3 +158,22 @@ fn long_wins_on_the_smallest_board_match_brute_force() {
     }
     assert!(long_wins > 0);
 }
+
+#[test]
+fn a_lost_position_has_no_move_that_holds_wherever_the_work_stops() {
+    let mut game = Game::from_tps(QUIET, 0).unwrap();
+    game.play_ptn("b4>").unwrap();
+    let (problem, mut solver) = (Problem { attacker: !game.to_move(), ..problem(&game) }, Solver::new(1));
+    let mut lost = 0;
+    for nodes in (1..60).map(|step| step * step) {
+        let (verdict, moves) = solver.survey(&problem, &Limits { nodes: Some(nodes), ..Limits::default() });
+        if let Some(plies) = length(&verdict) {
+            lost += 1;
+            assert!(
+                moves.iter().all(|(_, verdict)| length(verdict).is_some_and(|own| own <= plies)),
+                "{nodes}"
+            );
+        }
+    }
+    assert!((1..59).contains(&lost), "{lost}");
+}
