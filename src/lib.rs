@@ -25,3 +25,17 @@ pub use cli::main as run_command_line;
 pub use engine::{Clock, Engine, Evaluation, Limits, Line, Report, Score, SettingError, Stop, Wdl};
 pub use game::{Game, GameError};
 pub use notation::ParseMoveError;
+
+/// Internals for the benches. They may change in any release.
+#[cfg(feature = "unstable-internals")]
+pub mod unstable {
+    use crate::{Game, Move};
+
+    pub fn perft(game: &Game, depth: u32) -> u64 {
+        crate::board::perft(game.position(), depth)
+    }
+
+    pub fn winning_move(game: &Game) -> Option<Move> {
+        game.position().winning_move()
+    }
+}
