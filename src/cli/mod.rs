@@ -44,7 +44,7 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     /// Speak TEI on stdin and stdout (the default)
-    Tei,
+    Tei(tei::Args),
     /// Draw a position with its stacks, reserves, threats and result
     Show(show::Args),
     /// Find the best moves in a position
@@ -80,8 +80,10 @@ enum Command {
 }
 
 pub fn main() -> ExitCode {
-    env_logger::Builder::from_env(env_logger::Env::new().filter_or("WAYSTONE_LOG", "warn")).init();
-    match run(Cli::parse().command.unwrap_or(Command::Tei)) {
+    env_logger::Builder::from_env(env_logger::Env::new().filter_or("WAYSTONE_LOG", "warn"))
+        .format(|out, record| writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args()))
+        .init();
+    match run(Cli::parse().command.unwrap_or(Command::Tei(tei::Args::default()))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if common::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -93,7 +95,7 @@ pub fn main() -> ExitCode {
 
 fn run(command: Command) -> anyhow::Result<()> {
     match command {
-        Command::Tei => tei::run(),
+        Command::Tei(args) => tei::run(args),
         Command::Show(args) => show::run(args),
         Command::Analyze(args) => analyze::run(args),
         Command::Annotate(args) => annotate::run(args),

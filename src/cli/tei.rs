@@ -4,16 +4,29 @@ use std::io::{self, BufRead, IsTerminal, Read, Write};
 
 use anyhow::{Context, Result};
 
-use crate::tei::{MAX_LINE_BYTES, Profile, Session};
+use super::play::Strength;
+use crate::tei::{MAX_LINE_BYTES, Session};
 
-pub fn run() -> Result<()> {
+const EXAMPLES: &str = "\
+Examples:
+  echo 'go depth 10' | waystone tei                  Search the empty 6x6 board
+  playtak-tei seek --size 6 waystone tei --skill 5   Set the level for a client that sets no options";
+
+#[derive(clap::Args, Default)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    strength: Strength,
+}
+
+pub fn run(args: Args) -> Result<()> {
     if io::stdin().is_terminal() && io::stderr().is_terminal() {
         writeln!(
             io::stderr(),
             "Waystone is waiting for TEI commands. Type `quit`, and see `waystone --help` for the rest."
         )?;
     }
-    let session = Session::start(Profile::default(), |line| writeln!(io::stdout(), "{line}"))?;
+    let session = Session::start(args.strength.profile(), |line| writeln!(io::stdout(), "{line}"))?;
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());
     while session.is_open() && read_line(&mut input, &mut line).context("cannot read stdin")? {
         session.receive(&String::from_utf8_lossy(&line));

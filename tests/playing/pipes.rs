@@ -17,6 +17,14 @@ fn piped_commands_finish_and_repeat_exactly() {
 }
 
 #[test]
+fn flags_change_the_declared_defaults() {
+    let finished = run_with_stdin(&["tei", "--skill", "3", "--seed", "8"], "tei\n");
+    for option in ["Skill type spin default 3 ", "Seed type spin default 8 "] {
+        assert!(finished.success().contains(option), "{option}");
+    }
+}
+
+#[test]
 fn broken_and_overlong_lines_cost_one_error_each() {
     let script = [&b"\xff\xfe\n"[..], &b"z".repeat(3 << 20), b"\nisready\n"].concat();
     let finished = run_with_stdin(&[], script);

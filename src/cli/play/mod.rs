@@ -42,7 +42,7 @@ board fills up or a player runs out of pieces.
   quit        Leave";
 
 /// How well the engine plays.
-#[derive(clap::Args, Clone, Copy)]
+#[derive(clap::Args, Clone, Copy, Default)]
 pub struct Strength {
     /// The level, from 1 for a beginner to 10 for full strength [default: 10]
     #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(1..=i64::from(Engine::FULL_SKILL)))]
