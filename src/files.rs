@@ -4,7 +4,7 @@ use std::fs;
 use std::io::{BufWriter, Write};
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     replace_with(path, |output| Ok(output.write_all(bytes)?))
@@ -20,7 +20,7 @@ pub fn replace_with<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result
     }
     // Through a symbolic link, the file it points to is the one replaced.
     let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
-    let folder = target.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
+    let folder = folder_of(&target);
     let create = |path: &Path| fs::File::create_new(path);
     let mut temporary =
         tempfile::Builder::new().prefix(".waystone-").make_in(folder, create).with_context(failure)?;
@@ -36,4 +36,28 @@ pub fn replace_with<T>(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result
         .with_context(failure)?;
     temporary.persist(&target).map_err(|error| error.error).with_context(failure)?;
     Ok(value)
+}
+
+/// Whether both paths are given and name one file, which need not exist yet.
+pub fn is_same_file(left: Option<&Path>, right: Option<&Path>) -> bool {
+    let resolve = |path: &Path| {
+        let unborn = || {
+            let whole = std::path::absolute(path).ok()?;
+            Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?))
+        };
+        path.canonicalize().ok().or_else(unborn)
+    };
+    left.and_then(resolve).is_some_and(|left| Some(left) == right.and_then(resolve))
+}
+
+/// Lets a long job fail before its work, not after it.
+pub fn check_target(path: &Path) -> Result<()> {
+    let folder = folder_of(path);
+    ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
+    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
+    Ok(())
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }

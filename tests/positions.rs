@@ -112,7 +112,7 @@ fn unusable_input_is_explained() {
     let cases: [(&[&str], &str); 5] = [
         (&["show"], "--size"),
         (&["show", "games/missing.ptn"], "cannot read games/missing.ptn"),
-        (&["show", "x5/x5/x5/x5/x4 1 1"], "rank 1 of the TPS"),
+        (&["show", "x5/x5/x5/x5/x4 1 1"], "the TPS has 5 ranks, but rank 1"),
         (&["show", "x5/x5/x5/x5/x5"], "three fields"),
         (&["show", "-"], "stdin is empty"),
     ];

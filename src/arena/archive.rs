@@ -42,6 +42,12 @@ impl Archive {
                 "its games are from a match with other engines, limits, rules or openings; \
                  to add a new match to it, leave out --resume"
             );
+            if latest_run.is_some() && !resume {
+                log::warn!(
+                    "{} already holds this match, and its openings will be played again; --resume finishes it, and another --seed gives new games",
+                    path.display()
+                );
+            }
             repair_tail(&mut file)?;
             let next_round = last_round.unwrap_or(0).next_multiple_of(2) + 1;
             self.first_round = latest_run.filter(|_| resume).unwrap_or(next_round);

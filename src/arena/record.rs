@@ -11,7 +11,7 @@ use crate::board::Color;
 use crate::notation::ptn::{PtnGame, Reader};
 
 /// The `Event` tag of every game that the runner writes starts with this.
-pub(super) const EVENT: &str = "Waystone match ";
+pub const EVENT: &str = "Waystone match ";
 
 pub(super) fn write(played: &Played, result: &GameResult, controls: &[String; 2]) -> String {
     let mut record = played.game.to_ptn();

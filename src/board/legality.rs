@@ -107,10 +107,4 @@ impl Position {
     pub fn free_steps(&self, from: Square) -> [u8; 4] {
         rays::free_steps(from, self.nobles() | !self.board)
     }
-
-    /// Whether the legal move `mv` flattens a wall.
-    #[inline(always)]
-    pub fn is_crush(&self, mv: Move) -> bool {
-        self.walls() & mv.destination().bit() & !mv.square().bit() != 0
-    }
 }

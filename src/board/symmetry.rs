@@ -1,6 +1,8 @@
 //! The eight symmetries of a square board.
 
-use super::{Direction, Move, Position, Square};
+#[cfg(test)]
+use super::{Direction, Move};
+use super::{Position, Square};
 
 /// Bit 0 mirrors the files, bit 1 mirrors the ranks, and bit 2 then swaps files with ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -16,12 +18,14 @@ impl Symmetry {
         if self.0 & 4 != 0 { Square::new(rank, file) } else { Square::new(file, rank) }
     }
 
-    pub const fn direction(self, direction: Direction) -> Direction {
+    #[cfg(test)]
+    const fn direction(self, direction: Direction) -> Direction {
         let index = direction as u8;
         let mirrored = if index < 2 { self.0 >> 1 & 1 } else { self.0 & 1 };
         Direction::ALL[(index ^ mirrored ^ (self.0 >> 1 & 2)) as usize]
     }
 
+    #[cfg(test)]
     pub fn apply(self, mv: Move, size: u8) -> Move {
         let square = self.square(mv.square(), size);
         if mv.is_spread() {

@@ -4,7 +4,7 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use console::style;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 use serde::Serialize;
@@ -92,6 +92,7 @@ pub fn run(args: Args) -> Result<()> {
             None => interrupt.insert(stop_on_interrupt()?),
         };
         let game = &loaded.game;
+        engine.check_network_fits(&game.rules()).context("--network")?;
         if !args.json {
             writeln!(io::stdout(), "{}", drawing::draw_loaded(&loaded))?;
         }
@@ -162,8 +163,9 @@ fn print_lines(mover: Color, report: &Report) -> io::Result<()> {
     let (nodes, speed) = (HumanCount(report.nodes), HumanCount(report.nodes_per_second()));
     writeln!(
         out,
-        "\nDepth {}, {nodes} nodes in {:.2} s, {speed} a second",
+        "\nDepth {}, {nodes} node{} in {:.2} s, {speed} a second",
         report.depth,
+        if report.nodes == 1 { "" } else { "s" },
         report.time.as_secs_f64()
     )?;
     report.best_move().map_or(Ok(()), |mv| writeln!(out, "Best move: {}", style(mv).bold()))

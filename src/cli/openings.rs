@@ -65,7 +65,8 @@ pub fn run(args: Args) -> Result<()> {
     let lines = openings::generate(&settings, &|spent, planned| bar.set_position(100 * spent / planned));
     bar.finish_and_clear();
     let lines = lines?;
-    let advice = "try other --plies or a wider --margin";
+    let advice =
+        if settings.margin < 100 { "try other --plies or a wider --margin" } else { "try other --plies" };
     let worst = lines.iter().map(|line| line.imbalance).max();
     let worst = worst.with_context(|| format!("no line is balanced at this size and komi; {advice}"))?;
     let _ = writeln!(io::stderr(), "Found {} lines, all within {worst} points of even.", lines.len());

@@ -35,12 +35,18 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     let sprt = keys::sprt(&args.sprt)?;
     let (mut tally, mut seen) = (Tally::default(), AHashSet::new());
+    let mut matches = AHashSet::new();
     let (mut unfinished, mut repeated, mut broken) = (0, 0, 0);
     for path in &args.files {
         let failure = || format!("cannot read {}", path.display());
         for entry in record::read(File::open(path).with_context(failure)?) {
             match entry.with_context(failure)? {
-                Entry::Finished { result, digest } if seen.insert(digest) => tally.add(&result),
+                Entry::Finished { result, digest } if seen.insert(digest) => {
+                    tally.add(&result);
+                    if result.event.starts_with(record::EVENT) {
+                        matches.insert(result.event);
+                    }
+                }
                 Entry::Finished { .. } => repeated += 1,
                 Entry::Unfinished => unfinished += 1,
                 Entry::Broken(error) => {
@@ -54,6 +60,10 @@ pub fn run(args: Args) -> Result<()> {
         if count > 0 {
             writeln!(io::stderr(), "warning: {kind} games left out: {count}")?;
         }
+    }
+    if matches.len() > 1 {
+        let doubt = "their settings may differ, or their games repeat";
+        writeln!(io::stderr(), "warning: this table merges {} separate matches; {doubt}", matches.len())?;
     }
     let summary = tally.summary(sprt);
     ensure!(summary.games > 0, "there is no finished game to report on");

@@ -41,13 +41,16 @@ pub struct Recipe {
     #[arg(long, value_parser = parse_filters)]
     filters: Option<usize>,
     /// Passes over the data
-    #[arg(long, default_value_t = 8, value_parser = clap::value_parser!(u32).range(1..))]
+    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: u32,
     /// The peak learning rate
-    #[arg(long, default_value_t = 0.004, value_parser = parse_fraction)]
+    #[arg(long, default_value_t = 0.003, value_parser = parse_fraction)]
     rate: f32,
+    /// Weight decay; less data wants more
+    #[arg(long, default_value_t = 0.3, value_parser = parse_fraction)]
+    decay: f32,
     /// How far labels look ahead in the game: 0 is the position's own search score, 1 the result
-    #[arg(long, default_value_t = 0.8, value_parser = parse_fraction)]
+    #[arg(long, default_value_t = 0.7, value_parser = parse_fraction)]
     foresight: f32,
 }
 
@@ -59,7 +62,7 @@ impl Recipe {
         parent: Option<Weights>,
         seed: u64,
     ) -> Settings {
-        let Self { filters, epochs, rate, foresight } = *self;
+        let Self { filters, epochs, rate, decay, foresight } = *self;
         Settings {
             files,
             output,
@@ -67,6 +70,7 @@ impl Recipe {
             banks: filters.map(|filters| filters / WIDTH),
             epochs,
             rate,
+            decay,
             foresight,
             seed,
             resume: false,

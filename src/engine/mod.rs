@@ -16,7 +16,7 @@ use crate::cpu::Cpu;
 pub use crate::eval::Wdl;
 use crate::eval::network::{Network, Weights, embedded};
 use crate::game::Game;
-use crate::search::{self, Memory, Table, Task};
+use crate::search::{self, Memory, Misjudgement, Table, Task};
 pub use crate::search::{Clock, Limits, Line, Report, Score, Stop};
 
 /// How positions are judged.
@@ -188,13 +188,25 @@ impl Engine {
         let started = Instant::now();
         let network = self.network_for(&game.rules());
         let handicap = Handicap::new(self.skill, self.seed.unwrap_or(self.game_seed), game.position());
-        let narrowed = handicap.map(|handicap| {
+        if let Some(handicap) = handicap {
             self.forget();
             let evaluator = &mut self.memories[0].evaluator;
             evaluator.start(network.as_ref(), 0);
-            handicap.narrow(limits, game.position(), evaluator)
-        });
+            if let Some(line) =
+                handicap.careless_line(game.position(), evaluator).filter(|_| limits.search_moves.is_empty())
+            {
+                return Report {
+                    depth: 1,
+                    selective_depth: 1,
+                    nodes: 1,
+                    lines: vec![line],
+                    ..Report::default()
+                };
+            }
+        }
+        let narrowed = handicap.map(|handicap| handicap.narrow(limits));
         let threads = if handicap.is_some() { 1 } else { self.memories.len() };
+        let bias = |mv| handicap.map_or(0, |handicap| handicap.misjudgement(mv));
         let task = Task {
             position: game.position(),
             moves: game.moves(),
@@ -204,7 +216,8 @@ impl Engine {
             started,
             move_overhead: self.move_overhead,
             lines: self.lines,
-            bias: &|mv| handicap.map_or(0, |handicap| handicap.misjudgement(mv)),
+            misjudgement: handicap
+                .map(|handicap| Misjudgement { bias: &bias, candidates: handicap.candidates() }),
             network: network.as_ref(),
             cpu: self.cpu,
         };
@@ -218,6 +231,9 @@ impl Engine {
                 "the network is for {size}x{size}, but the game is {0}x{0}",
                 rules.size()
             ))),
+            Some(_) if !rules.has_standard_reserves() => {
+                Err(SettingError("networks are for standard reserves".to_owned()))
+            }
             _ => Ok(()),
         }
     }

@@ -78,6 +78,23 @@ fn solved_scores_are_true_and_lines_are_legal() {
 }
 
 #[test]
+fn a_search_cut_off_after_one_losing_move_does_not_call_the_position_lost() {
+    let won =
+        Game::from_tps("2,2,2,2,1/1,1,22221,21S,x/1,1,12,1112C,1/1,1,2,2,x/221C,x,2,2,2 2 23", 0).unwrap();
+    let mut games = vec![won];
+    games.extend(random_positions(4, 12).into_iter().step_by(3).map(Game::from_position));
+    let (mut engine, mut losses) = (Engine::new(), 0);
+    for (game, nodes) in games.iter().flat_map(|game| (1..300).step_by(13).map(move |nodes| (game, nodes))) {
+        engine.new_game();
+        if let Score::Loss(plies @ ..=4) = search(&mut engine, game, &Limits::nodes(nodes)).lines[0].score {
+            assert!(is_forced(game.position(), plies, false), "{} at {nodes} nodes", game.tps());
+            losses += 1;
+        }
+    }
+    assert!(losses > 0);
+}
+
+#[test]
 fn one_thread_is_deterministic_on_every_cpu_tier_and_after_other_games() {
     for evaluation in [Evaluation::Network, Evaluation::Classic] {
         let mut used = Engine::new();
@@ -149,7 +166,9 @@ fn the_first_level_overlooks_some_roads() {
     engine.set_skill(1).unwrap();
     let blocked = (0..40).filter(|&seed| {
         engine.set_seed(Some(seed));
-        is_safe(game.position(), search(&mut engine, &game, &Limits::default()).best_move().unwrap())
+        let report = search(&mut engine, &game, &Limits::default());
+        assert!(!matches!(report.lines[0].score, Score::Loss(2)));
+        is_safe(game.position(), report.best_move().unwrap())
     });
     assert!((5..35).contains(&blocked.count()));
 }

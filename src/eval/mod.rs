@@ -45,6 +45,11 @@ impl Evaluator {
         self.accumulators.start(network.map(Arc::as_ref), plies);
     }
 
+    #[inline(always)]
+    pub fn has_network(&self) -> bool {
+        self.network.is_some()
+    }
+
     /// Notes a move that changed `touched`.
     #[inline(always)]
     pub fn push(&mut self, touched: Bitboard) {

@@ -11,7 +11,7 @@ pub enum TpsError {
     Fields,
     #[error("the TPS has {0} ranks, and sizes run from 3 to 8")]
     Size(usize),
-    #[error("rank {rank} of the TPS does not have {size} squares")]
+    #[error("the TPS has {size} ranks, but rank {rank} does not have {size} squares")]
     RankLength { rank: u8, size: u8 },
     #[error("`{text}` on rank {rank} of the TPS is neither a stack nor empty squares")]
     Square { rank: u8, text: String },

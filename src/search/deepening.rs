@@ -1,7 +1,7 @@
 //! Iterative deepening with aspiration windows, and the decision to stop.
 
 use super::node::Node;
-use super::root::{RootMove, biased};
+use super::root::{RootMove, biased, salvage};
 use super::score::{INFINITE, PROVEN, WIN};
 use super::threads::Task;
 use super::time::Budget;
@@ -33,8 +33,10 @@ impl Job for Deepening<'_, '_> {
         for depth in 1..=task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
             let former_best = moves[0].mv;
             for line in 0..lines {
+                let former = moves[line].score;
                 self.aspire(tier, depth as i32, &mut moves[line..]);
                 if self.worker.aborted {
+                    salvage(&mut moves[line..], former);
                     return self.report(completed, &moves[..lines]);
                 }
                 moves[..=line].sort_by_key(|root| -root.score);
@@ -77,7 +79,14 @@ impl Deepening<'_, '_> {
             };
             let score = tier.run(
                 #[inline(always)]
-                || self.worker.search_root(tier, node, moves),
+                || {
+                    self.worker.search_root(
+                        tier,
+                        node,
+                        moves,
+                        self.task.misjudgement.map_or(0, |weak| weak.candidates),
+                    )
+                },
             );
             width *= 2;
             if self.worker.aborted || (alpha < score && score < beta) {

@@ -28,8 +28,6 @@ pub struct Limits {
     pub clock: Option<Clock>,
     /// Only these moves are considered, unless none of them is legal.
     pub search_moves: Vec<Move>,
-    /// The clock only cuts the search off; it is not saved by stopping between iterations.
-    pub(crate) steady: bool,
 }
 
 impl Limits {

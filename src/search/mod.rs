@@ -6,9 +6,11 @@ mod limits;
 mod node;
 mod parameters;
 mod picker;
+mod pruning;
 mod report;
 mod root;
 mod score;
+mod shortlists;
 mod table;
 mod threads;
 mod time;
@@ -20,7 +22,7 @@ pub use limits::{Clock, Limits, Stop};
 pub use report::{Line, Report};
 pub use score::Score;
 pub use table::Table;
-pub use threads::{Task, search};
+pub use threads::{Misjudgement, Task, search};
 pub use worker::Memory;
 
 /// The longest path the search follows.

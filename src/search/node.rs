@@ -5,10 +5,11 @@
 
 use arrayvec::ArrayVec;
 
-use super::picker::Pick;
+use super::picker::Sources;
+use super::pruning::Pruning;
 use super::score::{self, INFINITE, PROVEN, WIN};
 use super::table::{Bound, Entry};
-use super::worker::Worker;
+use super::worker::{Memory, Worker};
 use super::{MAX_PLY, parameters};
 use crate::board::{Move, Roads};
 use crate::cpu::Tier;
@@ -47,28 +48,6 @@ impl Node {
             expects_cut: !self.on_pv && !self.expects_cut,
         }
     }
-}
-
-/// 32 times the natural logarithm, from a straight line between powers of two.
-#[inline(always)]
-fn log(value: i32) -> i32 {
-    let whole = value.ilog2();
-    ((whole as i32 * 256 + ((value << 8) >> whole) - 256) * 23) >> 8
-}
-
-/// The reduction, in 1024ths of a ply, of the move that comes after `tried` others.
-#[inline(always)]
-pub fn late_move_reduction(depth: i32, tried: i32) -> i32 {
-    parameters::reduction_base() + ((log(depth) * log(tried + 1) * parameters::reduction_factor()) >> 10)
-}
-
-/// How many moves an ordinary node searches.
-#[inline(always)]
-pub fn late_move_allowance(depth: i32) -> i32 {
-    (parameters::late_moves_base()
-        + parameters::late_moves_linear() * depth
-        + parameters::late_moves_factor() * depth * depth)
-        / 4
 }
 
 impl Worker<'_> {
@@ -155,30 +134,9 @@ impl Worker<'_> {
             let relief = if threatened { parameters::reduction_for_threat() } else { 0 };
             node.depth = (node.depth - ((node.reduction - relief).max(0) >> 10)).max(0);
         }
-        if threatened
-            && node.depth > 0
-            && node.depth < parameters::threat_extension()
-            && node.reduction <= 0
-            && ply < 2 * self.iteration
-        {
-            node.depth += 1;
-        }
         let horizon = if threatened { -parameters::quiescence_plies() } else { 0 };
         if node.depth <= horizon || ply >= MAX_PLY {
-            let evaluation = self.evaluate(tier, &outlook);
-            let builders = outlook.ours.builders & self.position.empty();
-            if !threatened
-                && builders != 0
-                && evaluation < node.beta
-                && node.depth > -parameters::threat_probe()
-                && ply < MAX_PLY
-            {
-                return tier.run(
-                    #[inline(always)]
-                    || self.probe_threats(tier, *node, builders, evaluation),
-                );
-            }
-            return evaluation;
+            return self.evaluate(tier, &outlook);
         }
         tier.run(
             #[inline(always)]
@@ -192,30 +150,15 @@ impl Worker<'_> {
             + self.memory.history.correction(&self.position)
     }
 
-    /// Past the horizon, the mover may stand still or place a piece that threatens a road.
-    #[inline(always)]
-    fn probe_threats<T: Tier>(&mut self, tier: T, mut node: Node, builders: u64, mut best: i32) -> i32 {
-        let mv = |square| Move::place(square, crate::board::Kind::Flat);
-        for square in crate::board::bitboard::squares(builders) {
-            node.alpha = node.alpha.max(best);
-            if best >= node.beta || !self.position.is_legal(mv(square)) {
-                break;
-            }
-            let score = self.search_move(tier, &node, mv(square), true, 0);
-            if score > node.alpha && node.on_pv {
-                self.extend_line(node.ply, mv(square));
-            }
-            best = best.max(score);
-        }
-        best
-    }
-
     #[inline(always)]
     fn expand<T: Tier>(&mut self, tier: T, mut node: Node, outlook: &Outlook) -> i32 {
         // There is no win in one here, so a win takes two plies at least.
         let fastest_win = WIN - node.ply as i32 - 2;
         if node.alpha >= fastest_win {
             return fastest_win;
+        }
+        if let Some(slot) = self.memory.shortlists.slot(self.position.key()) {
+            tier.prefetch(slot);
         }
         let entry = self.shared.table.probe(self.position.key(), node.ply);
         if let Some(entry) = entry
@@ -234,8 +177,7 @@ impl Worker<'_> {
             _ => evaluation,
         };
         if !node.on_pv && outlook.threat.is_none() && estimate >= node.beta && node.beta > -PROVEN {
-            let margin = parameters::reverse_futility_base()
-                + parameters::reverse_futility_margin() * node.depth
+            let margin = parameters::reverse_futility_margin() * node.depth
                 - improving as i32 * parameters::improving_margin();
             if node.depth <= parameters::reverse_futility_depth() && estimate - margin >= node.beta {
                 return (estimate + node.beta) / 2;
@@ -280,31 +222,24 @@ impl Worker<'_> {
         table_move: Move,
         evaluation: i32,
     ) -> i32 {
-        let (ply, depth) = (node.ply, node.depth);
-        // Only a threat leaves a position without candidates, and then the road follows at once.
+        let (ply, depth, quiet) = (node.ply, node.depth, outlook.threat.is_none());
+        let reach = evaluation + parameters::futility_base() + parameters::futility_margin() * depth;
+        let futile = quiet && depth <= parameters::futility_depth() && reach <= node.alpha;
+        let pruning = Pruning::new(&node, futile, self.memory.evaluator.has_network());
+        let killer = self.memory.plies[ply].killer.filter(|_| quiet);
+        self.memory.plies[ply].picker.start(table_move, killer.unwrap_or(Move::NONE));
+
         let mut best = Entry { mv: Move::NONE, score: -INFINITE, depth, bound: Bound::Upper };
         let mut failed = ArrayVec::<Move, 32>::new();
         let mut tried = 0;
-        let enough = move_allowance(&node, outlook, evaluation);
-        let widest_gap =
-            parameters::rank_gap_base() + parameters::rank_gap_factor() * (depth.max(0) + node.on_pv as i32);
-        let improving = ply >= 2 && evaluation > self.memory.plies[ply - 2].evaluation;
-        let extra = (node.alpha - evaluation).clamp(-200, 400) * parameters::shortfall_reduction()
-            - improving as i32 * parameters::improving_reduction();
-        let killer =
-            self.memory.plies[ply].killer.filter(|_| outlook.threat.is_none() && parameters::killers() > 0);
-        self.memory.plies[ply].picker.start(table_move, killer.unwrap_or(Move::NONE));
-        while tried < enough || best.score <= -PROVEN {
-            let memory = &mut *self.memory;
-            let picker = &mut memory.plies[ply].picker;
-            let Some(pick) = picker.next(tier, &self.position, outlook, &memory.evaluator, &memory.history)
-            else {
-                break;
-            };
-            if pick.rank_gap > widest_gap && best.score > -PROVEN {
+        while tried < pruning.allowance || best.score <= -PROVEN {
+            let Memory { history, shortlists, plies, evaluator } = &mut *self.memory;
+            let mut sources = Sources { position: &self.position, outlook, evaluator, history, shortlists };
+            let Some(pick) = plies[ply].picker.next(tier, &mut sources) else { break };
+            if pick.rank_gap > pruning.widest_gap && best.score > -PROVEN {
                 break;
             }
-            let reduction = if tried > 0 && depth >= 2 { reduction(&node, &pick, tried) + extra } else { 0 };
+            let reduction = pruning.reduction(tried, pick.rank_gap);
             let score = self.search_move(tier, &node, pick.mv, best.score == -INFINITE, reduction);
             if self.aborted {
                 return 0;
@@ -319,7 +254,7 @@ impl Worker<'_> {
                 }
                 if score >= node.beta {
                     best.bound = Bound::Lower;
-                    if outlook.threat.is_none() {
+                    if quiet {
                         self.memory.plies[ply].killer = Some(pick.mv);
                     }
                     self.memory.history.update(
@@ -334,11 +269,10 @@ impl Worker<'_> {
             }
             let _ = failed.try_push(pick.mv);
         }
-        if outlook.threat.is_some() {
+        if !quiet {
             // The moves that were left out lose to the threat.
             best.score = best.score.max(ply as i32 + 2 - WIN);
-        }
-        if depth > 0 && outlook.threat.is_none() && best.score.abs() < PROVEN && best.settles(evaluation) {
+        } else if best.score.abs() < PROVEN && best.settles(evaluation) {
             self.memory.history.correct(&self.position, best.score - evaluation, depth);
         }
         self.shared.table.store(self.position.key(), ply, best);
@@ -350,30 +284,4 @@ impl Worker<'_> {
 #[inline(always)]
 fn is_proof(entry: &Entry, beta: i32) -> bool {
     if entry.score >= beta { entry.score >= PROVEN } else { entry.score <= -PROVEN }
-}
-
-/// How many moves are searched before the rest are pruned.
-#[inline(always)]
-fn move_allowance(node: &Node, outlook: &Outlook, evaluation: i32) -> i32 {
-    if node.depth <= 0 {
-        return parameters::quiescence_moves();
-    }
-    let allowance = late_move_allowance(node.depth);
-    let reach = evaluation + parameters::futility_base() + parameters::futility_margin() * node.depth;
-    let futile =
-        outlook.threat.is_none() && node.depth <= parameters::futility_depth() && reach <= node.alpha;
-    if node.on_pv {
-        allowance * parameters::pv_share() / 16
-    } else if futile {
-        allowance * parameters::futile_share() / 16
-    } else {
-        allowance
-    }
-}
-
-#[inline(always)]
-fn reduction(node: &Node, pick: &Pick, tried: i32) -> i32 {
-    late_move_reduction(node.depth, tried) + pick.rank_gap * parameters::reduction_per_rank_gap() / 16
-        - node.on_pv as i32 * parameters::reduction_on_pv()
-        + node.expects_cut as i32 * parameters::reduction_at_cut()
 }

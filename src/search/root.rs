@@ -2,20 +2,21 @@
 
 use std::cmp::Reverse;
 
-use super::node::{Node, late_move_allowance, late_move_reduction};
+use super::MAX_PLY;
+use super::node::Node;
+use super::pruning::Pruning;
 use super::score::{self, INFINITE, PROVEN, WIN};
 use super::threads::Task;
 use super::worker::Worker;
-use super::{MAX_PLY, parameters};
 use crate::board::{Move, Roads};
 use crate::cpu::Tier;
-use crate::eval::Outlook;
+use crate::eval::{LIMIT, Outlook};
 
 pub struct RootMove {
     pub mv: Move,
     /// What follows `mv`, as far as it is known.
     pub sequel: Vec<Move>,
-    /// The last exact score or lower bound, `bias` included.
+    /// The last exact score, lower bound or proof of a loss, `bias` included.
     pub score: i32,
     /// A misjudgement of this move, added to unproven scores.
     pub bias: i32,
@@ -55,29 +56,31 @@ impl Worker<'_> {
             self.position.undo(mv, before);
             self.keys.pop();
             let score = known.unwrap_or(evaluation);
-            let root = RootMove { mv, sequel: Vec::from_iter(reply), score, bias: (task.bias)(mv), nodes: 0 };
+            let bias = task.misjudgement.map_or(0, |weak| (weak.bias)(mv));
+            let root = RootMove { mv, sequel: Vec::from_iter(reply), score, bias, nodes: 0 };
             ranked.push((Reverse((score, Some(mv) == table_move, prior)), root));
         }
         ranked.sort_by_key(|(order, _)| *order);
         ranked.into_iter().map(|(_, root)| root).collect()
     }
 
-    /// Searches `moves` inside the node's window, brings the best to the front, and returns its score.
+    /// Searches `at_least` that many of `moves` inside the node's window, brings the best to the front,
+    /// and returns its score.
     #[inline(always)]
-    pub fn search_root<T: Tier>(&mut self, tier: T, mut node: Node, moves: &mut [RootMove]) -> i32 {
+    pub fn search_root<T: Tier>(
+        &mut self,
+        tier: T,
+        mut node: Node,
+        moves: &mut [RootMove],
+        at_least: i32,
+    ) -> i32 {
         let mut best = -INFINITE;
-        self.iteration = node.depth as usize;
-        let enough = late_move_allowance(node.depth) * parameters::root_share() / 16;
+        let pruning = Pruning::new(&node, false, self.memory.evaluator.has_network());
         for index in 0..moves.len() {
-            if index as i32 >= enough && best > -PROVEN {
+            if index as i32 >= pruning.allowance.max(at_least) && best > -PROVEN {
                 break;
             }
-            let root = &mut moves[index];
-            let reduction = if index > 0 && node.depth >= 2 {
-                late_move_reduction(node.depth, index as i32) - parameters::reduction_on_pv()
-            } else {
-                0
-            };
+            let (root, reduction) = (&mut moves[index], pruning.reduction(index as i32, 0));
             let nodes_before = self.nodes;
             let unbiased =
                 Node { alpha: biased(node.alpha, -root.bias), beta: biased(node.beta, -root.bias), ..node };
@@ -95,9 +98,23 @@ impl Worker<'_> {
                 if score >= node.beta {
                     break;
                 }
+            } else if score <= -PROVEN && root.score > -PROVEN {
+                root.score = score;
+                root.sequel.clear();
             }
         }
         best
+    }
+}
+
+/// Orders `moves` after a pass that was cut off. That the best so far loses says nothing of the moves
+/// not yet searched, so one of those takes its place, at no more than the `former` best score.
+pub fn salvage(moves: &mut [RootMove], former: i32) {
+    if moves.first().is_some_and(|first| first.score <= -PROVEN) {
+        moves.sort_by_key(|root| Reverse(root.score.min(1 - PROVEN)));
+        if moves[0].score.abs() < PROVEN {
+            moves[0].score = moves[0].score.min(former.max(-LIMIT));
+        }
     }
 }
 

@@ -43,6 +43,17 @@ pub struct Table {
     oldest: u16,
 }
 
+impl Drop for Table {
+    /// Once glibc has freed a mapped block of under 32 MB, it keeps later ones of that size for ever,
+    /// which a server would pile up. Shrinking the block first gives its pages back and avoids that.
+    fn drop(&mut self) {
+        let mut words = std::mem::take(&mut self.words).into_vec();
+        words.truncate(1);
+        words.shrink_to_fit();
+        std::hint::black_box(&words);
+    }
+}
+
 impl Table {
     /// `None` if the memory cannot be had.
     pub fn new(megabytes: usize) -> Option<Self> {

@@ -13,6 +13,15 @@ use crate::board::{Move, Position};
 use crate::cpu::Cpu;
 use crate::eval::network::Network;
 
+/// How a weak player sees the moves at the root.
+#[derive(Clone, Copy)]
+pub struct Misjudgement<'a> {
+    /// How much better than it is each move looks.
+    pub bias: &'a (dyn Fn(Move) -> i32 + Sync),
+    /// How many of the best-ranked moves are looked at, at least.
+    pub candidates: i32,
+}
+
 /// What to search, and for how long.
 pub struct Task<'a> {
     /// An unfinished position.
@@ -26,8 +35,8 @@ pub struct Task<'a> {
     pub move_overhead: Duration,
     /// How many best lines to find.
     pub lines: usize,
-    /// How much each root move is misjudged by.
-    pub bias: &'a (dyn Fn(Move) -> i32 + Sync),
+    /// Set to play below full strength.
+    pub misjudgement: Option<Misjudgement<'a>>,
     /// `None` for the classic evaluation.
     pub network: Option<&'a Arc<Network>>,
     pub cpu: Cpu,
@@ -62,7 +71,8 @@ pub fn search(
         nodes: AtomicU64::new(0),
         finished: AtomicBool::new(false),
     };
-    let budget = budget.filter(|_| !task.limits.steady);
+    // The clock may only cut a weak player off, or its choice would depend on the machine's speed.
+    let budget = budget.filter(|_| task.misjudgement.is_none());
     let mut report = thread::scope(|scope| {
         for memory in helpers {
             let worker = Worker::new(shared, memory, task.position, task.earlier_keys);

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::history::History;
 use super::picker::Picker;
+use super::shortlists::Shortlists;
 use super::{MAX_PLY, Stop, Table};
 use crate::board::{Move, Position};
 use crate::eval::Evaluator;
@@ -15,6 +16,7 @@ const POLL_NODES: u64 = 256;
 /// What one thread keeps from search to search.
 pub struct Memory {
     pub(super) history: History,
+    pub(super) shortlists: Shortlists,
     pub(super) plies: Vec<Ply>,
     pub evaluator: Evaluator,
 }
@@ -32,13 +34,19 @@ pub(super) struct Ply {
 impl Default for Memory {
     fn default() -> Self {
         let plies = (0..=MAX_PLY).map(|_| Ply::default()).collect();
-        Self { history: History::default(), plies, evaluator: Evaluator::default() }
+        Self {
+            history: History::default(),
+            shortlists: Shortlists::default(),
+            plies,
+            evaluator: Evaluator::default(),
+        }
     }
 }
 
 impl Memory {
     pub fn clear(&mut self) {
         self.history.clear();
+        self.shortlists.clear();
     }
 }
 
@@ -60,7 +68,6 @@ pub struct Worker<'a> {
     /// The keys of all earlier positions, of the game and then of the search path.
     pub keys: Vec<u64>,
     pub nodes: u64,
-    pub iteration: usize,
     pub selective_depth: usize,
     /// Once set, scores are meaningless and nothing may be stored.
     pub aborted: bool,
@@ -79,7 +86,6 @@ impl<'a> Worker<'a> {
             position,
             keys,
             nodes: 0,
-            iteration: 0,
             selective_depth: 0,
             aborted: false,
             published_nodes: 0,
@@ -90,6 +96,9 @@ impl<'a> Worker<'a> {
     /// Counts a node, and returns whether the search must end.
     #[inline(always)]
     pub fn count_node(&mut self) -> bool {
+        if self.aborted {
+            return true;
+        }
         self.nodes += 1;
         if self.nodes >= self.next_poll {
             self.poll();

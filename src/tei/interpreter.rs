@@ -111,6 +111,9 @@ impl<'a> Interpreter<'a> {
         {
             self.output.error(format_args!("go: {mv} in `searchmoves` is illegal: {cause}"));
         }
+        if let Err(cause) = self.settings.engine.check_network_fits(&game.rules()) {
+            self.output.error(format_args!("go: EvalFile is not used: {cause}"));
+        }
         let (output, numbered) = (&self.output, self.settings.several_lines);
         let mut last_sent = None;
         let report = self.settings.engine.search(game, &limits, stop, |report| {

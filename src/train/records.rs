@@ -134,7 +134,7 @@ pub struct Writer {
 
 impl Writer {
     /// Creates the file, or shows each game it holds to `existing` and drops a cut-off last record.
-    pub fn open(path: &Path, mut existing: impl FnMut(&Record)) -> Result<Self> {
+    pub fn open(path: &Path, mut existing: impl FnMut(&Record) -> Result<()>) -> Result<Self> {
         let name = || path.display().to_string();
         let mut file =
             OpenOptions::new().create(true).write(true).truncate(false).open(path).with_context(name)?;
@@ -143,7 +143,7 @@ impl Writer {
         }
         let mut reader = Reader::open(path)?;
         while let Some(record) = reader.read()? {
-            existing(&record);
+            existing(&record).with_context(name)?;
         }
         if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
             bail!("{}: another process is writing to it; give each shard its own file", name());

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use ahash::AHashSet;
-use anyhow::{Result, anyhow};
+use anyhow::{Result, anyhow, ensure};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -52,6 +52,12 @@ pub fn run(settings: &Settings, stop: &Stop, on_game: &(dyn Fn(Totals) + Sync)) 
     let mut played = AHashSet::new();
     let writer = Writer::open(&settings.output, |record| {
         played.insert(record.seed);
+        let (held, wanted) = (record.rules.size(), settings.rules.size());
+        ensure!(
+            held == wanted,
+            "it holds {held}x{held} games, and {wanted}x{wanted} games cannot be mixed in"
+        );
+        Ok(())
     })?;
     let output = Mutex::new((writer, Totals::default()));
     let next_game = AtomicU64::new(settings.shard.0);

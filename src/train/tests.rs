@@ -44,6 +44,7 @@ fn training(games: &Path, output: PathBuf) -> trainer::Settings {
         banks: None,
         epochs: 3,
         rate: 0.01,
+        decay: 0.1,
         foresight: 0.5,
         seed: 1,
         resume: true,
@@ -91,7 +92,7 @@ fn a_damaged_or_foreign_file_is_refused_and_left_alone() {
         [(&damaged[..], "damaged at byte 12"), (b"[Size \"6\"]\n\n1. a1 f6", "not a Waystone self-play file")]
     {
         std::fs::write(&path, bytes).unwrap();
-        let error = Writer::open(&path, |_| {}).err().unwrap().to_string();
+        let error = Writer::open(&path, |_| Ok(())).err().unwrap().to_string();
         assert!(error.contains(cause), "{error}");
         assert_eq!(std::fs::read(&path).unwrap(), bytes);
     }

@@ -13,13 +13,14 @@ use super::checkpoint::{self, Progress};
 use super::dataset::{Buffer, Dataset, Pass, Split};
 use super::model::{Model, Row};
 use super::policy_model::PolicyModel;
+use super::records::Reader;
 use super::value_model::ValueModel;
 use super::{curve, start};
 use crate::cpu::{Cpu, Job, Tier};
 use crate::engine::Stop;
 use crate::eval::network::Weights;
 use crate::eval::network::weights::{Shape, WIDTH};
-use crate::files::write_atomically;
+use crate::files::{check_target, write_atomically};
 
 const BATCH: usize = 1024;
 /// The ranking network learns from every move of a position, so it needs fewer positions than the
@@ -35,6 +36,7 @@ pub struct Settings {
     pub banks: Option<usize>,
     pub epochs: u32,
     pub rate: f32,
+    pub decay: f32,
     pub foresight: f32,
     pub seed: u64,
     pub resume: bool,
@@ -46,6 +48,9 @@ pub fn train(
     stop: &Stop,
     on_epoch: &mut dyn FnMut(&Epoch) -> Result<()>,
 ) -> Result<Weights> {
+    check_target(&settings.output)?;
+    let holds_games = settings.output.is_file() && Reader::open(&settings.output).is_ok();
+    ensure!(!holds_games, "{}: the network would replace these self-play games", settings.output.display());
     let data = Dataset::open(&settings.files)?;
     let banks = settings.banks.or(settings.parent.as_ref().map(|parent| parent.shape.banks)).unwrap_or(1);
     let shape = Shape { size: data.size, banks };
@@ -93,7 +98,7 @@ fn beside(output: &Path, extension: &str) -> PathBuf {
 }
 
 fn recipe(settings: &Settings, Shape { size, banks }: Shape, data: &Dataset) -> String {
-    let Settings { epochs, rate, foresight, seed, .. } = settings;
+    let Settings { epochs, rate, decay, foresight, seed, .. } = settings;
     let origin = settings.parent.as_ref().map_or("random weights".to_owned(), |parent| {
         format!(
             "network {:08x}",
@@ -102,7 +107,7 @@ fn recipe(settings: &Settings, Shape { size, banks }: Shape, data: &Dataset) -> 
     });
     format!(
         "{size}x{size}, from {origin}, on {} positions of {} games, with --filters {} --epochs {epochs} --rate {rate} \
-         --foresight {foresight} --seed {seed}",
+         --decay {decay} --foresight {foresight} --seed {seed}",
         data.positions,
         data.games,
         banks * WIDTH
@@ -153,6 +158,8 @@ impl EpochJob<'_> {
         let mut runs = self.data.shuffled_runs(&mut rng);
         let mut gradients: Vec<Row> = vec![Row::ZERO; self.adam.rows.len()];
         let per_epoch = share * self.data.training_positions as f64;
+        // Little data still gets several steps in each epoch.
+        let batch = (per_epoch as usize / 16).clamp(1, BATCH);
         let (mut total, mut count) = (0.0, 0);
         while !runs.is_empty() {
             if self.stop.is_stopped() {
@@ -174,13 +181,13 @@ impl EpochJob<'_> {
                             trained.as_ref().map(|_| &mut gradients[..]),
                         ) as f64;
                         count += 1;
-                        if let Some(rows) = trained.clone().filter(|_| count % BATCH == 0) {
+                        if let Some(rows) = trained.clone().filter(|_| count % batch == 0) {
                             // The rate falls in a straight line to zero.
                             let seen = self.epoch as f64 * per_epoch + count as f64;
                             let left = (1.0 - seen / (per_epoch * self.settings.epochs as f64)).max(0.0);
                             let (rate, steps) =
-                                (self.settings.rate * left as f32, seen as f32 / BATCH as f32);
-                            self.adam.step(rows, &mut gradients, rate, steps);
+                                (self.settings.rate * left as f32, seen as f32 / batch as f32);
+                            self.adam.step(rows, &mut gradients, rate, self.settings.decay, steps);
                         }
                     }
                 },

@@ -14,7 +14,7 @@ use super::common::{all_cores, parse_seconds, progress_bar, stop_on_interrupt};
 use super::input::{Broken, Games, Input, Loaded};
 use crate::annotate::{Annotator, Effort, Progress};
 use crate::engine::Engine;
-use crate::files;
+use crate::files::{self, is_same_file};
 use outputs::Outputs;
 
 const DEFAULT_TIME: Duration = Duration::from_millis(400);
@@ -68,17 +68,6 @@ impl Args {
         );
         Ok(())
     }
-}
-
-fn is_same_file(left: Option<&Path>, right: Option<&Path>) -> bool {
-    let resolve = |path: &Path| {
-        let unborn = || {
-            let whole = std::path::absolute(path).ok()?;
-            Some(whole.parent()?.canonicalize().ok()?.join(whole.file_name()?))
-        };
-        path.canonicalize().ok().or_else(unborn)
-    };
-    left.and_then(resolve).is_some_and(|left| Some(left) == right.and_then(resolve))
 }
 
 pub fn run(args: Args) -> Result<()> {

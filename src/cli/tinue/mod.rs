@@ -15,7 +15,7 @@ use super::drawing;
 use super::input::{Input, Loaded};
 use crate::board::{Color, Move};
 use crate::engine::Stop;
-use crate::files::write_atomically;
+use crate::files::{check_target, is_same_file, write_atomically};
 use crate::game::Game;
 use crate::tinue::{Limits, Problem, Solver, Verdict};
 
@@ -117,11 +117,8 @@ fn note(text: impl std::fmt::Display) {
 
 /// Fails before the search, not after it.
 fn refuse_bad_target(path: &Path, input: &Input) -> Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    ensure!(folder.is_dir(), "cannot write {}: there is no folder {}", path.display(), folder.display());
-    ensure!(!path.is_dir(), "cannot write {}: it is a folder", path.display());
-    let source = input.file().and_then(|file| file.canonicalize().ok());
-    let replaces_input = source.is_some() && source == path.canonicalize().ok();
+    check_target(path)?;
+    let replaces_input = is_same_file(Some(path), input.file());
     ensure!(!replaces_input, "--proof would replace the input, {}; give another file", path.display());
     Ok(())
 }

@@ -9,8 +9,8 @@ macro_rules! input_groups {
     (@next $total:ident, $start:expr; $name:ident($($index:ident: $count:literal),*) $($rest:tt)*) => {
         #[inline(always)]
         fn $name($($index: u32),*) -> usize {
-            let mut row = 0;
-            $(row = row * $count + $index.min($count - 1);)*
+            let row = 0;
+            $(let row = row * $count + $index.min($count - 1);)*
             $start + row as usize
         }
         input_groups!(@next $total, $start + 1 $(* $count)*; $($rest)*);

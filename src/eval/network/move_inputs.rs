@@ -64,9 +64,9 @@ pub fn describe<S: RowSums>(
     let placements = position.empty() & zones.0;
     let mut by_square = [context; 64];
     for square in squares((placements | neighbours(movable) | view.reached[0]) & position.board()) {
-        for row in view.rows(square) {
-            by_square[square.index()] = sums.plus_row(by_square[square.index()], row);
-        }
+        let [a, b, c, d, e, f] = view.rows(square);
+        let lines = sums.plus_row(sums.plus_row(sums.plus_row(context, a), b), c);
+        by_square[square.index()] = sums.plus_row(sums.plus_row(sums.plus_row(lines, d), e), f);
     }
     for (kind, available) in Kind::ALL.into_iter().zip(position.placeable_kinds()) {
         let piece = sums.plus_row(sums.zero(), placed(kind as u32, ours.caps.into(), theirs.caps.into()));

@@ -1,0 +1,48 @@
+//! Remembers the best-ranked moves of positions, as ranking costs more than anything else at a node
+//! and each iteration meets the last one's positions again.
+
+/// As many as fill a cache line beside the position's key.
+pub const LENGTH: usize = 14;
+const SLOTS: usize = 1 << 15;
+
+/// The picker's keys, best first, and zeros where the moves ran out.
+pub type Shortlist = [u32; LENGTH];
+
+#[derive(Clone, Copy, Default)]
+#[repr(align(64))]
+pub struct Slot {
+    key: u64,
+    list: Shortlist,
+}
+
+/// Takes no memory until something is stored.
+#[derive(Default)]
+pub struct Shortlists {
+    slots: Vec<Slot>,
+    /// Mixed into the stored keys, so that a change forgets them all.
+    salt: u64,
+}
+
+impl Shortlists {
+    pub fn clear(&mut self) {
+        self.salt = self.salt.wrapping_add(0x9e37_79b9_7f4a_7c15);
+    }
+
+    #[inline(always)]
+    pub fn slot(&self, key: u64) -> Option<&Slot> {
+        self.slots.get(key as usize % SLOTS)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, key: u64) -> Option<Shortlist> {
+        self.slot(key).filter(|slot| slot.key == key ^ self.salt).map(|slot| slot.list)
+    }
+
+    #[inline(always)]
+    pub fn put(&mut self, key: u64, list: Shortlist) {
+        if self.slots.is_empty() {
+            self.slots = vec![Slot::default(); SLOTS];
+        }
+        self.slots[key as usize % SLOTS] = Slot { key: key ^ self.salt, list };
+    }
+}
