@@ -22,13 +22,13 @@ struct Level {
 const LEVELS: [Level; 9] = [
     Level { depth: 1, candidates: 40, error: 750.0, absent_minded: 0.55 },
     Level { depth: 1, candidates: 22, error: 420.0, absent_minded: 0.2 },
-    Level { depth: 1, candidates: 14, error: 280.0, absent_minded: 0.0 },
-    Level { depth: 1, candidates: 10, error: 160.0, absent_minded: 0.0 },
-    Level { depth: 1, candidates: 8, error: 80.0, absent_minded: 0.0 },
-    Level { depth: 2, candidates: 8, error: 90.0, absent_minded: 0.0 },
-    Level { depth: 2, candidates: 8, error: 40.0, absent_minded: 0.0 },
-    Level { depth: 3, candidates: 8, error: 40.0, absent_minded: 0.0 },
-    Level { depth: 4, candidates: 8, error: 22.0, absent_minded: 0.0 },
+    Level { depth: 1, candidates: 15, error: 300.0, absent_minded: 0.0 },
+    Level { depth: 1, candidates: 11, error: 185.0, absent_minded: 0.0 },
+    Level { depth: 1, candidates: 8, error: 100.0, absent_minded: 0.0 },
+    Level { depth: 2, candidates: 8, error: 98.0, absent_minded: 0.0 },
+    Level { depth: 2, candidates: 8, error: 50.0, absent_minded: 0.0 },
+    Level { depth: 3, candidates: 8, error: 36.0, absent_minded: 0.0 },
+    Level { depth: 4, candidates: 8, error: 40.0, absent_minded: 0.0 },
 ];
 /// Bounds the rare position in which even a shallow search explodes.
 const MOST_NODES: u64 = 5000;
