@@ -19,10 +19,20 @@ pub struct WdlModel {
     pub draw_margins: [f64; 2],
 }
 
+/// Slope and draw margins for sizes 3 to 8, from `waystone calibrate`. No margin is below 0.01, as a
+/// repetition can draw at any komi.
+const FITTED: [(f64, [f64; 2]); 6] = [
+    (1.09, [0.11, 0.01]),
+    (1.70, [1.53, 0.62]),
+    (1.87, [0.73, 0.01]),
+    (1.66, [0.66, 0.01]),
+    (1.49, [0.44, 0.01]),
+    (1.44, [0.34, 0.01]),
+];
+
 impl WdlModel {
-    /// The numbers come from `waystone calibrate`.
     pub fn for_size(size: u8) -> Self {
-        let (slope, draw_margins) = [(1.0, [0.15, 0.01]); 6][size as usize - 3];
+        let (slope, draw_margins) = FITTED[size as usize - 3];
         Self { slope, draw_margins }
     }
 
