@@ -17,6 +17,10 @@ use crate::game::Game;
 const DRAWN_PER_LINE: usize = 5;
 /// A glance has this fraction of the nodes.
 const GLANCE_SHARE: u64 = 16;
+/// A line that a glance puts further than this beyond the margin is not worth a search.
+const GLANCE_SLACK: i32 = 10;
+/// Where the komi favours one side, few lines are even, and it takes several rounds of drawing to fill a book.
+const MOST_ROUNDS: usize = 30;
 /// After this many draws in a row without a new position, there are taken to be no more.
 const MOST_REPEATS: usize = 20_000;
 
@@ -40,7 +44,7 @@ pub struct Line {
 }
 
 /// The lines come in the order in which they were drawn, and are fewer than were asked for if the rest are
-/// beyond the margin or do not exist. `on_progress` is told the nodes spent and the nodes planned.
+/// beyond the margin or do not exist. `on_progress` is told the nodes spent and planned in each round.
 pub fn generate(settings: &Settings, on_progress: &(dyn Fn(u64, u64) + Sync)) -> Result<Vec<Line>> {
     let new_engine = |_| -> Result<Engine> {
         let mut engine = Engine::new();
@@ -49,29 +53,50 @@ pub fn generate(settings: &Settings, on_progress: &(dyn Fn(u64, u64) + Sync)) ->
     };
     let mut engines = (0..settings.threads).map(new_engine).collect::<Result<Vec<_>>>()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build()?;
-    let drawn = candidates(settings).take(settings.lines * DRAWN_PER_LINE);
-    let mut lines: Vec<_> = drawn.map(|game| Line { moves: game.moves().to_vec(), imbalance: 0 }).collect();
+    let mut unjudged = candidates(settings).map(|game| Line { moves: game.moves().to_vec(), imbalance: 0 });
+    let mut book = Vec::new();
+    for _ in 0..MOST_ROUNDS {
+        let drawn = unjudged.by_ref().take(settings.lines * DRAWN_PER_LINE).collect();
+        let wanted = settings.lines - book.len();
+        let found = pool.install(|| most_even(drawn, wanted, settings, &mut engines, on_progress))?;
+        if found.is_empty() {
+            break;
+        }
+        book.extend(found);
+        if book.len() == settings.lines {
+            break;
+        }
+    }
+    Ok(book)
+}
 
-    let (glance, shortlist) =
-        (settings.nodes.div_ceil(GLANCE_SHARE), settings.lines + settings.lines.div_ceil(2));
+/// At most `wanted` of the lines, all within the margin.
+fn most_even(
+    mut lines: Vec<Line>,
+    wanted: usize,
+    settings: &Settings,
+    engines: &mut [Engine],
+    on_progress: &(dyn Fn(u64, u64) + Sync),
+) -> Result<Vec<Line>> {
+    let (glance, shortlist) = (settings.nodes.div_ceil(GLANCE_SHARE), wanted + wanted.div_ceil(2));
     let planned = lines.len() as u64 * glance + shortlist.min(lines.len()) as u64 * settings.nodes;
     let spent = AtomicU64::new(0);
-    for (nodes, kept) in [(glance, shortlist), (settings.nodes, settings.lines)] {
+    for (nodes, kept, slack) in [(glance, shortlist, GLANCE_SLACK), (settings.nodes, wanted, 0)] {
         let judge = |(lines, engine): (&mut [Line], &mut Engine)| {
             lines.iter_mut().try_for_each(|line| {
                 on_progress(spent.fetch_add(nodes, Relaxed), planned);
                 imbalance(engine, settings.rules, &line.moves, nodes).map(|size| line.imbalance = size)
             })
         };
-        let share = lines.len().div_ceil(settings.threads).max(1);
-        pool.install(|| lines.par_chunks_mut(share).zip(&mut engines).try_for_each(judge))?;
+        let share = lines.len().div_ceil(engines.len()).max(1);
+        lines.par_chunks_mut(share).zip(&mut *engines).try_for_each(judge)?;
+        lines.retain(|line| line.imbalance <= settings.margin + slack);
         let mut ranked: Vec<usize> = (0..lines.len()).collect();
         ranked.sort_by_key(|&index| lines[index].imbalance);
         ranked.truncate(kept);
         ranked.sort_unstable();
         lines = ranked.into_iter().map(|index| lines[index].clone()).collect();
     }
-    lines.retain(|line| line.imbalance <= settings.margin);
     Ok(lines)
 }
 

@@ -330,3 +330,12 @@ fn a_generated_book_depends_on_its_seed_alone() {
     assert_ne!(generate("--seed 2"), book);
     assert_eq!(folder.play(&PLAIN, "-g 24 --all-engines nodes=1")["forfeits"], 0);
 }
+
+#[test]
+fn a_book_is_filled_even_where_few_lines_are_even() {
+    let folder = Folder::new();
+    // Without komi White leads in nearly every natural line, so one round of drawing is not enough.
+    let flags = "--size 5 --count 40 --nodes 64 --margin 30 -o book.txt";
+    assert!(folder.command("openings", &[], flags).output().unwrap().status.success());
+    assert_eq!(folder.read("book.txt").lines().count(), 40);
+}
