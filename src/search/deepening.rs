@@ -7,6 +7,7 @@ use super::threads::Task;
 use super::time::Budget;
 use super::worker::Worker;
 use super::{Line, MAX_DEPTH, Report, parameters};
+use crate::board::Move;
 use crate::cpu::{Job, Tier};
 
 /// One thread's whole search.
@@ -72,6 +73,7 @@ impl Deepening<'_, '_> {
                 depth,
                 ply: 0,
                 previous,
+                earlier: [Move::NONE; 2],
                 reversible,
                 reduction: 0,
                 on_pv: true,

@@ -1,5 +1,6 @@
 //! Iterative-deepening alpha-beta search. It reports through a callback and never prints.
 
+mod corrections;
 mod deepening;
 mod history;
 mod limits;
@@ -10,6 +11,7 @@ mod pruning;
 mod report;
 mod root;
 mod score;
+mod shortcuts;
 mod shortlists;
 mod table;
 mod threads;

@@ -5,9 +5,11 @@
 
 use arrayvec::ArrayVec;
 
+use super::history::Recent;
 use super::picker::Sources;
-use super::pruning::Pruning;
+use super::pruning::{self, Pruning};
 use super::score::{self, INFINITE, PROVEN, WIN};
+use super::shortcuts::table_settles;
 use super::table::{Bound, Entry};
 use super::worker::{Memory, Worker};
 use super::{MAX_PLY, parameters};
@@ -24,6 +26,8 @@ pub struct Node {
     pub ply: usize,
     /// The move that led here; `Move::NONE` after a pass.
     pub previous: Move,
+    /// The two moves before that, the later one first.
+    pub earlier: Recent,
     /// Plies since the last placement or pass.
     pub reversible: usize,
     /// Plies to take off the depth, in 1024ths, before the node's own adjustments.
@@ -33,6 +37,11 @@ pub struct Node {
 }
 
 impl Node {
+    #[inline(always)]
+    fn recent(&self) -> Recent {
+        [self.previous, self.earlier[0]]
+    }
+
     /// The node after `mv`, with this one's window.
     #[inline(always)]
     pub fn child(&self, mv: Move) -> Self {
@@ -42,6 +51,7 @@ impl Node {
             depth: self.depth - 1,
             ply: self.ply + 1,
             previous: mv,
+            earlier: self.recent(),
             reversible: if mv.is_spread() { self.reversible + 1 } else { 0 },
             reduction: 0,
             on_pv: self.on_pv,
@@ -65,7 +75,7 @@ impl Worker<'_> {
         self.keys.push(self.position.key());
         let before = self.position.play(mv);
         self.memory.evaluator.push(mv.touched());
-        let full = node.child(mv);
+        let mut full = node.child(mv);
         if full.depth > 0 {
             self.shared.table.prefetch(tier, self.position.key());
         }
@@ -75,6 +85,8 @@ impl Worker<'_> {
             score = -self.search(tier, &mut scout);
             if score > node.alpha && scout.depth < full.depth {
                 let expects_cut = !node.expects_cut;
+                let surprise = score > node.alpha + parameters::deeper_margin();
+                full.depth += (surprise && node.depth > 2 && node.ply < MAX_PLY / 3) as i32;
                 score =
                     -self.search(tier, &mut Node { alpha: full.beta - 1, on_pv: false, expects_cut, ..full });
             }
@@ -90,7 +102,7 @@ impl Worker<'_> {
 
     /// Leaves the depth that was really searched in `node`.
     #[inline(always)]
-    fn search<T: Tier>(&mut self, tier: T, node: &mut Node) -> i32 {
+    pub fn search<T: Tier>(&mut self, tier: T, node: &mut Node) -> i32 {
         tier.run(
             #[inline(always)]
             || self.enter(tier, node),
@@ -130,28 +142,44 @@ impl Worker<'_> {
         }
         let outlook = Outlook::from_roads(tier, position, &ours, &theirs, node.previous);
         let threatened = outlook.threat.is_some();
+        let mut evaluation = None;
         if node.reduction > 0 {
-            let relief = if threatened { parameters::reduction_for_threat() } else { 0 };
-            node.depth = (node.depth - ((node.reduction - relief).max(0) >> 10)).max(0);
+            let lead = *evaluation.insert(self.evaluate(tier, &outlook)) - node.beta;
+            node.depth = pruning::reduced_depth(node, threatened, lead);
         }
         let horizon = if threatened { -parameters::quiescence_plies() } else { 0 };
         if node.depth <= horizon || ply >= MAX_PLY {
-            return self.evaluate(tier, &outlook);
+            return self.evaluate_once(tier, &outlook, evaluation);
         }
         tier.run(
             #[inline(always)]
-            || self.expand(tier, *node, &outlook),
+            || self.expand(tier, *node, &outlook, evaluation),
         )
     }
 
     #[inline(always)]
     fn evaluate<T: Tier>(&mut self, tier: T, outlook: &Outlook) -> i32 {
         self.memory.evaluator.evaluate(tier, &self.position, outlook)
-            + self.memory.history.correction(&self.position)
+            + self.memory.corrections.get(&self.position, outlook.previous)
+    }
+
+    /// A closure in `unwrap_or_else` would be compiled without the tier's features.
+    #[inline(always)]
+    fn evaluate_once<T: Tier>(&mut self, tier: T, outlook: &Outlook, known: Option<i32>) -> i32 {
+        match known {
+            Some(evaluation) => evaluation,
+            None => self.evaluate(tier, outlook),
+        }
     }
 
     #[inline(always)]
-    fn expand<T: Tier>(&mut self, tier: T, mut node: Node, outlook: &Outlook) -> i32 {
+    fn expand<T: Tier>(
+        &mut self,
+        tier: T,
+        mut node: Node,
+        outlook: &Outlook,
+        evaluation: Option<i32>,
+    ) -> i32 {
         // There is no win in one here, so a win takes two plies at least.
         let fastest_win = WIN - node.ply as i32 - 2;
         if node.alpha >= fastest_win {
@@ -162,29 +190,22 @@ impl Worker<'_> {
         }
         let entry = self.shared.table.probe(self.position.key(), node.ply);
         if let Some(entry) = entry
-            && !node.on_pv
-            && entry.settles(node.beta)
-            && (entry.depth >= node.depth || is_proof(&entry, node.beta))
+            && table_settles(&entry, &node)
         {
             return entry.score;
         }
 
-        let evaluation = self.evaluate(tier, outlook);
+        let evaluation = self.evaluate_once(tier, outlook, evaluation);
         let improving = node.ply >= 2 && evaluation > self.memory.plies[node.ply - 2].evaluation;
         self.memory.plies[node.ply].evaluation = evaluation;
         let estimate = match entry {
             Some(entry) if entry.score.abs() < PROVEN && entry.settles(evaluation) => entry.score,
             _ => evaluation,
         };
-        if !node.on_pv && outlook.threat.is_none() && estimate >= node.beta && node.beta > -PROVEN {
-            let margin = parameters::reverse_futility_margin() * node.depth
-                - improving as i32 * parameters::improving_margin();
-            if node.depth <= parameters::reverse_futility_depth() && estimate - margin >= node.beta {
-                return (estimate + node.beta) / 2;
-            }
-            if let Some(score) = self.try_passing(tier, &node, estimate) {
-                return score;
-            }
+        if outlook.threat.is_none()
+            && let Some(score) = self.try_standing(tier, &node, estimate, improving)
+        {
+            return score;
         }
 
         let table_move = entry.map_or(Move::NONE, |entry| entry.mv);
@@ -195,22 +216,6 @@ impl Worker<'_> {
             node.depth -= 1;
         }
         self.search_moves(tier, node, outlook, table_move, evaluation)
-    }
-
-    /// A position that holds beta even after a pass needs no full search.
-    #[inline(always)]
-    fn try_passing<T: Tier>(&mut self, tier: T, node: &Node, estimate: i32) -> Option<i32> {
-        // With the end in sight, having to move can be what loses.
-        let unsafe_to_pass = self.position.in_swap() || self.position.could_end_on_flats();
-        if node.depth < parameters::null_move_depth() || node.previous == Move::NONE || unsafe_to_pass {
-            return None;
-        }
-        let surplus = ((estimate - node.beta) / parameters::null_move_surplus()).min(3);
-        let depth = (node.depth - parameters::null_move_reduction() - node.depth / 4 - surplus).max(0);
-        self.position.pass();
-        let score = -self.search(tier, &mut Node { depth, ..node.child(Move::NONE) });
-        self.position.undo_pass();
-        (score >= node.beta).then_some(if score >= PROVEN { node.beta } else { score })
     }
 
     #[inline(always)]
@@ -233,8 +238,15 @@ impl Worker<'_> {
         let mut failed = ArrayVec::<Move, 32>::new();
         let mut tried = 0;
         while tried < pruning.allowance || best.score <= -PROVEN {
-            let Memory { history, shortlists, plies, evaluator } = &mut *self.memory;
-            let mut sources = Sources { position: &self.position, outlook, evaluator, history, shortlists };
+            let Memory { history, shortlists, plies, evaluator, .. } = &mut *self.memory;
+            let mut sources = Sources {
+                position: &self.position,
+                outlook,
+                recent: node.recent(),
+                evaluator,
+                history,
+                shortlists,
+            };
             let Some(pick) = plies[ply].picker.next(tier, &mut sources) else { break };
             if pick.rank_gap > pruning.widest_gap && best.score > -PROVEN {
                 break;
@@ -259,7 +271,7 @@ impl Worker<'_> {
                     }
                     self.memory.history.update(
                         self.position.to_move(),
-                        node.previous,
+                        node.recent(),
                         pick.mv,
                         &failed,
                         depth.max(1),
@@ -269,19 +281,16 @@ impl Worker<'_> {
             }
             let _ = failed.try_push(pick.mv);
         }
+        if best.bound == Bound::Upper && depth > 0 && ply >= 2 && node.previous != Move::NONE {
+            self.memory.history.praise(!self.position.to_move(), node.earlier, node.previous, depth);
+        }
         if !quiet {
             // The moves that were left out lose to the threat.
             best.score = best.score.max(ply as i32 + 2 - WIN);
         } else if best.score.abs() < PROVEN && best.settles(evaluation) {
-            self.memory.history.correct(&self.position, best.score - evaluation, depth);
+            self.memory.corrections.learn(&self.position, node.previous, best.score - evaluation, depth);
         }
         self.shared.table.store(self.position.key(), ply, best);
         best.score
     }
-}
-
-/// Whether the entry proves a result on its side of beta, which holds at any depth.
-#[inline(always)]
-fn is_proof(entry: &Entry, beta: i32) -> bool {
-    if entry.score >= beta { entry.score >= PROVEN } else { entry.score <= -PROVEN }
 }

@@ -30,12 +30,20 @@ parameters! {
     aspiration_window = 24;
     /// Plies past the horizon for which threats are still answered.
     quiescence_plies = 3;
-    /// The correction for a full entry.
-    correction_weight = 130;
+    /// The correction for a full entry: of a trait of the board, and of the last move.
+    correction_weight = 85;
+    move_correction_weight = 55;
+    /// What an entry moves by, for each unit of error and ply of depth.
+    correction_rate = 5;
+    /// For each ply that an entry of the table lacks, its score must lie this far from beta.
+    table_margin = 100;
+    reverse_futility_base = 20;
     reverse_futility_depth = 6;
     reverse_futility_margin = 36;
     /// Taken off that margin when the evaluation has risen since the mover's last turn.
-    improving_margin = 20;
+    improving_margin = 32;
+    /// Added to that margin, in 256ths of the evaluation's distance from zero.
+    lopsided_margin = 32;
     null_move_depth = 5;
     null_move_reduction = 3;
     /// A lead over beta that is worth one more ply of reduction.
@@ -52,23 +60,32 @@ parameters! {
     pv_share = 19;
     futile_share = 7;
     /// How far below the best a move may rank, in prior units: the base plus the factor times depth.
-    rank_gap_base = 280;
-    rank_gap_factor = 250;
+    rank_gap_base = 330;
+    rank_gap_factor = 280;
     /// Reductions are in 1024ths of a ply.
-    reduction_base = 900;
-    reduction_factor = 650;
+    reduction_base = 750;
+    reduction_factor = 600;
     reduction_on_pv = 600;
     reduction_at_cut = 400;
-    reduction_for_threat = 2200;
+    reduction_for_threat = 2400;
+    reduction_for_spread = 350;
+    /// For each unit by which the evaluation after the move falls short of alpha.
+    reduction_per_lead = 8;
+    /// A reduced move that beats alpha by this much is searched again a ply deeper than usual.
+    deeper_margin = 60;
     /// For each prior unit by which a move ranks below the best, in sixteenths.
     reduction_per_rank_gap = 12;
     /// With the classic evaluation: sixteenths of the moves and the gap, and what is taken off reductions.
     classic_breadth = 28;
     classic_relief = 200;
     /// Prior units for a full history entry.
-    history_weight = 400;
+    history_weight = 440;
+    sequel_weight = 250;
     history_bonus = 300;
     history_bonus_limit = 2500;
+    /// Sixteenths of the bonus, taken from each move that failed.
+    history_malus = 22;
+    unanswered_bonus = 200;
     /// Percent of the remaining time's even share to aim for.
     time_share = 100;
 }

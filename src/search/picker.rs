@@ -2,7 +2,7 @@
 //!
 //! A key holds a rank in its high half and a move in its low half, so the largest key is the best move.
 
-use super::history::History;
+use super::history::{History, Recent};
 use super::shortlists::{self, Shortlist, Shortlists};
 use crate::board::{Move, Position};
 use crate::cpu::Tier;
@@ -43,6 +43,7 @@ pub struct Pick {
 pub struct Sources<'a> {
     pub position: &'a Position,
     pub outlook: &'a Outlook,
+    pub recent: Recent,
     pub evaluator: &'a Evaluator,
     pub history: &'a History,
     pub shortlists: &'a mut Shortlists,
@@ -170,11 +171,8 @@ fn rank<T: Tier>(tier: T, sources: &Sources<'_>, keys: &mut Keys) {
 
 #[inline(always)]
 fn with_history(key: u32, sources: &Sources<'_>) -> u32 {
-    let bonus = sources.history.score(
-        sources.position.to_move(),
-        sources.outlook.previous,
-        Move::from_bits(key as u16),
-    );
+    let bonus =
+        sources.history.score(sources.position.to_move(), sources.recent, Move::from_bits(key as u16));
     if key == 0 { 0 } else { key.wrapping_add_signed(bonus << 16) }
 }
 

@@ -52,6 +52,16 @@ impl Pruning {
     }
 }
 
+/// The depth that is left to a reduced node, now that its position shows what the move there did.
+/// `lead` is its evaluation less beta, so the more of it, the worse that move looks.
+#[inline(always)]
+pub fn reduced_depth(node: &Node, threatened: bool, lead: i32) -> i32 {
+    let reduction = node.reduction + lead.clamp(-200, 200) * parameters::reduction_per_lead()
+        - threatened as i32 * parameters::reduction_for_threat()
+        - node.previous.is_spread() as i32 * parameters::reduction_for_spread();
+    (node.depth - (reduction.max(0) >> 10)).max(0)
+}
+
 /// 32 times the natural logarithm, from a straight line between powers of two.
 #[inline(always)]
 fn log(value: i32) -> i32 {

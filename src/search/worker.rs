@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::corrections::Corrections;
 use super::history::History;
 use super::picker::Picker;
 use super::shortlists::Shortlists;
@@ -16,6 +17,7 @@ const POLL_NODES: u64 = 256;
 /// What one thread keeps from search to search.
 pub struct Memory {
     pub(super) history: History,
+    pub(super) corrections: Corrections,
     pub(super) shortlists: Shortlists,
     pub(super) plies: Vec<Ply>,
     pub evaluator: Evaluator,
@@ -36,6 +38,7 @@ impl Default for Memory {
         let plies = (0..=MAX_PLY).map(|_| Ply::default()).collect();
         Self {
             history: History::default(),
+            corrections: Corrections::default(),
             shortlists: Shortlists::default(),
             plies,
             evaluator: Evaluator::default(),
@@ -46,6 +49,7 @@ impl Default for Memory {
 impl Memory {
     pub fn clear(&mut self) {
         self.history.clear();
+        self.corrections.clear();
         self.shortlists.clear();
     }
 }

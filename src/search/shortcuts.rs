@@ -1,0 +1,64 @@
+//! The ways to settle a node without searching its moves.
+
+use super::node::Node;
+use super::parameters;
+use super::score::PROVEN;
+use super::table::Entry;
+use super::worker::Worker;
+use crate::board::Move;
+use crate::cpu::Tier;
+
+/// How many plies too shallow an entry may be, if its score is far enough from beta.
+const MOST_SHORTFALL: i32 = 2;
+
+/// Whether the entry's score can stand for a search of the node.
+#[inline(always)]
+pub fn table_settles(entry: &Entry, node: &Node) -> bool {
+    let shortfall = node.depth - entry.depth;
+    let proof = if entry.score >= node.beta { entry.score >= PROVEN } else { entry.score <= -PROVEN };
+    let clear = shortfall <= MOST_SHORTFALL
+        && entry.score.abs().max(node.beta.abs()) < PROVEN
+        && (entry.score - node.beta).abs() > parameters::table_margin() * shortfall;
+    !node.on_pv && entry.settles(node.beta) && (shortfall <= 0 || proof || clear)
+}
+
+impl Worker<'_> {
+    /// The score of an unthreatened node whose `estimate` lies so far above beta that it needs no moves.
+    #[inline(always)]
+    pub fn try_standing<T: Tier>(
+        &mut self,
+        tier: T,
+        node: &Node,
+        estimate: i32,
+        improving: bool,
+    ) -> Option<i32> {
+        if node.on_pv || estimate < node.beta || node.beta <= -PROVEN {
+            return None;
+        }
+        // Evaluations are the less sure the more lopsided they are.
+        let margin = parameters::reverse_futility_base()
+            + parameters::reverse_futility_margin() * node.depth
+            + estimate.abs().min(1000) * parameters::lopsided_margin() / 256
+            - improving as i32 * parameters::improving_margin();
+        if node.depth <= parameters::reverse_futility_depth() && estimate - margin >= node.beta {
+            return Some((estimate + node.beta) / 2);
+        }
+        self.try_passing(tier, node, estimate)
+    }
+
+    /// A position that holds beta even after a pass needs no full search.
+    #[inline(always)]
+    fn try_passing<T: Tier>(&mut self, tier: T, node: &Node, estimate: i32) -> Option<i32> {
+        // With the end in sight, having to move can be what loses.
+        let unsafe_to_pass = self.position.in_swap() || self.position.could_end_on_flats();
+        if node.depth < parameters::null_move_depth() || node.previous == Move::NONE || unsafe_to_pass {
+            return None;
+        }
+        let surplus = ((estimate - node.beta) / parameters::null_move_surplus()).min(3);
+        let depth = (node.depth - parameters::null_move_reduction() - node.depth / 4 - surplus).max(0);
+        self.position.pass();
+        let score = -self.search(tier, &mut Node { depth, ..node.child(Move::NONE) });
+        self.position.undo_pass();
+        (score >= node.beta).then_some(if score >= PROVEN { node.beta } else { score })
+    }
+}
