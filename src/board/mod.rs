@@ -5,6 +5,7 @@
 
 pub mod bitboard;
 mod hash;
+mod holdings;
 mod legality;
 mod movegen;
 mod moves;
@@ -28,6 +29,7 @@ mod tests;
 mod threats;
 
 pub use bitboard::Bitboard;
+pub use holdings::Holding;
 pub use legality::IllegalMove;
 pub use moves::Move;
 pub use outcome::Outcome;

@@ -42,6 +42,15 @@ impl Prospects {
         Self { gaps: roads.gaps(), builders: builders[0] | builders[1], links: spanning(far), distances }
     }
 
+    /// How near the best of `squares` is to making a road: 3 completes one, and 0 is far off.
+    #[inline(always)]
+    pub fn role(&self, squares: Bitboard) -> u32 {
+        // Each of these sets holds the one before it.
+        (squares & self.gaps != 0) as u32
+            + (squares & self.builders != 0) as u32
+            + (squares & self.links != 0) as u32
+    }
+
     #[inline(always)]
     pub fn distance(&self) -> u8 {
         self.distances[0].min(self.distances[1])

@@ -7,8 +7,8 @@ use crate::eval::network::move_inputs::{self, RowSums};
 use crate::eval::network::weights::{Layout, Shape};
 
 /// The rows that every move of a position starts with.
-const CONTEXT_ROWS: usize = 3;
-const MOST_ROWS: usize = 15;
+const CONTEXT_ROWS: usize = 4;
+const MOST_ROWS: usize = 19;
 /// Moves less likely than this have too small a gradient to be worth writing.
 const NEGLIGIBLE: f32 = 3e-4;
 

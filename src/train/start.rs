@@ -22,7 +22,7 @@ pub fn random(shape: Shape, rng: &mut ChaCha8Rng) -> Vec<Row> {
         scatter(layout.bias(bank)..layout.squares(bank), 0.2, 0.1);
         scatter(layout.squares(bank)..layout.hidden(bank + 1, 0), 0.0, 0.05);
     }
-    scatter(layout.facts..layout.output, 0.02, 0.03);
+    scatter(layout.facts..layout.stack_rows, 0.02, 0.03);
     scatter(layout.output..layout.move_rows, 0.0, 0.3);
     scatter(layout.move_rows..layout.move_heads, 0.01, 0.08);
     scatter(layout.move_heads..layout.rows, 0.0, 0.4);

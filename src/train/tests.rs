@@ -4,15 +4,17 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
+use super::dataset::Dataset;
 use super::model::{Example, Model, Row};
 use super::policy_model::PolicyModel;
 use super::records::{Reader, Record, Writer};
 use super::value_model::ValueModel;
-use super::{selfplay, start, trainer};
+use super::{checkpoint, selfplay, start, trainer};
 use crate::board::testing::{random_positions, rules};
 use crate::board::{Move, Position};
 use crate::cpu::Portable;
 use crate::engine::{Evaluation, Stop};
+use crate::eval::network::move_inputs::rows_in_first_set;
 use crate::eval::network::weights::Shape;
 use crate::eval::network::{Network, embedded};
 use crate::eval::{Evaluator, Outlook, SCALE};
@@ -136,6 +138,23 @@ fn training_lowers_the_loss_and_a_resumed_run_ends_with_the_same_network() {
             .contains("another run")
     );
     assert_eq!(trainer::train(&settings, &Stop::new(), &mut keep_none).unwrap(), straight);
+}
+
+#[test]
+fn a_checkpoint_of_the_first_input_set_resumes() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, path) = (folder.path().join("games"), folder.path().join("old.checkpoint"));
+    play(&games, 500, (0, 1));
+    let settings = training(&games, folder.path().join("old"));
+    assert!(trainer::train(&settings, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
+    let (progress, mut adam) = checkpoint::read(&path).unwrap();
+    let layout = Shape { size: Dataset::open(&settings.files).unwrap().size, banks: 1 }.layout();
+    for rows in [&mut adam.rows, &mut adam.means, &mut adam.squares] {
+        rows.drain(layout.move_rows + rows_in_first_set()..layout.move_heads);
+        rows.drain(layout.stack_rows..layout.output);
+    }
+    checkpoint::write(&path, &progress, &adam).unwrap();
+    assert_eq!(trainer::train(&settings, &Stop::new(), &mut keep_none).unwrap().shape.banks, 1);
 }
 
 fn keep_none(epoch: &trainer::Epoch) -> anyhow::Result<()> {

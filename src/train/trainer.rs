@@ -57,7 +57,10 @@ pub fn train(
     let recipe = recipe(settings, shape, &data);
     let checkpoint_path = beside(&settings.output, "checkpoint");
     let (mut progress, mut adam) = if settings.resume && checkpoint_path.exists() {
-        let (progress, adam) = checkpoint::read(&checkpoint_path)?;
+        let (progress, mut adam) = checkpoint::read(&checkpoint_path)?;
+        for rows in [&mut adam.rows, &mut adam.means, &mut adam.squares] {
+            shape.layout().upgrade(rows, Row::ZERO);
+        }
         let same = progress.recipe == recipe && adam.rows.len() == shape.layout().rows;
         ensure!(same, "{}: it belongs to another run: {}", checkpoint_path.display(), progress.recipe);
         (progress, adam)

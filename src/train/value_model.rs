@@ -3,11 +3,12 @@
 use super::model::{Example, Model, Row, activate, add, add_scaled, dot, sigmoid, through_activation};
 use crate::board::bitboard::squares;
 use crate::cpu::Images;
-use crate::eval::network::position_inputs::{self, FACTS, SQUARE_INPUTS};
+use crate::eval::network::position_inputs::{self, FACT_ROWS, SQUARE_INPUTS};
+use crate::eval::network::stack_inputs;
 use crate::eval::network::weights::{Layout, Shape, WIDTH};
 
-/// A sample is the target, the rows of the facts, and then each input as the mover sees it, numbered
-/// by square index.
+/// A sample is the target, the number of facts, their rows, and then each input as the mover sees it,
+/// numbered by square index. The rows of stacks count as facts.
 pub struct ValueModel {
     size: u8,
     layout: Layout,
@@ -34,7 +35,7 @@ impl ValueModel {
     /// Returns the log-odds and the hidden layer.
     #[inline(always)]
     pub fn forward(&mut self, sample: &[u16], rows: &[Row]) -> (f32, Row) {
-        let (facts, inputs) = sample[1..].split_at(FACTS);
+        let (facts, inputs) = facts_and_inputs(sample);
         self.inputs.clear();
         for &input in inputs {
             let (square, input) = (input as usize / SQUARE_INPUTS, input as u32 % SQUARE_INPUTS as u32);
@@ -105,6 +106,11 @@ impl ValueModel {
     }
 }
 
+#[inline(always)]
+fn facts_and_inputs(sample: &[u16]) -> (&[u16], &[u16]) {
+    sample[2..].split_at(sample[1] as usize)
+}
+
 /// The same input as the other player sees it.
 #[inline(always)]
 fn opposite(input: u16) -> usize {
@@ -116,7 +122,11 @@ impl Model for ValueModel {
     fn encode(&self, example: &Example<'_>, sample: &mut Vec<u16>) {
         let position = example.position;
         sample.push((example.target * u16::MAX as f32) as u16);
+        let count = sample.len();
+        sample.push(0);
         sample.extend(position_inputs::facts(position, example.outlook).map(|row| row as u16));
+        stack_inputs::describe(position, example.outlook, |row| sample.push((FACT_ROWS + row) as u16));
+        sample[count] = (sample.len() - count - 1) as u16;
         for square in squares(position.occupied()) {
             let mut inputs =
                 position_inputs::of_square(position, square).rotate_left(16 * position.to_move() as u32);
@@ -134,7 +144,7 @@ impl Model for ValueModel {
         let error = expected - sample[0] as f32 / u16::MAX as f32;
         if let Some(gradients) = gradients {
             self.backward(
-                &sample[1..=FACTS],
+                facts_and_inputs(sample).0,
                 &hidden,
                 2.0 * error * expected * (1.0 - expected),
                 rows,

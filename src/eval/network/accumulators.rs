@@ -2,7 +2,7 @@
 
 use super::position_inputs::{self, SQUARE_INPUTS};
 use super::weights::WIDTH;
-use super::{Network, Outlook};
+use super::{Network, Outlook, stack_inputs};
 use crate::board::bitboard::squares;
 use crate::board::{Bitboard, Position, Square};
 use crate::cpu::{Block, Change, Images, Narrow, Tier};
@@ -72,6 +72,12 @@ impl Accumulators {
         for row in position_inputs::facts(position, outlook) {
             facts = tier.add(facts, tier.load(&network.facts[row]));
         }
+        stack_inputs::describe(
+            position,
+            outlook,
+            #[inline(always)]
+            |row| facts = tier.add(facts, tier.load(&network.stack_rows[row])),
+        );
         let mut hidden = [0i32; WIDTH];
         let banks = network.banks.len();
         let (earlier, sums) = self.sums.split_at_mut(self.top * banks);

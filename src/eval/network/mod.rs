@@ -8,6 +8,7 @@ pub mod embedded;
 mod input_groups;
 pub mod move_inputs;
 pub mod position_inputs;
+pub mod stack_inputs;
 #[cfg(test)]
 mod tests;
 pub mod weights;
@@ -27,6 +28,7 @@ pub struct Network {
     images: [Images; 64],
     banks: Vec<Bank>,
     facts: Box<[Narrow; position_inputs::FACT_ROWS]>,
+    stack_rows: Box<[Narrow; stack_inputs::ROWS]>,
     output: Narrow,
     move_rows: Box<[Narrow; move_inputs::ROWS]>,
     move_heads: [Narrow; HEADS],
@@ -67,6 +69,7 @@ impl Network {
             images: position_inputs::images(weights.shape.size),
             banks: (0..weights.shape.banks).map(bank).collect(),
             facts: boxed(|row| Lanes(rows[layout.facts + row])),
+            stack_rows: boxed(|row| Lanes(rows[layout.stack_rows + row])),
             output: Lanes(rows[layout.output]),
             move_rows: boxed(|row| Lanes(rows[layout.move_rows + row])),
             move_heads: std::array::from_fn(|head| Lanes(rows[layout.move_heads + head])),

@@ -5,8 +5,9 @@
 
 use super::Outlook;
 use super::input_groups::{centred, countdown, input_groups};
+use super::stack_inputs::force;
 use crate::board::bitboard::{FILE_A, RANK_1, neighbours, squares};
-use crate::board::{Bitboard, Color, Direction, Kind, Move, Position, Prospects, Square, rays};
+use crate::board::{Bitboard, Color, Direction, Holding, Kind, Move, Position, Square, rays};
 
 /// One output for each kind placed, then one for each kind on top of a spread.
 pub const HEADS: usize = 6;
@@ -27,6 +28,15 @@ input_groups! {
     path(steps: 4, our_role: 4, their_role: 4, covers_previous: 2)
     flat_swing(top: 3, swing: 11, origin_shows: 3, under_top: 3)
     trail(ours_shown: 4, theirs_shown: 3, left_behind: 4, last_drop: 4)
+    // Input set 1 ends here.
+    best_swings(ours: 5, theirs: 5)
+    stakes(their_swing: 3, our_swing: 2, their_friends: 3, their_captives: 3, our_captives: 3)
+    origin_stack(top: 3, friends: 4, captives: 4, attacker: 3, their_swing: 3)
+    aftermath(captives_at_end: 5, attacker_at_end: 3, ours_left: 4, origin_shows: 3)
+}
+
+pub fn rows_in_first_set() -> usize {
+    best_swings(0, 0)
 }
 
 /// Adds rows up: as numbers in play, and as lists in training.
@@ -39,7 +49,7 @@ pub trait RowSums {
 }
 
 /// Describes the placements on the first zone, and the spreads that touch the second.
-/// Every sum starts with the same three rows, which describe the position.
+/// Every sum starts with the same four rows, which describe the position.
 #[inline(always)]
 pub fn describe<S: RowSums>(
     position: &Position,
@@ -59,14 +69,15 @@ pub fn describe<S: RowSums>(
     );
     context = sums
         .plus_row(context, road_race(distances[0], distances[1], countdown(position.empty().count_ones())));
+    context = sums.plus_row(context, best_swings(view.best_swings[0], view.best_swings[1]));
 
     let movable = if position.in_swap() { 0 } else { position.owned(us) };
     let placements = position.empty() & zones.0;
     let mut by_square = [context; 64];
     for square in squares((placements | neighbours(movable) | view.reached[0]) & position.board()) {
-        let [a, b, c, d, e, f] = view.rows(square);
-        let lines = sums.plus_row(sums.plus_row(sums.plus_row(context, a), b), c);
-        by_square[square.index()] = sums.plus_row(sums.plus_row(sums.plus_row(lines, d), e), f);
+        let [a, b, c, d, e, f, g] = view.rows(square);
+        let lines = sums.plus_row(sums.plus_row(sums.plus_row(sums.plus_row(context, a), b), c), d);
+        by_square[square.index()] = sums.plus_row(sums.plus_row(sums.plus_row(lines, e), f), g);
     }
     for (kind, available) in Kind::ALL.into_iter().zip(position.placeable_kinds()) {
         let piece = sums.plus_row(sums.zero(), placed(kind as u32, ours.caps.into(), theirs.caps.into()));
@@ -88,6 +99,23 @@ pub fn describe<S: RowSums>(
 const OFF_BOARD: u8 = 1;
 const PADDED_WIDTH: usize = 10;
 
+/// Two sets of squares, the second inside the first.
+#[derive(Clone, Copy, Default)]
+struct Grades([Bitboard; 2]);
+
+impl Grades {
+    #[inline(always)]
+    fn raise(&mut self, squares: Bitboard, grade: u32) {
+        self.0[0] |= if grade >= 1 { squares } else { 0 };
+        self.0[1] |= if grade >= 2 { squares } else { 0 };
+    }
+
+    #[inline(always)]
+    fn at(self, square: Square) -> u32 {
+        ((self.0[0] >> square.index() & 1) + (self.0[1] >> square.index() & 1)) as u32
+    }
+}
+
 /// What the rows of many moves are read from. Pairs are the mover's first.
 struct View<'a> {
     position: &'a Position,
@@ -100,6 +128,13 @@ struct View<'a> {
     reached: [Bitboard; 2],
     /// The squares beside flat-topped stacks of three or more.
     beside_big: [Bitboard; 2],
+    best_swings: [u32; 2],
+    /// The lanes of spreads that win two flats or more, and three or more.
+    swept: [Grades; 2],
+    /// The squares beside flat-topped stacks with one friend or more, and two or more.
+    beside_friends: [Grades; 2],
+    /// The same for captives.
+    beside_captives: [Grades; 2],
     previous: Square,
 }
 
@@ -114,6 +149,10 @@ impl<'a> View<'a> {
             lines: [[(0, 0); 8]; 2],
             reached: [0; 2],
             beside_big: [0; 2],
+            best_swings: [0; 2],
+            swept: Default::default(),
+            beside_friends: Default::default(),
+            beside_captives: Default::default(),
             previous: outlook.previous.destination(),
         };
         let (ours, theirs) = (position.road_pieces(us), position.road_pieces(!us));
@@ -138,13 +177,16 @@ impl<'a> View<'a> {
         }
         for from in squares(position.tall()) {
             let side = (position.owned(!us) >> from.index() & 1) as usize;
-            let free = position.free_steps(from);
-            for direction in Direction::ALL {
-                view.reached[side] |=
-                    rays::segment(from, direction, position.reach(from, direction, free[direction as usize]));
+            let holding = Holding::of(position, Color::from_bit(us as u32 ^ side as u32), from);
+            let beside = neighbours(from.bit() & stacked);
+            view.reached[side] |= holding.range();
+            view.beside_big[side] |= if position.height(from) >= 3 { beside } else { 0 };
+            view.best_swings[side] = view.best_swings[side].max(holding.swing());
+            for (lane, swing) in holding.lanes {
+                view.swept[side].raise(lane, swing.saturating_sub(1));
             }
-            view.beside_big[side] |=
-                if position.height(from) >= 3 { neighbours(from.bit() & stacked) } else { 0 };
+            view.beside_friends[side].raise(beside, holding.friends);
+            view.beside_captives[side].raise(beside, holding.captives);
         }
         view
     }
@@ -157,7 +199,7 @@ impl<'a> View<'a> {
 
     /// The rows of a square that a piece arrives on.
     #[inline(always)]
-    fn rows(&self, square: Square) -> [usize; 6] {
+    fn rows(&self, square: Square) -> [usize; 7] {
         let (position, bit) = (self.position, square.bit());
         let (rank, file) = (self.lines[0][square.rank() as usize], self.lines[1][square.file() as usize]);
         let (left, right) = (self.content(square, -1), self.content(square, 1));
@@ -174,8 +216,8 @@ impl<'a> View<'a> {
             flanks(left.min(right), left.max(right), rank.0.into()),
             flanks(below.min(above), below.max(above), file.0.into()),
             road_roles(
-                role(&self.outlook.ours, bit),
-                role(&self.outlook.theirs, bit),
+                self.outlook.ours.role(bit),
+                self.outlook.theirs.role(bit),
                 self.steps_from_previous(square),
             ),
             surroundings(
@@ -183,6 +225,13 @@ impl<'a> View<'a> {
                 count_diagonals(!us),
                 sides(self.reached),
                 sides(self.beside_big),
+            ),
+            stakes(
+                self.swept[1].at(square),
+                self.swept[0].at(square),
+                self.beside_friends[1].at(square),
+                self.beside_captives[1].at(square),
+                self.beside_captives[0].at(square),
             ),
         ]
     }
@@ -209,14 +258,18 @@ impl<'a> View<'a> {
             (position.hand(from), position.free_steps(from), position.top_kind(from) as u32);
         let (ours, theirs) = (position.pieces_of(us, from) >> 1, position.pieces_of(!us, from) >> 1);
         let (enemies, last) = (neighbours(from.bit()) & position.owned(!us), position.size() - 1);
-        let attacked = (enemies != 0) as u32 + (enemies & position.nobles() != 0) as u32;
+        let attacked = force(position, enemies);
         let road_neighbours = (neighbours(from.bit()) & position.road_pieces(us)).count_ones();
         let from_edge = from.file().min(from.rank()).min(last - from.file().max(from.rank()));
         let beside_previous = self.steps_from_previous(from) == 1;
         let start = sums.plus_row(sums.zero(), origin(top, hand - 1, attacked, road_neighbours));
         let start = sums.plus_row(
             start,
-            origin_role(top, role(&outlook.theirs, from.bit()), beside_previous.into(), from_edge.into()),
+            origin_role(top, outlook.theirs.role(from.bit()), beside_previous.into(), from_edge.into()),
+        );
+        let start = sums.plus_row(
+            start,
+            origin_stack(top, ours.count_ones(), theirs.count_ones(), attacked, self.swept[1].at(from)),
         );
         for direction in Direction::ALL {
             let free = free[direction as usize];
@@ -227,7 +280,7 @@ impl<'a> View<'a> {
                 }
                 let (ours_there, theirs_there) = (position.pieces_of(us, to), position.pieces_of(!us, to));
                 let content = self.content(to, 0);
-                let our_role = role(&outlook.ours, entered & !position.road_pieces(us));
+                let our_role = outlook.ours.role(entered & !position.road_pieces(us));
                 let covers_previous = outlook.previous != Move::NONE && entered & self.previous.bit() != 0;
                 let mut shared = sums.plus(by_square[to.index()], start);
                 shared = sums.plus_row(
@@ -236,10 +289,12 @@ impl<'a> View<'a> {
                 );
                 shared = sums.plus_row(
                     shared,
-                    path(steps - 1, our_role, role(&outlook.theirs, entered), covers_previous.into()),
+                    path(steps - 1, our_role, outlook.theirs.role(entered), covers_previous.into()),
                 );
                 let covered = (entered & position.flats(!us)).count_ones() as i32
                     - (entered & position.flats(us)).count_ones() as i32;
+                let attacker_at_end = force(position, neighbours(to.bit()) & position.owned(!us) & !entered)
+                    * (top == 0) as u32;
                 let lone_top = (steps > free as u32) as u32;
                 for &pattern in rays::patterns(hand, steps) {
                     let (mv, pattern) = (Move::spread(from, direction, pattern), pattern as u32);
@@ -263,18 +318,15 @@ impl<'a> View<'a> {
                         sum,
                         trail(ours_shown, theirs_shown, left_behind, pattern.trailing_zeros()),
                     );
+                    // The last drop is the top and the pieces under it as far as the lowest pattern bit.
+                    let captives_at_end =
+                        theirs_there.count_ones() + (theirs & (pattern - 1) & !pattern).count_ones();
+                    let ours_left = (ours >> (mv.carried() - 1)).count_ones();
+                    let sum = sums
+                        .plus_row(sum, aftermath(captives_at_end, attacker_at_end, ours_left, origin_shows));
                     sums.finish(mv, sum, 3 + top as usize);
                 }
             }
         }
     }
-}
-
-/// How near the best of `squares` is to making a road: 3 completes one, and 0 is far off.
-#[inline(always)]
-fn role(prospects: &Prospects, squares: Bitboard) -> u32 {
-    // Each of these sets holds the one before it.
-    (squares & prospects.gaps != 0) as u32
-        + (squares & prospects.builders != 0) as u32
-        + (squares & prospects.links != 0) as u32
 }

@@ -97,3 +97,18 @@ fn a_file_round_trips_and_damage_is_named() {
     let short = Weights { values: weights.values[32..].to_vec(), ..weights };
     assert!(refusal(&short.encode()).contains("does not match its shape"));
 }
+
+#[test]
+fn a_file_of_the_first_input_set_keeps_its_meaning_and_its_bytes() {
+    // Such a 4x4 file has 4,422 rows: the output in row 2,034, the moves' rows after it, and six heads last.
+    let header = [1u32, 1, 4, 32, 2, 4422, 0];
+    let mut bytes = [b"WAYSTNET".to_vec(), header.map(u32::to_le_bytes).concat()].concat();
+    bytes.extend((0..4422i16).flat_map(|row| row.to_le_bytes().repeat(32)));
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    let weights = Weights::decode(&bytes).unwrap();
+    let (layout, row) = (weights.shape.layout(), |row: usize| weights.values[32 * row]);
+    assert_eq!([layout.stack_rows - 1, layout.stack_rows, layout.output - 1].map(row), [2033, 0, 0]);
+    assert_eq!([layout.output, layout.move_rows, layout.move_heads].map(row), [2034, 2035, 4416]);
+    assert_eq!([2380, 2381].map(|index| row(layout.move_rows + index)), [4415, 0]);
+    assert_eq!(weights.encode(), bytes);
+}

@@ -6,16 +6,17 @@
 
 use std::fs::File;
 use std::io::Read;
+use std::ops::Range;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{move_inputs, position_inputs};
+use super::{move_inputs, position_inputs, stack_inputs};
 
 const MAGIC: &[u8; 8] = b"WAYSTNET";
 const VERSION: u32 = 1;
-/// Names the meaning of the rows, as `position_inputs` and `move_inputs` define it.
-const INPUT_SET: u32 = 1;
+/// Names the meaning of the rows, as the `*_inputs` modules define it. Set 1 lacks some rows of set 2.
+const INPUT_SET: u32 = 2;
 const HEADER_FIELDS: usize = 7;
 const MAX_FILE_BYTES: u64 = 8 << 20;
 pub const MAX_BANKS: usize = 16;
@@ -33,6 +34,7 @@ pub struct Shape {
 pub struct Layout {
     bank_rows: usize,
     pub facts: usize,
+    pub stack_rows: usize,
     pub output: usize,
     pub move_rows: usize,
     pub move_heads: usize,
@@ -43,11 +45,13 @@ impl Shape {
     pub fn layout(self) -> Layout {
         let bank_rows = 2 * WIDTH + 1 + position_inputs::input_count(self.size);
         let facts = self.banks * bank_rows;
-        let output = facts + position_inputs::FACT_ROWS;
+        let stack_rows = facts + position_inputs::FACT_ROWS;
+        let output = stack_rows + stack_inputs::ROWS;
         let move_heads = output + 1 + move_inputs::ROWS;
         Layout {
             bank_rows,
             facts,
+            stack_rows,
             output,
             move_rows: output + 1,
             move_heads,
@@ -57,6 +61,20 @@ impl Shape {
 }
 
 impl Layout {
+    /// The rows that input set 1 lacks. While they are zero, they change nothing.
+    fn later_rows(&self) -> [Range<usize>; 2] {
+        [self.stack_rows..self.output, self.move_rows + move_inputs::rows_in_first_set()..self.move_heads]
+    }
+
+    /// Gives `rows` of input set 1 those that came later, as `zero`. Rows of any other number are left alone.
+    pub fn upgrade<Row: Copy>(&self, rows: &mut Vec<Row>, zero: Row) {
+        if rows.len() + self.later_rows().iter().map(Range::len).sum::<usize>() == self.rows {
+            for range in self.later_rows() {
+                rows.splice(range.start..range.start, range.map(|_| zero));
+            }
+        }
+    }
+
     /// A row for each filter, where `view` 0 is the mover's.
     pub fn hidden(&self, bank: usize, view: usize) -> usize {
         bank * self.bank_rows + view * WIDTH
@@ -103,27 +121,42 @@ impl Weights {
         let (body, checksum) = rest.split_last_chunk().context("the network is cut short")?;
         let intact = u32::from_le_bytes(*checksum) == crc32fast::hash(&bytes[..bytes.len() - 4]);
         ensure!(intact, "the network is damaged or cut short: its checksum does not match");
-        let known = input_set == INPUT_SET && width as usize == WIDTH;
+        let known = (1..=INPUT_SET).contains(&input_set) && width as usize == WIDTH;
         ensure!(known, "a network with input set {input_set} and width {width} needs a newer Waystone");
         let possible = (3..=8).contains(&size) && (1..=MAX_BANKS).contains(&(banks as usize));
         ensure!(possible, "a network cannot have size {size} and {banks} banks");
         let shape = Shape { size: size as u8, banks: banks as usize };
         let (note, values) =
             body.split_at_checked(note_bytes as usize).context("the network is cut short")?;
-        let fits = rows as usize == shape.layout().rows && values.len() == 2 * WIDTH * shape.layout().rows;
+        let mut whole_rows = values.as_chunks::<{ 2 * WIDTH }>().0.to_vec();
+        if input_set == 1 {
+            shape.layout().upgrade(&mut whole_rows, [0; 2 * WIDTH]);
+        }
+        let fits = values.len() == 2 * WIDTH * rows as usize && whole_rows.len() == shape.layout().rows;
         ensure!(fits, "the network's length does not match its shape");
-        let values = values.as_chunks().0.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
+        let pairs = whole_rows.as_flattened().as_chunks().0;
+        let values = pairs.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
         Ok(Self { shape, note: String::from_utf8_lossy(note).into_owned(), values })
     }
 
+    /// Uses the oldest input set that holds the network, so a file keeps its bytes and its checksum.
     pub fn encode(&self) -> Vec<u8> {
         let Shape { size, banks } = self.shape;
-        let shape = [size as usize, WIDTH, banks, self.values.len() / WIDTH, self.note.len()]
-            .map(|field| field as u32);
+        let later = self.shape.layout().later_rows();
+        let is_later = |index: usize| later.iter().any(|rows| rows.contains(&(index / WIDTH)));
+        let indexed = || self.values.iter().copied().enumerate();
+        let input_set =
+            if indexed().any(|(index, value)| value != 0 && is_later(index)) { INPUT_SET } else { 1 };
+        let values: Vec<i16> = indexed()
+            .filter(|&(index, _)| input_set > 1 || !is_later(index))
+            .map(|(_, value)| value)
+            .collect();
+        let shape =
+            [size as usize, WIDTH, banks, values.len() / WIDTH, self.note.len()].map(|field| field as u32);
         let mut bytes = MAGIC.to_vec();
-        bytes.extend([VERSION, INPUT_SET].into_iter().chain(shape).flat_map(u32::to_le_bytes));
+        bytes.extend([VERSION, input_set].into_iter().chain(shape).flat_map(u32::to_le_bytes));
         bytes.extend(self.note.as_bytes());
-        bytes.extend(self.values.iter().flat_map(|value| value.to_le_bytes()));
+        bytes.extend(values.iter().flat_map(|value| value.to_le_bytes()));
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         bytes
     }

@@ -1,0 +1,46 @@
+//! What the value network is told about each stack. These rows follow the facts of `position_inputs`.
+
+use super::Outlook;
+use super::input_groups::input_groups;
+use crate::board::bitboard::{neighbours, squares};
+use crate::board::{Bitboard, Color, Holding, Position};
+
+input_groups! {
+    ROWS;
+    best_swings(side: 2, best: 8, second: 8)
+    swing(side: 2, top: 3, swing: 7, attacker: 3, captives: 3)
+    contest(side: 2, top: 3, friends: 4, captives: 5, attacker: 3, guard: 3)
+    roads(side: 2, top: 3, friends: 3, builds: 4, cuts: 4)
+}
+
+/// The strongest kind among `pieces`: 0 for none, 1 for a flat, and 2 for a wall or a capstone.
+#[inline(always)]
+pub fn force(position: &Position, pieces: Bitboard) -> u32 {
+    (pieces != 0) as u32 + (pieces & position.nobles() != 0) as u32
+}
+
+/// Shows `add` the rows that go straight to the hidden layer, from the mover's side.
+#[inline(always)]
+pub fn describe(position: &Position, outlook: &Outlook, mut add: impl FnMut(usize)) {
+    let us = position.to_move();
+    let prospects = [&outlook.ours, &outlook.theirs];
+    let mut swings = [[0; 2]; 2];
+    for square in squares(position.tall()) {
+        let side = (position.owned(!us) >> square.index() & 1) as u32;
+        let owner = Color::from_bit(us as u32 ^ side);
+        let (holding, top) = (Holding::of(position, owner, square), position.top_kind(square) as u32);
+        let around = neighbours(square.bit());
+        let able = [Bitboard::MAX, position.caps(), 0][top as usize];
+        let attacker = force(position, around & position.owned(!owner) & able);
+        let guard = force(position, around & position.owned(owner));
+        let builds = prospects[side as usize].role(holding.range() & !position.road_pieces(owner));
+        let cuts = prospects[side as usize ^ 1].role(holding.range() | square.bit());
+        add(swing(side, top, holding.swing(), attacker, holding.captives));
+        add(contest(side, top, holding.friends, holding.captives, attacker, guard));
+        add(roads(side, top, holding.friends, builds, cuts));
+        let [best, second] = swings[side as usize];
+        swings[side as usize] = [best.max(holding.swing()), second.max(best.min(holding.swing()))];
+    }
+    add(best_swings(0, swings[0][0], swings[0][1]));
+    add(best_swings(1, swings[1][0], swings[1][1]));
+}
