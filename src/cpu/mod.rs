@@ -10,7 +10,7 @@ mod portable;
 mod tests;
 
 pub use lanes::{Block, Change, Images, Lanes, Narrow, ONE, ROWS};
-pub use memory::zeroed_words;
+pub use memory::{HugePage, zeroed_words};
 pub use portable::Portable;
 
 /// A set of CPU features. A value of the type proves that this machine has them.

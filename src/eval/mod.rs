@@ -70,6 +70,14 @@ impl Evaluator {
         evaluation.clamp(-LIMIT, LIMIT)
     }
 
+    /// Spares the positions after this one some work, if it was not evaluated.
+    #[inline(always)]
+    pub fn refresh<T: Tier>(&mut self, tier: T, position: &Position) {
+        if let Some(network) = &self.network {
+            self.accumulators.refresh(tier, network, position);
+        }
+    }
+
     /// Shows `sink` the placements on the first zone, and the spreads that touch the second.
     #[inline(always)]
     pub fn rank<T: Tier>(

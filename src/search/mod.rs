@@ -1,5 +1,6 @@
 //! Iterative-deepening alpha-beta search. It reports through a callback and never prints.
 
+mod appraisals;
 mod corrections;
 mod deepening;
 mod history;

@@ -3,8 +3,11 @@
 //! Proven scores stay true because nothing is pruned until some move is known not to lose, and no
 //! shortcut returns a proven score that a real line has not produced.
 
+use std::ops::ControlFlow::{self, Break, Continue};
+
 use arrayvec::ArrayVec;
 
+use super::appraisals::Appraisal;
 use super::history::Recent;
 use super::picker::Sources;
 use super::pruning::{self, Pruning};
@@ -74,6 +77,9 @@ impl Worker<'_> {
     ) -> i32 {
         self.keys.push(self.position.key());
         let before = self.position.play(mv);
+        if let Some(slot) = self.memory.appraisals.slot(self.position.key()) {
+            tier.prefetch(slot);
+        }
         self.memory.evaluator.push(mv.touched());
         let mut full = node.child(mv);
         if full.depth > 0 {
@@ -120,66 +126,60 @@ impl Worker<'_> {
         if self.count_node() {
             return 0;
         }
-        let (position, us) = (&self.position, self.position.to_move());
-        let (ours, theirs) = (Roads::of(tier, position, us), Roads::of(tier, position, !us));
-        if theirs.is_complete() {
-            return ply as i32 - WIN;
-        }
-        if ours.is_complete() {
-            return WIN - ply as i32;
-        }
-        if let Some(outcome) = position.flat_outcome() {
-            return score::of_outcome(outcome, us, ply);
-        }
         if self.is_repetition(ply, node.reversible) {
             return 0;
+        }
+        let Appraisal { evaluation, threatened } = match self.memory.appraisals.get(self.position.key()) {
+            Some(appraisal) => appraisal,
+            None => match self.appraise(tier, node) {
+                Continue(appraisal) => appraisal,
+                Break(score) => return score,
+            },
+        };
+        let evaluation = evaluation + self.memory.corrections.get(&self.position, node.previous);
+        if node.reduction > 0 {
+            node.depth = pruning::reduced_depth(node, threatened, evaluation - node.beta);
+        }
+        let horizon = if threatened { -parameters::quiescence_plies() } else { 0 };
+        if node.depth <= horizon || ply >= MAX_PLY {
+            return evaluation;
+        }
+        tier.run(
+            #[inline(always)]
+            || self.expand(tier, *node, evaluation, !threatened),
+        )
+    }
+
+    /// Breaks with the score if the game is over or the mover wins at once.
+    #[inline(always)]
+    fn appraise<T: Tier>(&mut self, tier: T, node: &Node) -> ControlFlow<i32, Appraisal> {
+        let (position, us, ply) = (&self.position, self.position.to_move(), node.ply);
+        let (ours, theirs) = (Roads::of(tier, position, us), Roads::of(tier, position, !us));
+        if theirs.is_complete() {
+            return Break(ply as i32 - WIN);
+        }
+        if ours.is_complete() {
+            return Break(WIN - ply as i32);
+        }
+        if let Some(outcome) = position.flat_outcome() {
+            return Break(score::of_outcome(outcome, us, ply));
         }
         if let Some(win) = position.win_in_one(tier, &ours) {
             if node.on_pv {
                 self.memory.plies[ply].line.push(win);
             }
-            return WIN - ply as i32 - 1;
+            return Break(WIN - ply as i32 - 1);
         }
         let outlook = Outlook::from_roads(tier, position, &ours, &theirs, node.previous);
-        let threatened = outlook.threat.is_some();
-        let mut evaluation = None;
-        if node.reduction > 0 {
-            let lead = *evaluation.insert(self.evaluate(tier, &outlook)) - node.beta;
-            node.depth = pruning::reduced_depth(node, threatened, lead);
-        }
-        let horizon = if threatened { -parameters::quiescence_plies() } else { 0 };
-        if node.depth <= horizon || ply >= MAX_PLY {
-            return self.evaluate_once(tier, &outlook, evaluation);
-        }
-        tier.run(
-            #[inline(always)]
-            || self.expand(tier, *node, &outlook, evaluation),
-        )
+        let evaluation = self.memory.evaluator.evaluate(tier, position, &outlook);
+        let appraisal = Appraisal { evaluation, threatened: outlook.threat.is_some() };
+        self.memory.appraisals.put(position.key(), appraisal);
+        Continue(appraisal)
     }
 
+    /// A `quiet` node is under no threat.
     #[inline(always)]
-    fn evaluate<T: Tier>(&mut self, tier: T, outlook: &Outlook) -> i32 {
-        self.memory.evaluator.evaluate(tier, &self.position, outlook)
-            + self.memory.corrections.get(&self.position, outlook.previous)
-    }
-
-    /// A closure in `unwrap_or_else` would be compiled without the tier's features.
-    #[inline(always)]
-    fn evaluate_once<T: Tier>(&mut self, tier: T, outlook: &Outlook, known: Option<i32>) -> i32 {
-        match known {
-            Some(evaluation) => evaluation,
-            None => self.evaluate(tier, outlook),
-        }
-    }
-
-    #[inline(always)]
-    fn expand<T: Tier>(
-        &mut self,
-        tier: T,
-        mut node: Node,
-        outlook: &Outlook,
-        evaluation: Option<i32>,
-    ) -> i32 {
+    fn expand<T: Tier>(&mut self, tier: T, mut node: Node, evaluation: i32, quiet: bool) -> i32 {
         // There is no win in one here, so a win takes two plies at least.
         let fastest_win = WIN - node.ply as i32 - 2;
         if node.alpha >= fastest_win {
@@ -195,16 +195,13 @@ impl Worker<'_> {
             return entry.score;
         }
 
-        let evaluation = self.evaluate_once(tier, outlook, evaluation);
         let improving = node.ply >= 2 && evaluation > self.memory.plies[node.ply - 2].evaluation;
         self.memory.plies[node.ply].evaluation = evaluation;
         let estimate = match entry {
             Some(entry) if entry.score.abs() < PROVEN && entry.settles(evaluation) => entry.score,
             _ => evaluation,
         };
-        if outlook.threat.is_none()
-            && let Some(score) = self.try_standing(tier, &node, estimate, improving)
-        {
+        if quiet && let Some(score) = self.try_standing(tier, &node, estimate, improving) {
             return score;
         }
 
@@ -215,7 +212,7 @@ impl Worker<'_> {
         {
             node.depth -= 1;
         }
-        self.search_moves(tier, node, outlook, table_move, evaluation)
+        self.search_moves(tier, node, table_move, evaluation, quiet)
     }
 
     #[inline(always)]
@@ -223,11 +220,14 @@ impl Worker<'_> {
         &mut self,
         tier: T,
         mut node: Node,
-        outlook: &Outlook,
         table_move: Move,
         evaluation: i32,
+        quiet: bool,
     ) -> i32 {
-        let (ply, depth, quiet) = (node.ply, node.depth, outlook.threat.is_none());
+        let (ply, depth) = (node.ply, node.depth);
+        if depth >= parameters::refresh_depth() {
+            self.memory.evaluator.refresh(tier, &self.position);
+        }
         let reach = evaluation + parameters::futility_base() + parameters::futility_margin() * depth;
         let futile = quiet && depth <= parameters::futility_depth() && reach <= node.alpha;
         let pruning = Pruning::new(&node, futile, self.memory.evaluator.has_network());
@@ -239,14 +239,8 @@ impl Worker<'_> {
         let mut tried = 0;
         while tried < pruning.allowance || best.score <= -PROVEN {
             let Memory { history, shortlists, plies, evaluator, .. } = &mut *self.memory;
-            let mut sources = Sources {
-                position: &self.position,
-                outlook,
-                recent: node.recent(),
-                evaluator,
-                history,
-                shortlists,
-            };
+            let mut sources =
+                Sources { position: &self.position, recent: node.recent(), evaluator, history, shortlists };
             let Some(pick) = plies[ply].picker.next(tier, &mut sources) else { break };
             if pick.rank_gap > pruning.widest_gap && best.score > -PROVEN {
                 break;

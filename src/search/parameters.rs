@@ -86,6 +86,8 @@ parameters! {
     /// Sixteenths of the bonus, taken from each move that failed.
     history_malus = 22;
     unanswered_bonus = 200;
+    /// From this depth, a node brings the network up to date for its children.
+    refresh_depth = 2;
     /// Percent of the remaining time's even share to aim for.
     time_share = 100;
 }

@@ -42,7 +42,6 @@ pub struct Pick {
 /// What a picker reads.
 pub struct Sources<'a> {
     pub position: &'a Position,
-    pub outlook: &'a Outlook,
     pub recent: Recent,
     pub evaluator: &'a Evaluator,
     pub history: &'a History,
@@ -162,10 +161,13 @@ impl Picker {
 }
 
 fn rank<T: Tier>(tier: T, sources: &Sources<'_>, keys: &mut Keys) {
-    let Sources { position, outlook, evaluator, .. } = *sources;
+    let Sources { position, evaluator, recent, .. } = *sources;
     tier.run(
         #[inline(always)]
-        || evaluator.rank(tier, position, outlook, position.candidate_zones(tier, outlook.threat), keys),
+        || {
+            let outlook = Outlook::of(tier, position, recent[0]);
+            evaluator.rank(tier, position, &outlook, position.candidate_zones(tier, outlook.threat), keys);
+        },
     );
 }
 

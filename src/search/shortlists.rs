@@ -1,6 +1,8 @@
 //! Remembers the best-ranked moves of positions, as ranking costs more than anything else at a node
 //! and each iteration meets the last one's positions again.
 
+use crate::cpu::HugePage;
+
 /// As many as fill a cache line beside the position's key.
 pub const LENGTH: usize = 14;
 const SLOTS: usize = 1 << 15;
@@ -18,7 +20,7 @@ pub struct Slot {
 /// Takes no memory until something is stored.
 #[derive(Default)]
 pub struct Shortlists {
-    slots: Vec<Slot>,
+    slots: Option<Box<HugePage<Slot, SLOTS>>>,
     /// Mixed into the stored keys, so that a change forgets them all.
     salt: u64,
 }
@@ -30,7 +32,7 @@ impl Shortlists {
 
     #[inline(always)]
     pub fn slot(&self, key: u64) -> Option<&Slot> {
-        self.slots.get(key as usize % SLOTS)
+        Some(&self.slots.as_ref()?.0[key as usize % SLOTS])
     }
 
     #[inline(always)]
@@ -40,9 +42,7 @@ impl Shortlists {
 
     #[inline(always)]
     pub fn put(&mut self, key: u64, list: Shortlist) {
-        if self.slots.is_empty() {
-            self.slots = vec![Slot::default(); SLOTS];
-        }
-        self.slots[key as usize % SLOTS] = Slot { key: key ^ self.salt, list };
+        let slots = self.slots.get_or_insert_with(|| HugePage::filled(Slot::default()));
+        slots.0[key as usize % SLOTS] = Slot { key: key ^ self.salt, list };
     }
 }

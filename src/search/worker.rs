@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
+use super::appraisals::Appraisals;
 use super::corrections::Corrections;
 use super::history::History;
 use super::picker::Picker;
@@ -18,6 +19,7 @@ const POLL_NODES: u64 = 256;
 pub struct Memory {
     pub(super) history: History,
     pub(super) corrections: Corrections,
+    pub(super) appraisals: Appraisals,
     pub(super) shortlists: Shortlists,
     pub(super) plies: Vec<Ply>,
     pub evaluator: Evaluator,
@@ -39,6 +41,7 @@ impl Default for Memory {
         Self {
             history: History::default(),
             corrections: Corrections::default(),
+            appraisals: Appraisals::default(),
             shortlists: Shortlists::default(),
             plies,
             evaluator: Evaluator::default(),
@@ -50,6 +53,7 @@ impl Memory {
     pub fn clear(&mut self) {
         self.history.clear();
         self.corrections.clear();
+        self.appraisals.clear();
         self.shortlists.clear();
     }
 }

@@ -61,12 +61,7 @@ impl Accumulators {
         position: &Position,
         outlook: &Outlook,
     ) -> i32 {
-        let (mut base, mut touched) = (self.top - 1, self.frames[self.top].touched);
-        while !self.frames[base].current {
-            touched |= self.frames[base].touched;
-            base -= 1;
-        }
-        let (added, removed) = self.update_inputs(network, position, base, touched);
+        let (base, added, removed) = self.update_inputs(network, position);
 
         let mut facts = tier.load(&Narrow::ZERO);
         for row in position_inputs::facts(position, outlook) {
@@ -92,15 +87,30 @@ impl Accumulators {
         tier.rectified_dot(tier.add(facts, tier.narrow(&hidden)), &network.output) >> 12
     }
 
-    /// Lists how the top frame's inputs differ from those of `base`, and returns the two lengths.
     #[inline(always)]
-    fn update_inputs(
-        &mut self,
-        network: &Network,
-        position: &Position,
-        base: usize,
-        touched: Bitboard,
-    ) -> (usize, usize) {
+    pub fn refresh<T: Tier>(&mut self, tier: T, network: &Network, position: &Position) {
+        if self.frames[self.top].current {
+            return;
+        }
+        let (base, added, removed) = self.update_inputs(network, position);
+        let banks = network.banks.len();
+        let (earlier, sums) = self.sums.split_at_mut(self.top * banks);
+        for (index, bank) in network.banks.iter().enumerate() {
+            let change =
+                Change { rows: &bank.rows, added: &self.added[..added], removed: &self.removed[..removed] };
+            tier.accumulate(&earlier[base * banks + index], &mut sums[index], &change);
+        }
+    }
+
+    /// Lists how the top frame's inputs differ from those of the last current frame before it. Returns
+    /// that frame's number and the lengths of the two lists.
+    #[inline(always)]
+    fn update_inputs(&mut self, network: &Network, position: &Position) -> (usize, usize, usize) {
+        let (mut base, mut touched) = (self.top - 1, self.frames[self.top].touched);
+        while !self.frames[base].current {
+            touched |= self.frames[base].touched;
+            base -= 1;
+        }
         let (earlier, frames) = self.frames.split_at_mut(self.top);
         let (before, frame) = (&earlier[base].inputs, &mut frames[0]);
         (frame.inputs, frame.current) = (*before, true);
@@ -111,7 +121,7 @@ impl Accumulators {
             list(&mut self.added, &mut added, new & !old, network, square);
             list(&mut self.removed, &mut removed, old & !new, network, square);
         }
-        (added, removed)
+        (base, added, removed)
     }
 }
 

@@ -22,7 +22,7 @@ fn incremental_evaluations_equal_fresh_ones() {
         let (mut position, mut evaluator) = (Position::new(rules(size, 4)), Evaluator::default());
         evaluator.start(network.as_ref(), moves.len());
         for (ply, &mv) in moves.iter().enumerate() {
-            // A side line is taken back, and some plies are never evaluated.
+            // A side line is taken back, and some plies are only refreshed or never evaluated.
             let side_line = position.legal_moves()[0];
             for (tried, wanted) in [(side_line, ply % 2 == 0), (mv, ply % 3 == 0)] {
                 let next = after(&position, tried);
@@ -36,6 +36,9 @@ fn incremental_evaluations_equal_fresh_ones() {
             }
             evaluator.push(mv.touched());
             position.play(mv);
+            if ply % 5 == 1 {
+                evaluator.refresh(Portable, &position);
+            }
         }
     }
 }
