@@ -4,7 +4,7 @@ use super::{Bitboard, Color, Direction, Position, Square, rays};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Holding {
-    /// Under the top and within the carry limit: the owner's stones, and the opponent's.
+    /// Among the stones that a spread can uncover: the owner's, and the opponent's.
     pub friends: u32,
     pub captives: u32,
     /// By direction: the squares that the stack can enter, and the most that doing so adds to its

@@ -17,7 +17,8 @@ pub fn zeroed_words(count: usize) -> Option<Box<[AtomicU64]>> {
 }
 
 /// A cache of 2 MB that one huge page can hold.
-#[repr(C, align(2097152))]
+#[repr(C)]
+#[cfg_attr(target_os = "linux", repr(align(2097152)))]
 pub struct HugePage<T, const N: usize>(pub [T; N]);
 
 impl<T: Copy, const N: usize> HugePage<T, N> {

@@ -8,7 +8,7 @@ use crate::eval::network::weights::WIDTH;
 const MOMENTUM: f32 = 0.9;
 const MEMORY: f32 = 0.999;
 const WARM_UP_STEPS: f32 = 40.0;
-/// Keeps the integer network's 16-bit sums from wrapping.
+/// Leaves the integer network's 16-bit sums room for the positions of real games.
 const WEIGHT_LIMIT: f32 = 3.9;
 
 /// The weights and their moments, row by row.

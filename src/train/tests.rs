@@ -16,7 +16,7 @@ use crate::cpu::Portable;
 use crate::engine::{Evaluation, Stop};
 use crate::eval::network::move_inputs::rows_in_first_set;
 use crate::eval::network::weights::Shape;
-use crate::eval::network::{Network, embedded};
+use crate::eval::network::{Network, Weights, embedded};
 use crate::eval::{Evaluator, Outlook, SCALE};
 
 fn play(output: &Path, positions: u64, shard: (u64, u64)) -> Vec<Record> {
@@ -141,11 +141,16 @@ fn training_lowers_the_loss_and_a_resumed_run_ends_with_the_same_network() {
 }
 
 #[test]
-fn a_checkpoint_of_the_first_input_set_resumes() {
+fn a_checkpoint_of_the_first_input_set_resumes_though_its_embedded_parent_has_changed() {
     let folder = tempfile::tempdir().unwrap();
     let (games, path) = (folder.path().join("games"), folder.path().join("old.checkpoint"));
     play(&games, 500, (0, 1));
-    let settings = training(&games, folder.path().join("old"));
+    let former = Weights { note: "an earlier release's".into(), ..embedded::weights(4).unwrap() };
+    let settings = trainer::Settings {
+        parent: Some(former),
+        banks: Some(1),
+        ..training(&games, folder.path().join("old"))
+    };
     assert!(trainer::train(&settings, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
     let (progress, mut adam) = checkpoint::read(&path).unwrap();
     let layout = Shape { size: Dataset::open(&settings.files).unwrap().size, banks: 1 }.layout();
@@ -154,6 +159,7 @@ fn a_checkpoint_of_the_first_input_set_resumes() {
         rows.drain(layout.stack_rows..layout.output);
     }
     checkpoint::write(&path, &progress, &adam).unwrap();
+    let settings = trainer::Settings { parent: embedded::weights(4), ..settings };
     assert_eq!(trainer::train(&settings, &Stop::new(), &mut keep_none).unwrap().shape.banks, 1);
 }
 

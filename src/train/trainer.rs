@@ -18,8 +18,8 @@ use super::value_model::ValueModel;
 use super::{curve, start};
 use crate::cpu::{Cpu, Job, Tier};
 use crate::engine::Stop;
-use crate::eval::network::Weights;
 use crate::eval::network::weights::{Shape, WIDTH};
+use crate::eval::network::{Weights, embedded};
 use crate::files::{check_target, write_atomically};
 
 const BATCH: usize = 1024;
@@ -61,7 +61,7 @@ pub fn train(
         for rows in [&mut adam.rows, &mut adam.means, &mut adam.squares] {
             shape.layout().upgrade(rows, Row::ZERO);
         }
-        let same = progress.recipe == recipe && adam.rows.len() == shape.layout().rows;
+        let same = continues(&progress.recipe, &recipe, settings) && adam.rows.len() == shape.layout().rows;
         ensure!(same, "{}: it belongs to another run: {}", checkpoint_path.display(), progress.recipe);
         (progress, adam)
     } else {
@@ -92,6 +92,19 @@ pub fn train(
     write_atomically(&settings.output, &weights.encode())?;
     std::fs::remove_file(checkpoint_path)?;
     Ok(weights)
+}
+
+/// Whether a checkpoint made by the `stored` recipe belongs to this run. An embedded parent changes
+/// from release to release, and the checkpoint no longer needs it.
+fn continues(stored: &str, recipe: &str, settings: &Settings) -> bool {
+    let is_embedded = |parent: &Weights| embedded::weights(parent.shape.size).as_ref() == Some(parent);
+    let without_parent = |recipe: &'_ str| {
+        let (size, rest) = recipe.split_once(", from network ")?;
+        Some([size, rest.split_once(',')?.1].concat())
+    };
+    stored == recipe
+        || settings.parent.as_ref().is_some_and(is_embedded)
+            && without_parent(stored) == without_parent(recipe)
 }
 
 fn beside(output: &Path, extension: &str) -> PathBuf {

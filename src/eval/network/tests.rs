@@ -114,4 +114,10 @@ fn a_file_of_the_first_input_set_keeps_its_meaning_and_its_bytes() {
     assert_eq!([layout.output, layout.move_rows, layout.move_heads].map(row), [2034, 2035, 4416]);
     assert_eq!([2380, 2381].map(|index| row(layout.move_rows + index)), [4415, 0]);
     assert_eq!(weights.encode(), bytes);
+
+    let mut mislabelled = embedded::weights(6).unwrap().encode();
+    mislabelled.truncate(mislabelled.len() - 4);
+    mislabelled[12] = 1;
+    mislabelled.extend(crc32fast::hash(&mislabelled).to_le_bytes());
+    assert!(Weights::decode(&mislabelled).unwrap_err().to_string().contains("does not match its shape"));
 }

@@ -66,9 +66,13 @@ impl Layout {
         [self.stack_rows..self.output, self.move_rows + move_inputs::rows_in_first_set()..self.move_heads]
     }
 
+    fn rows_in_first_set(&self) -> usize {
+        self.rows - self.later_rows().iter().map(Range::len).sum::<usize>()
+    }
+
     /// Gives `rows` of input set 1 those that came later, as `zero`. Rows of any other number are left alone.
     pub fn upgrade<Row: Copy>(&self, rows: &mut Vec<Row>, zero: Row) {
-        if rows.len() + self.later_rows().iter().map(Range::len).sum::<usize>() == self.rows {
+        if rows.len() == self.rows_in_first_set() {
             for range in self.later_rows() {
                 rows.splice(range.start..range.start, range.map(|_| zero));
             }
@@ -128,12 +132,12 @@ impl Weights {
         let shape = Shape { size: size as u8, banks: banks as usize };
         let (note, values) =
             body.split_at_checked(note_bytes as usize).context("the network is cut short")?;
-        let mut whole_rows = values.as_chunks::<{ 2 * WIDTH }>().0.to_vec();
-        if input_set == 1 {
-            shape.layout().upgrade(&mut whole_rows, [0; 2 * WIDTH]);
-        }
-        let fits = values.len() == 2 * WIDTH * rows as usize && whole_rows.len() == shape.layout().rows;
+        let layout = shape.layout();
+        let expected = if input_set == 1 { layout.rows_in_first_set() } else { layout.rows };
+        let fits = rows as usize == expected && values.len() == 2 * WIDTH * expected;
         ensure!(fits, "the network's length does not match its shape");
+        let mut whole_rows = values.as_chunks::<{ 2 * WIDTH }>().0.to_vec();
+        layout.upgrade(&mut whole_rows, [0; 2 * WIDTH]);
         let pairs = whole_rows.as_flattened().as_chunks().0;
         let values = pairs.iter().map(|&pair| i16::from_le_bytes(pair)).collect();
         Ok(Self { shape, note: String::from_utf8_lossy(note).into_owned(), values })
