@@ -124,6 +124,26 @@ fn a_player_who_is_lost_takes_a_third_repetition() {
 }
 
 #[test]
+fn a_lead_fades_while_nobody_places_a_piece() {
+    let mut idle = Game::from_tps("1S,x4/x5/x5/x5/x4,2S 1 9", 20).unwrap();
+    let white_walk = "a5> b5> c5> d5> e5- e4< d4< c4< b4< a4- a3> b3> c3> d3>".split(' ');
+    let black_walk = "e1< d1< c1< b1< a1+ a2> b2> c2> d2> e2< d2< c2< b2< a2-".split(' ');
+    for mv in white_walk.zip(black_walk).flat_map(<[&str; 2]>::from) {
+        idle.play_ptn(mv).unwrap();
+    }
+    let fresh = Game::from_tps("x5/x5/x4,1S/x5/2S,x4 1 23", 20).unwrap();
+    assert_eq!(idle.position().key(), fresh.position().key());
+    let search_moves = fresh.legal_moves().into_iter().filter(|mv| mv.is_spread()).collect();
+    let limits = Limits { search_moves, ..Limits::depth(1) };
+    let [faded, whole] = [idle, fresh].map(|game| {
+        let mut engine = Engine::new();
+        engine.set_evaluation(Evaluation::Classic);
+        search(&mut engine, &game, &limits).lines[0].value
+    });
+    assert!(whole < -500 && (whole * 3 / 4..whole / 2).contains(&faded), "{faded} beside {whole}");
+}
+
+#[test]
 fn several_threads_give_distinct_lines_in_order() {
     let mut engine = Engine::new();
     engine.set_threads(3).unwrap();

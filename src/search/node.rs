@@ -136,7 +136,8 @@ impl Worker<'_> {
                 Break(score) => return score,
             },
         };
-        let evaluation = evaluation + self.memory.corrections.get(&self.position, node.previous);
+        let corrected = evaluation + self.memory.corrections.get(&self.position, node.previous);
+        let evaluation = score::faded(corrected, node.reversible);
         if node.reduction > 0 {
             node.depth = pruning::reduced_depth(node, threatened, evaluation - node.beta);
         }

@@ -35,6 +35,9 @@ parameters! {
     move_correction_weight = 55;
     /// What an entry moves by, for each unit of error and ply of depth.
     correction_rate = 5;
+    /// Plies without a placement after which the evaluation starts to fade, and those in which it then halves.
+    fade_start = 12;
+    fade_plies = 32;
     /// For each ply that an entry of the table lacks, its score must lie this far from beta.
     table_margin = 100;
     reverse_futility_base = 20;
