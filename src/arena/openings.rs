@@ -21,6 +21,8 @@ const GLANCE_SHARE: u64 = 16;
 const GLANCE_SLACK: i32 = 10;
 /// Where the komi favours one side, few lines are even, and it takes several rounds of drawing to fill a book.
 const MOST_ROUNDS: usize = 30;
+/// One round without a line can be bad luck. This many in a row mean that the margin is too narrow.
+const MOST_BARREN_ROUNDS: usize = 4;
 /// After this many draws in a row without a new position, there are taken to be no more.
 const MOST_REPEATS: usize = 20_000;
 
@@ -54,16 +56,17 @@ pub fn generate(settings: &Settings, on_progress: &(dyn Fn(u64, u64) + Sync)) ->
     let mut engines = (0..settings.threads).map(new_engine).collect::<Result<Vec<_>>>()?;
     let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build()?;
     let mut unjudged = candidates(settings).map(|game| Line { moves: game.moves().to_vec(), imbalance: 0 });
-    let mut book = Vec::new();
+    let (mut book, mut barren_rounds) = (Vec::new(), 0);
     for _ in 0..MOST_ROUNDS {
-        let drawn = unjudged.by_ref().take(settings.lines * DRAWN_PER_LINE).collect();
-        let wanted = settings.lines - book.len();
-        let found = pool.install(|| most_even(drawn, wanted, settings, &mut engines, on_progress))?;
-        if found.is_empty() {
+        let drawn: Vec<Line> = unjudged.by_ref().take(settings.lines * DRAWN_PER_LINE).collect();
+        if drawn.is_empty() {
             break;
         }
+        let wanted = settings.lines - book.len();
+        let found = pool.install(|| most_even(drawn, wanted, settings, &mut engines, on_progress))?;
+        barren_rounds = if found.is_empty() { barren_rounds + 1 } else { 0 };
         book.extend(found);
-        if book.len() == settings.lines {
+        if book.len() == settings.lines || barren_rounds == MOST_BARREN_ROUNDS {
             break;
         }
     }
