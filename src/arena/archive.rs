@@ -29,6 +29,12 @@ impl Archive {
         Self { file: None, event: format!("{EVENT}{fingerprint:08x}"), first_round: 1 }
     }
 
+    /// Whether the file has a finished game of this match. It is for `open` to say what is wrong with a file.
+    pub fn is_in(&self, path: &Path) -> bool {
+        let has_run = |mut file| self.survey(&mut file).is_ok_and(|(latest_run, _)| latest_run.is_some());
+        path.is_file() && File::open(path).is_ok_and(has_run)
+    }
+
     /// When resuming, adds the games already played to `tally` and returns their numbers.
     pub fn open(&mut self, path: &Path, resume: bool, tally: &mut Tally) -> Result<AHashSet<u64>> {
         // A device or a pipe has no earlier games to read.

@@ -55,7 +55,8 @@ impl Book {
     pub fn embedded(rules: Rules) -> Result<Self> {
         let text = match (rules.size(), rules.half_komi() < 2) {
             (3, _) => include_str!("../../openings/3x3.txt"),
-            (4, _) => include_str!("../../openings/4x4.txt"),
+            (4, true) => include_str!("../../openings/4x4.txt"),
+            (4, false) => include_str!("../../openings/4x4-komi2.txt"),
             (5, true) => include_str!("../../openings/5x5-komi0.txt"),
             (5, false) => include_str!("../../openings/5x5.txt"),
             (6, true) => include_str!("../../openings/6x6-komi0.txt"),
@@ -64,6 +65,21 @@ impl Book {
             _ => include_str!("../../openings/8x8.txt"),
         };
         Self::read(text.as_bytes(), BookFormat::MoveList, rules)
+    }
+
+    /// The book that an earlier release shipped in place of [`Self::embedded`], which its matches need to resume.
+    pub fn retired(rules: Rules) -> Result<Option<Self>> {
+        let text = match (rules.size(), rules.half_komi() < 2) {
+            (3, _) | (4, true) => return Ok(None),
+            (4, false) => include_str!("../../openings/4x4.txt"),
+            (5, true) => include_str!("../../openings/retired/5x5-komi0.txt"),
+            (5, false) => include_str!("../../openings/retired/5x5.txt"),
+            (6, true) => include_str!("../../openings/retired/6x6-komi0.txt"),
+            (6, false) => include_str!("../../openings/retired/6x6.txt"),
+            (7, _) => include_str!("../../openings/retired/7x7.txt"),
+            _ => include_str!("../../openings/retired/8x8.txt"),
+        };
+        Self::read(text.as_bytes(), BookFormat::MoveList, rules).map(Some)
     }
 
     /// Reads a book, and checks that every opening can be played under `rules`.
@@ -155,7 +171,7 @@ mod tests {
 
     #[test]
     fn the_embedded_books_are_large_and_distinct_under_symmetry() {
-        let sizes = [(3, 0, 1), (4, 0, 500), (5, 0, 2000), (6, 0, 2000)];
+        let sizes = [(3, 0, 1), (4, 0, 500), (4, 4, 500), (5, 0, 2000), (6, 0, 2000)];
         for (size, half_komi, fewest) in sizes.into_iter().chain((5..=8).map(|size| (size, 4, 2000))) {
             let rules = Rules::new(size).unwrap().with_half_komi(half_komi).unwrap();
             let book = Book::embedded(rules).unwrap();

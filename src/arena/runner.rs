@@ -75,12 +75,26 @@ impl Settings {
             .is_ok_and(|schedule| schedule.fixture(self.games.saturating_sub(1)).opening >= self.book.len())
     }
 
+    /// Changes to `book` if the match in `ptn_file` was begun with that one.
+    pub fn resume_with_if_begun(&mut self, book: Book) -> Result<()> {
+        let names = distinct_names(&self.entrants)?;
+        let is_begun = |book| {
+            self.ptn_file
+                .as_ref()
+                .is_some_and(|path| Archive::new(self.fingerprint(&names, book)).is_in(path))
+        };
+        if is_begun(&book) && !is_begun(&self.book) {
+            self.book = book;
+        }
+        Ok(())
+    }
+
     /// Equal for the runs and the shards of one match, wherever its engines are installed.
-    fn fingerprint(&self, names: &[String]) -> u32 {
+    fn fingerprint(&self, names: &[String], book: &Book) -> u32 {
         let Conditions { rules, max_plies, adjudication, .. } = self.conditions;
         let (cp, moves) = adjudication.map_or((0, 0), |rule| (rule.cp, rule.moves));
         let (size, komi, format) = (rules.size(), rules.half_komi(), self.format as u8);
-        let mut text = format!("{size} {komi} {format} {max_plies} {cp} {moves}\n{}", self.book);
+        let mut text = format!("{size} {komi} {format} {max_plies} {cp} {moves}\n{book}");
         for (entrant, name) in self.entrants.iter().zip(names) {
             text += &format!("\n{name} {} {}", entrant.control(), entrant.args.join(" "));
             text.extend(entrant.options.iter().map(|(name, value)| format!(" {name}={value}")));
@@ -119,7 +133,7 @@ pub fn run(settings: &Settings, stop: &Stop, on_game: &(dyn Fn(Progress) + Sync)
         tally.enter(name);
         first_clients.push(Some(arena.start(entrant, 0).with_context(|| format!("engine {name}"))?));
     }
-    let mut archive = Archive::new(settings.fingerprint(&arena.names));
+    let mut archive = Archive::new(settings.fingerprint(&arena.names, &settings.book));
     let done = settings.ptn_file.as_ref().map(|path| {
         archive
             .open(path, settings.resume, &mut tally)

@@ -179,6 +179,33 @@ fn a_killed_match_resumes_with_no_game_lost_or_repeated() {
 }
 
 #[test]
+fn a_match_begun_with_the_books_of_the_first_release_resumes() {
+    for (size, komi, fingerprint) in [
+        (4, 0, "46b52682"),
+        (4, 2, "c1f57ac8"),
+        (5, 0, "1f0b1297"),
+        (5, 2, "9a0e84ad"),
+        (6, 0, "da33b8bc"),
+        (6, 2, "ce797164"),
+        (7, 2, "360c65e9"),
+        (8, 2, "0e04e368"),
+    ] {
+        let folder = Folder::new();
+        let event = format!("[Event \"Waystone match {fingerprint}\"]\n");
+        let tags = format!("[Round \"1\"]\n[Player1 \"A\"]\n[Player2 \"B\"]\n[Size \"{size}\"]\n");
+        folder.write("out.ptn", &format!("{event}{tags}[Result \"1-0\"]\n\n1. a1 b1 1-0\n\n"));
+        let flags = format!("-s {size} --komi {komi} -g 2 --all-engines nodes=1 --ptnout out.ptn --resume");
+        let mut command = folder.command("match", &[], &flags);
+        for name in ["name=A", "name=B"] {
+            command.args(["-e", name, &format!("path={WAYSTONE}")]);
+        }
+        assert_eq!(summary(&mut command)["games"], 2);
+        assert_eq!(folder.rounds("out.ptn"), [1, 2]);
+        assert_eq!(folder.read("out.ptn").matches(&event).count(), 2);
+    }
+}
+
+#[test]
 fn a_game_cut_short_anywhere_is_played_again() {
     let folder = Folder::new();
     let flags = "-g 2 --all-engines nodes=1 --ptnout out.ptn --resume";

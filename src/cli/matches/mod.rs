@@ -154,14 +154,18 @@ impl Args {
             }
             None => Book::embedded(rules)?,
         };
+        Ok(self.in_playing_order(book))
+    }
+
+    fn in_playing_order(&self, book: Book) -> Book {
         match self.book_start {
-            Some(start) => Ok(book.starting_at(start as usize - 1)),
-            None if self.shuffle_book || self.book.is_none() => Ok(book.shuffled(self.seed)),
-            None => Ok(book),
+            Some(start) => book.starting_at(start as usize - 1),
+            None if self.shuffle_book || self.book.is_none() => book.shuffled(self.seed),
+            None => book,
         }
     }
 
-    fn settings(self) -> Result<Settings> {
+    fn settings(&self) -> Result<Settings> {
         let usual = Conditions::new(self.size.with_half_komi(self.komi)?);
         let conditions = Conditions {
             max_plies: self.max_plies.map_or(usual.max_plies, usize::from),
@@ -175,7 +179,7 @@ impl Args {
         let entrants = self.engines.0.iter().zip(1..).map(entrant).collect::<Result<Vec<_>>>()?;
         ensure!(self.format != FormatName::Sprt || entrants.len() == 2, "an SPRT needs exactly 2 engines");
         let plain = Settings::new(conditions, entrants, self.book(conditions.rules)?, self.games);
-        Ok(Settings {
+        let mut settings = Settings {
             format: match self.format {
                 FormatName::RoundRobin | FormatName::Sprt => Format::RoundRobin,
                 FormatName::Gauntlet => Format::Gauntlet,
@@ -184,11 +188,18 @@ impl Args {
             sprt: keys::sprt(&self.sprt)?,
             concurrency: self.concurrency.into(),
             shard: self.shard,
-            ptn_file: self.ptnout,
+            ptn_file: self.ptnout.clone(),
             resume: self.resume,
-            log_file: self.log,
+            log_file: self.log.clone(),
             ..plain
-        })
+        };
+        if self.resume
+            && self.book.is_none()
+            && let Some(retired) = Book::retired(conditions.rules)?
+        {
+            settings.resume_with_if_begun(self.in_playing_order(retired))?;
+        }
+        Ok(settings)
     }
 }
 
