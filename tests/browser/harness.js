@@ -8,7 +8,8 @@ import { fileURLToPath } from "node:url";
 import { chromium } from "playwright-core";
 
 export const root = fileURLToPath(new URL("../..", import.meta.url));
-export const binary = process.env.WAYSTONE_BIN ?? path.join(root, "target/debug/waystone");
+const targetDirectory = process.env.CARGO_TARGET_DIR || "target";
+export const binary = process.env.WAYSTONE_BIN ?? path.resolve(root, targetDirectory, "debug/waystone");
 
 export const DESKTOP = { viewport: { width: 1200, height: 800 } };
 export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
