@@ -2,27 +2,39 @@
 //!
 //! A [`Game`] holds [`Rules`] and legal moves, and an [`Engine`] searches it. Only what is
 //! documented here is stable.
+// Some helpers in the core serve only the command line, whose build checks that they are used.
+#![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
+#[cfg(feature = "cli")]
 mod annotate;
+#[cfg(feature = "cli")]
 mod arena;
 mod board;
+#[cfg(feature = "cli")]
 mod cli;
 mod cpu;
 mod engine;
 mod eval;
+#[cfg(feature = "cli")]
 mod files;
 mod game;
 mod notation;
+mod platform;
 mod search;
 mod tei;
 mod tinue;
+#[cfg(feature = "cli")]
 mod train;
+#[cfg(feature = "cli")]
 mod web;
 
 pub use board::{Color, Move, Opening, Outcome, Rules, RulesError};
+#[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
-pub use engine::{Clock, Engine, Evaluation, Limits, Line, Report, Score, SettingError, Stop, Wdl};
+pub use engine::{
+    Clock, Engine, Evaluation, Limits, Line, Network, NetworkError, Report, Score, SettingError, Stop, Wdl,
+};
 pub use game::{Game, GameError};
 pub use notation::ParseMoveError;
 

@@ -49,7 +49,7 @@ impl Assessment {
     pub(super) fn of_search(mover: Color, mut report: Report) -> Self {
         let best = report.lines.swap_remove(0);
         let winner = match best.score {
-            Score::Estimate(_) => None,
+            Score::Estimate(_) | Score::Draw(_) => None,
             Score::Win(_) => Some(mover),
             Score::Loss(_) => Some(!mover),
         };

@@ -176,6 +176,7 @@ fn score_text(score: Score) -> String {
         Score::Estimate(cp) => format!("{cp:+}"),
         Score::Win(plies) => format!("win in {plies}"),
         Score::Loss(plies) => format!("loss in {plies}"),
+        Score::Draw(plies) => format!("draw in {plies}"),
     }
 }
 
@@ -223,6 +224,7 @@ impl AnalysedLine {
             Score::Estimate(_) => None,
             Score::Win(plies) => Some(("win", plies)),
             Score::Loss(plies) => Some(("loss", plies)),
+            Score::Draw(plies) => Some(("draw", plies)),
         }
         .unzip();
         let pv = line.moves.iter().map(Move::to_string).collect();

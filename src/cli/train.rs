@@ -98,7 +98,7 @@ fn read_parent(name: &Path) -> Result<Weights> {
         Some(size) => {
             size.parse().ok().and_then(embedded::weights).context("networks are embedded for sizes 4 to 8")
         }
-        None => Weights::read(name),
+        None => Ok(Weights::read(name)?),
     }
 }
 

@@ -7,28 +7,19 @@ mod tests;
 
 use std::path::Path;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use skill::Handicap;
 
 use crate::board::Rules;
 use crate::cpu::Cpu;
-pub use crate::eval::Wdl;
-use crate::eval::network::{Network, Weights, embedded};
+pub use crate::eval::network::{Network, NetworkError};
+use crate::eval::network::{Weights, embedded};
+pub use crate::eval::{Evaluation, Wdl};
 use crate::game::Game;
+use crate::platform::{self, Instant};
 use crate::search::{self, Memory, Misjudgement, Table, Task};
 pub use crate::search::{Clock, Limits, Line, Report, Score, Stop};
-
-/// How positions are judged.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub enum Evaluation {
-    /// A network where one fits the game, and otherwise the classic evaluation.
-    #[default]
-    Network,
-    /// The hand-written evaluation.
-    Classic,
-}
 
 /// A setting that was refused. The engine keeps its former value.
 #[derive(Debug, thiserror::Error)]
@@ -54,7 +45,9 @@ pub struct Engine {
     move_overhead: Duration,
     evaluation: Evaluation,
     own_network: Option<Arc<Network>>,
+    added_networks: Vec<Arc<Network>>,
     skill: u8,
+    variety: bool,
     seed: Option<u64>,
     /// Stands in for `seed` until the next game.
     game_seed: u64,
@@ -85,9 +78,11 @@ impl Engine {
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
             evaluation: Evaluation::default(),
             own_network: None,
+            added_networks: Vec::new(),
             skill: Self::FULL_SKILL,
+            variety: false,
             seed: None,
-            game_seed: rand::random(),
+            game_seed: platform::entropy(),
             cpu: Cpu::detect(),
         }
     }
@@ -103,8 +98,8 @@ impl Engine {
     }
 
     pub fn set_threads(&mut self, threads: usize) -> Result<(), SettingError> {
-        self.memories
-            .resize_with(within("the number of threads", threads, Self::MAX_THREADS)?, Memory::default);
+        let most = if platform::HAS_THREADS { Self::MAX_THREADS } else { 1 };
+        self.memories.resize_with(within("the number of threads", threads, most)?, Memory::default);
         Ok(())
     }
 
@@ -136,6 +131,20 @@ impl Engine {
         Ok(())
     }
 
+    /// Uses `network` for games of its size, in place of the embedded one or one added earlier.
+    /// WebAssembly builds embed none.
+    pub fn add_network(&mut self, network: impl Into<Arc<Network>>) {
+        let network = network.into();
+        self.added_networks.retain(|other| other.size() != network.size());
+        self.added_networks.push(network);
+        self.forget();
+    }
+
+    /// Varies the opening at full strength, by choosing at random among moves that are nearly as good.
+    pub fn set_variety(&mut self, variety: bool) {
+        self.variety = variety;
+    }
+
     /// From 1 to 10, where 10 is full strength.
     pub fn set_skill(&mut self, skill: u8) -> Result<(), SettingError> {
         self.skill = within("the skill level", skill.into(), Self::FULL_SKILL.into())? as u8;
@@ -154,7 +163,7 @@ impl Engine {
 
     /// Forgets earlier searches.
     pub fn new_game(&mut self) {
-        self.game_seed = rand::random();
+        self.game_seed = platform::entropy();
         self.forget();
     }
 
@@ -200,6 +209,7 @@ impl Engine {
                     selective_depth: 1,
                     nodes: 1,
                     lines: vec![line],
+                    evaluation: self.memories[0].evaluator.kind(),
                     ..Report::default()
                 };
             }
@@ -243,9 +253,10 @@ impl Engine {
         if self.evaluation == Evaluation::Classic || !rules.has_standard_reserves() {
             return None;
         }
-        self.own_network
-            .clone()
-            .filter(|network| network.size() == rules.size())
+        let mut given = self.own_network.iter().chain(&self.added_networks);
+        given
+            .find(|network| network.size() == rules.size())
+            .cloned()
             .or_else(|| embedded::network(rules.size()))
     }
 }

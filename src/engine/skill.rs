@@ -76,7 +76,7 @@ impl Handicap {
         let mut moves = Vec::new();
         evaluator.rank(Portable, position, &outlook, (position.board(), position.board()), &mut moves);
         let (mv, _) = moves.into_iter().max_by_key(|&(mv, prior)| prior + self.misjudgement(mv))?;
-        Some(Line::new(evaluator.evaluate(Portable, position, &outlook), vec![mv], position.rules()))
+        Some(Line::new(evaluator.evaluate(Portable, position, &outlook), vec![mv], position))
     }
 
     fn dice(&self, mv: Move) -> ChaCha8Rng {

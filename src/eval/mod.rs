@@ -19,6 +19,26 @@ pub const SCALE: i32 = 256;
 /// No evaluation is further from zero.
 pub const LIMIT: i32 = 8000;
 
+/// How positions are judged.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Evaluation {
+    /// A network where one fits the game, and otherwise the classic evaluation.
+    #[default]
+    Network,
+    /// The hand-written evaluation.
+    Classic,
+}
+
+impl std::fmt::Display for Evaluation {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(match self {
+            Self::Network => "network",
+            Self::Classic => "classic",
+        })
+    }
+}
+
 /// Receives moves with their priors: the logarithm of the odds of being best, times `SCALE`.
 pub trait MoveSink {
     fn add(&mut self, mv: Move, prior: i32);
@@ -48,6 +68,10 @@ impl Evaluator {
     #[inline(always)]
     pub fn has_network(&self) -> bool {
         self.network.is_some()
+    }
+
+    pub fn kind(&self) -> Evaluation {
+        if self.has_network() { Evaluation::Network } else { Evaluation::Classic }
     }
 
     /// Notes a move that changed `touched`.

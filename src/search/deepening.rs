@@ -110,7 +110,7 @@ impl Deepening<'_, '_> {
     fn report(&mut self, depth: u32, moves: &[RootMove]) -> Report {
         let line = |root: &RootMove| {
             let moves = std::iter::once(root.mv).chain(root.sequel.iter().copied()).collect();
-            Line::new(biased(root.score, -root.bias), moves, self.task.position.rules())
+            Line::new(biased(root.score, -root.bias), moves, self.task.position)
         };
         Report {
             depth,
@@ -119,6 +119,7 @@ impl Deepening<'_, '_> {
             time: self.worker.shared.started.elapsed(),
             hash_full: self.worker.shared.table.fullness(),
             lines: moves.iter().map(line).collect(),
+            evaluation: self.worker.memory.evaluator.kind(),
         }
     }
 }

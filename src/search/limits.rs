@@ -46,18 +46,32 @@ impl Limits {
 
 /// Ends a search from another thread. Clones share one flag, which stays set.
 #[derive(Clone, Debug, Default)]
-pub struct Stop(Arc<AtomicBool>);
+pub struct Stop {
+    flag: Arc<AtomicBool>,
+    poll: Option<fn() -> bool>,
+}
 
 impl Stop {
     pub fn new() -> Self {
         Self::default()
     }
 
-    pub fn stop(&self) {
-        self.0.store(true, Ordering::Relaxed);
+    /// A handle that also stops once `poll` returns true, for hosts that have no second thread.
+    /// A search asks it every few hundred nodes.
+    pub fn polling(poll: fn() -> bool) -> Self {
+        Self { poll: Some(poll), ..Self::default() }
     }
 
+    /// Ends the searches that hold this handle.
+    pub fn stop(&self) {
+        self.flag.store(true, Ordering::Relaxed);
+    }
+
+    /// Whether a stop has been asked for.
     pub fn is_stopped(&self) -> bool {
-        self.0.load(Ordering::Relaxed)
+        if !self.flag.load(Ordering::Relaxed) && self.poll.is_some_and(|poll| poll()) {
+            self.stop();
+        }
+        self.flag.load(Ordering::Relaxed)
     }
 }

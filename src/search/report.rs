@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::score::{PROVEN, Score, WIN};
-use crate::board::{Move, Rules};
-use crate::eval::Wdl;
+use crate::board::{Move, Position};
+use crate::eval::{Evaluation, Wdl};
 
 /// One candidate move and what follows it, from the side of the player to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -16,10 +16,13 @@ pub struct Line {
     pub moves: Vec<Move>,
     /// The score in the search's own units.
     pub(crate) value: i32,
+    /// In hundredths of a flat.
+    flat_lead: i32,
 }
 
 impl Line {
-    pub(crate) fn new(value: i32, moves: Vec<Move>, rules: &Rules) -> Self {
+    pub(crate) fn new(value: i32, moves: Vec<Move>, position: &Position) -> Self {
+        let rules = position.rules();
         let plies = (WIN - value.abs()) as u32;
         let (score, wdl) = if value >= PROVEN {
             (Score::Win(plies), Wdl { win: 1000, draw: 0, loss: 0 })
@@ -29,7 +32,12 @@ impl Line {
             let wdl = Wdl::from_evaluation(value, rules);
             (Score::Estimate(wdl.cp()), wdl)
         };
-        Self { score, wdl, moves, value }
+        Self { score, wdl, moves, value, flat_lead: 50 * position.half_flat_lead(position.to_move()) }
+    }
+
+    /// The flat lead that the mover can expect at the end of the game, komi included.
+    pub fn flats(&self) -> f64 {
+        self.flat_lead as f64 / 100.0
     }
 }
 
@@ -48,6 +56,8 @@ pub struct Report {
     pub hash_full: u32,
     /// The best line first. Empty only when the game is over.
     pub lines: Vec<Line>,
+    /// The evaluation that was really used.
+    pub evaluation: Evaluation,
 }
 
 impl Report {

@@ -39,6 +39,8 @@ pub enum Score {
     Win(u32),
     /// A proven loss within this many plies.
     Loss(u32),
+    /// A certain draw within this many plies: a level flat count, or a third repetition.
+    Draw(u32),
 }
 
 impl Score {
@@ -48,6 +50,7 @@ impl Score {
             Self::Estimate(cp) => cp,
             Self::Win(_) => 100,
             Self::Loss(_) => -100,
+            Self::Draw(_) => 0,
         }
     }
 }

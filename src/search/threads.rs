@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::deepening::Deepening;
 use super::time::Budget;
@@ -12,6 +12,7 @@ use super::{Limits, Report, Stop, Table};
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
 use crate::eval::network::Network;
+use crate::platform::Instant;
 
 /// How a weak player sees the moves at the root.
 #[derive(Clone, Copy)]

@@ -1,7 +1,7 @@
 //! One thread's state: its position, the path to it, and when to give up.
 
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use super::appraisals::Appraisals;
 use super::corrections::Corrections;
@@ -11,6 +11,7 @@ use super::shortlists::Shortlists;
 use super::{MAX_PLY, Stop, Table};
 use crate::board::{Move, Position};
 use crate::eval::Evaluator;
+use crate::platform::Instant;
 
 /// How often the clock and the stop flag are looked at.
 const POLL_NODES: u64 = 256;

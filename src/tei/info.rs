@@ -46,6 +46,7 @@ impl Output {
                 Score::Estimate(cp) => format!("cp {cp}"),
                 Score::Win(plies) => format!("solved win {plies}"),
                 Score::Loss(plies) => format!("solved loss {plies}"),
+                Score::Draw(plies) => format!("solved draw {plies}"),
             };
             if is_proven(line) {
                 // Racetrack rejects a solved score and keeps this line. PTN Ninja drops it, as it has no moves.

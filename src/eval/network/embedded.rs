@@ -4,6 +4,13 @@ use std::sync::{Arc, OnceLock};
 
 use super::{Network, Weights};
 
+/// A page fetches the one network that it needs.
+#[cfg(target_family = "wasm")]
+fn bytes(_size: u8) -> Option<&'static [u8]> {
+    None
+}
+
+#[cfg(not(target_family = "wasm"))]
 fn bytes(size: u8) -> Option<&'static [u8]> {
     Some(match size {
         4 => include_bytes!("../../../networks/4x4.network"),

@@ -16,13 +16,13 @@ pub mod weights;
 pub use accumulators::Accumulators;
 use move_inputs::{HEADS, RowSums};
 use weights::WIDTH;
-pub use weights::Weights;
+pub use weights::{NetworkError, Weights};
 
 use super::{MoveSink, Outlook};
 use crate::board::{Bitboard, Move, Position};
 use crate::cpu::{Block, Images, Lanes, Narrow, ROWS, Tier};
 
-/// Weights, laid out for the kernels.
+/// The evaluation and policy networks for one board size, ready for play.
 pub struct Network {
     size: u8,
     images: [Images; 64],
@@ -43,7 +43,12 @@ struct Bank {
 }
 
 impl Network {
-    pub fn new(weights: &Weights) -> Self {
+    /// Reads the contents of a `.network` file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self, NetworkError> {
+        Weights::decode(bytes).map(|weights| Self::new(&weights))
+    }
+
+    pub(crate) fn new(weights: &Weights) -> Self {
         let layout = weights.shape.layout();
         let rows: &[[i16; WIDTH]] = weights.values.as_chunks().0;
         let side_by_side = |left: usize, right: usize| {
@@ -76,6 +81,7 @@ impl Network {
         }
     }
 
+    /// The board size that it plays.
     pub fn size(&self) -> u8 {
         self.size
     }

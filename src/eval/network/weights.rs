@@ -9,8 +9,6 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
-
 use super::{move_inputs, position_inputs, stack_inputs};
 
 const MAGIC: &[u8; 8] = b"WAYSTNET";
@@ -22,6 +20,33 @@ const MAX_FILE_BYTES: u64 = 8 << 20;
 pub const MAX_BANKS: usize = 16;
 /// The weights in a row: the filters in a bank, and the width of both hidden layers.
 pub const WIDTH: usize = 32;
+
+/// Why a network was refused.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum NetworkError {
+    /// It does not start as a network does.
+    #[error("not a Waystone network")]
+    NotANetwork,
+    /// It is past the limit of size.
+    #[error("a network is at most {} MB", MAX_FILE_BYTES >> 20)]
+    TooLarge,
+    /// Its checksum does not match.
+    #[error("the network is damaged or cut short")]
+    Damaged,
+    /// Its format or its inputs come from a later release.
+    #[error("this network needs a newer Waystone")]
+    TooNew,
+    /// Its header describes no network of this length.
+    #[error("the network's length does not match its shape")]
+    Misshapen,
+    /// Its file could not be read.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+    /// One of the others, in this file.
+    #[error("{}: {}", .0.display(), .1)]
+    File(std::path::PathBuf, Box<NetworkError>),
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Shape {
@@ -103,39 +128,37 @@ pub struct Weights {
 }
 
 impl Weights {
-    pub fn read(path: &Path) -> Result<Self> {
+    pub fn read(path: &Path) -> Result<Self, NetworkError> {
         let read = || {
             // A pipe or a device could block for ever.
-            ensure!(std::fs::metadata(path)?.is_file(), "not a file");
+            if !std::fs::metadata(path)?.is_file() {
+                return Err(NetworkError::NotANetwork);
+            }
             let mut bytes = Vec::new();
             File::open(path)?.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes)?;
-            ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "a network is at most {} MB", MAX_FILE_BYTES >> 20);
             Self::decode(&bytes)
         };
-        read().map_err(|cause| anyhow!("{}: {cause}", path.display()))
+        read().map_err(|cause| NetworkError::File(path.to_owned(), Box::new(cause)))
     }
 
-    pub fn decode(bytes: &[u8]) -> Result<Self> {
-        let rest = bytes.strip_prefix(MAGIC).context("not a Waystone network")?;
-        let (header, rest) =
-            rest.split_first_chunk::<{ 4 * HEADER_FIELDS }>().context("the network is cut short")?;
+    pub fn decode(bytes: &[u8]) -> Result<Self, NetworkError> {
+        use NetworkError::*;
+        let require = |holds: bool, error: NetworkError| if holds { Ok(()) } else { Err(error) };
+        require(bytes.len() as u64 <= MAX_FILE_BYTES, TooLarge)?;
+        let rest = bytes.strip_prefix(MAGIC).ok_or(NotANetwork)?;
+        let (header, rest) = rest.split_first_chunk::<{ 4 * HEADER_FIELDS }>().ok_or(Damaged)?;
         let [version, input_set, size, width, banks, rows, note_bytes] =
             std::array::from_fn(|field| u32::from_le_bytes(header.as_chunks().0[field]));
-        ensure!(version == VERSION, "network format {version} needs a newer Waystone");
-        let (body, checksum) = rest.split_last_chunk().context("the network is cut short")?;
-        let intact = u32::from_le_bytes(*checksum) == crc32fast::hash(&bytes[..bytes.len() - 4]);
-        ensure!(intact, "the network is damaged or cut short: its checksum does not match");
-        let known = (1..=INPUT_SET).contains(&input_set) && width as usize == WIDTH;
-        ensure!(known, "a network with input set {input_set} and width {width} needs a newer Waystone");
-        let possible = (3..=8).contains(&size) && (1..=MAX_BANKS).contains(&(banks as usize));
-        ensure!(possible, "a network cannot have size {size} and {banks} banks");
+        require(version == VERSION, TooNew)?;
+        let (body, checksum) = rest.split_last_chunk().ok_or(Damaged)?;
+        require(u32::from_le_bytes(*checksum) == crc32fast::hash(&bytes[..bytes.len() - 4]), Damaged)?;
+        require((1..=INPUT_SET).contains(&input_set) && width as usize == WIDTH, TooNew)?;
+        require((3..=8).contains(&size) && (1..=MAX_BANKS).contains(&(banks as usize)), Misshapen)?;
         let shape = Shape { size: size as u8, banks: banks as usize };
-        let (note, values) =
-            body.split_at_checked(note_bytes as usize).context("the network is cut short")?;
+        let (note, values) = body.split_at_checked(note_bytes as usize).ok_or(Damaged)?;
         let layout = shape.layout();
         let expected = if input_set == 1 { layout.rows_in_first_set() } else { layout.rows };
-        let fits = rows as usize == expected && values.len() == 2 * WIDTH * expected;
-        ensure!(fits, "the network's length does not match its shape");
+        require(rows as usize == expected && values.len() == 2 * WIDTH * expected, Misshapen)?;
         let mut whole_rows = values.as_chunks::<{ 2 * WIDTH }>().0.to_vec();
         layout.upgrade(&mut whole_rows, [0; 2 * WIDTH]);
         let pairs = whole_rows.as_flattened().as_chunks().0;

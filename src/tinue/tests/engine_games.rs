@@ -86,7 +86,7 @@ fn compare_search(engine: &mut Engine, game: &Game, tally: &mut Tally) {
     let (winner, plies) = match score {
         Score::Win(plies) => (game.to_move(), plies as usize),
         Score::Loss(plies) => (!game.to_move(), plies as usize),
-        Score::Estimate(_) => return,
+        Score::Estimate(_) | Score::Draw(_) => return,
     };
     if plies <= PLIES {
         assert!(BruteForce::any_win(game, winner).wins_within(plies), "{score:?} in {}", game.tps());
