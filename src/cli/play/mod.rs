@@ -13,9 +13,9 @@ use super::common::{is_closed_pipe, print_error};
 use super::drawing::{LEGEND, draw};
 use super::input::{Input, Loaded};
 use crate::board::{Color, Move, Rules};
-use crate::engine::Engine;
+use crate::engine::{Engine, Stop};
+use crate::play::Duel;
 use crate::tei::Profile;
-use crate::web::Duel;
 
 const DEFAULT_SIZE: i64 = 5;
 const MAX_LINE_BYTES: u64 = 4096;
@@ -85,7 +85,8 @@ pub fn run(mut args: Args) -> Result<()> {
     let level = args.strength.skill.or(saved.map(|(_, level)| level)).unwrap_or(Engine::FULL_SKILL);
     let whole_file = args.input.file().filter(|_| !loaded.is_one_of_several && args.input.ply.is_none());
     let sheet = Scoresheet::new(loaded.record, whole_file);
-    let mut table = Table { duel: Duel::new(loaded.game, person, level), sheet, seed: args.strength.seed };
+    let mut table = Table { duel: Duel::new(loaded.game, person, level)?, sheet };
+    table.duel.set_seed(args.strength.seed.map(u64::from));
 
     say(format_args!(
         "You play {person} against Waystone at level {level} of 10. Type `help` for the moves and commands."
@@ -147,7 +148,6 @@ fn prompt() -> Result<Option<String>> {
 struct Table {
     duel: Duel,
     sheet: Scoresheet,
-    seed: Option<u32>,
 }
 
 impl Table {
@@ -164,13 +164,13 @@ impl Table {
                 say(format_args!("Saved to {}.", path.display()))
             }
             _ if self.duel.ending().is_some() => bail!("the game is over; you can `undo`, `save` or `quit`"),
-            "hint" => say(format_args!("Try {}.", self.duel.hint().context("there is no move")?)),
+            "hint" => say(format_args!("Try {}.", self.duel.hint(&Stop::new()).context("there is no move")?)),
             "resign" => {
-                self.duel.resigned = true;
+                self.duel.resign();
                 self.show_ending()
             }
             _ => {
-                if let Err(error) = self.duel.game.play_ptn(line) {
+                if let Err(error) = self.duel.play_ptn(line) {
                     let pointer =
                         if line.parse::<Move>().is_err() { ". Type `help` for examples" } else { "" };
                     bail!("{error}{pointer}");
@@ -181,10 +181,7 @@ impl Table {
     }
 
     fn undo(&mut self) -> Result<()> {
-        if !std::mem::take(&mut self.duel.resigned) {
-            let kept = self.duel.plies_after_undo().context("you have made no move to take back")?;
-            self.duel.game = self.duel.game.truncated(kept);
-        }
+        ensure!(self.duel.undo(), "you have made no move to take back");
         self.show()
     }
 
@@ -193,20 +190,20 @@ impl Table {
         if self.duel.awaits_engine() {
             write!(io::stdout(), "Waystone plays ")?;
             io::stdout().flush()?;
-            let mv = self.duel.reply(self.seed)?.context("there is no move")?;
-            self.duel.game.play(mv)?;
+            let mv = self.duel.reply(None, &Stop::new()).context("there is no move")?;
+            self.duel.play(mv)?;
             say(style(mv).bold())?;
         }
         self.show()
     }
 
     fn show(&self) -> Result<()> {
-        write!(io::stdout(), "\n{}", draw(&self.duel.game))?;
+        write!(io::stdout(), "\n{}", draw(self.duel.game()))?;
         self.show_ending()
     }
 
     fn show_ending(&self) -> Result<()> {
         let Some(ending) = self.duel.ending() else { return Ok(()) };
-        say(format_args!("{} You can `undo`, `save` or `quit`.", style(ending.sentence).bold()))
+        say(format_args!("{} You can `undo`, `save` or `quit`.", style(ending).bold()))
     }
 }

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use crate::board::Move;
 use crate::files::write_atomically;
 use crate::notation::ptn::PtnGame;
-use crate::web::Duel;
+use crate::play::Duel;
 
 pub struct Scoresheet {
     /// The game as it was loaded, with its tags, comments and branches.
@@ -28,20 +28,20 @@ impl Scoresheet {
 
     /// How many of the loaded plies still stand.
     fn kept_plies(&self, duel: &Duel) -> usize {
-        self.loaded.main.plies.iter().zip(duel.game.moves()).take_while(|(ply, mv)| ply.mv == **mv).count()
+        self.loaded.main.plies.iter().zip(duel.game().moves()).take_while(|(ply, mv)| ply.mv == **mv).count()
     }
 
     pub fn lacks_moves_of(&self, duel: &Duel) -> bool {
-        !self.saved_moves.starts_with(duel.game.moves())
+        !self.saved_moves.starts_with(duel.game().moves())
     }
 
     /// What was loaded, as far as it still stands, and then the new moves.
     pub fn record(&self, duel: &Duel) -> PtnGame {
         let (mut record, kept) = (self.loaded.clone(), self.kept_plies(duel));
-        if kept < record.main.plies.len().max(duel.game.moves().len()) {
+        if kept < record.main.plies.len().max(duel.game().moves().len()) {
             record.truncate(kept);
         }
-        record.main.plies.extend(duel.game.to_ptn().main.plies.into_iter().skip(kept));
+        record.main.plies.extend(duel.game().to_ptn().main.plies.into_iter().skip(kept));
         duel.sign(&mut record);
         record
     }
@@ -59,7 +59,7 @@ impl Scoresheet {
         write_atomically(&path, self.record(duel).to_string().as_bytes())
             .context("the game was not saved")?;
         self.written.push(path.clone());
-        self.saved_moves = duel.game.moves().to_vec();
+        self.saved_moves = duel.game().moves().to_vec();
         Ok(path)
     }
 

@@ -5,9 +5,9 @@ use serde::{Deserialize, Serialize};
 
 use super::http::{Response, Status};
 use crate::board::{Color, Move, Rules};
-use crate::engine::Engine;
+use crate::engine::Stop;
 use crate::game::{Game, GameError};
-use crate::web::Duel;
+use crate::play::Duel;
 use crate::web::board::{self, BoardView, path_of};
 
 pub fn file(path: &str, default_level: u8) -> Response {
@@ -42,9 +42,9 @@ pub fn call<Permit>(
     let json = match path {
         "/play/state" => serde_json::to_string(&State::of(&duel()?)),
         "/play/reply" | "/play/hint" => {
-            let (duel, _permit) = (duel()?, take_engine()?);
-            let found =
-                if path == "/play/hint" { duel.hint() } else { duel.reply(seed).map_err(Response::bad)? };
+            let (mut duel, _permit, stop) = (duel()?, take_engine()?, Stop::new());
+            duel.set_seed(seed.map(u64::from));
+            let found = if path == "/play/hint" { duel.hint(&stop) } else { duel.reply(None, &stop) };
             serde_json::to_string(&Choice::of(found.ok_or_else(|| Response::bad("the game is over"))?))
         }
         _ => return Err(not_found()),
@@ -68,10 +68,7 @@ impl SavedGame {
     fn replay(&self) -> Result<Duel, Response> {
         let person =
             *Color::ALL.get(self.person).ok_or_else(|| Response::bad("the person is player 0 or 1"))?;
-        if !(1..=Engine::FULL_SKILL).contains(&self.level) {
-            return Err(Response::bad(format!("levels run from 1 to {}", Engine::FULL_SKILL)));
-        }
-        Ok(Duel::new(self.game().map_err(Response::bad)?, person, self.level))
+        Duel::new(self.game().map_err(Response::bad)?, person, self.level).map_err(Response::bad)
     }
 
     fn game(&self) -> Result<Game, GameError> {
@@ -97,14 +94,14 @@ struct State {
 
 impl State {
     fn of(duel: &Duel) -> Self {
-        let ending = duel.ending().map(|ending| ending.sentence);
+        let ending = duel.ending().map(|ending| ending.to_string());
         let persons_turn = ending.is_none() && !duel.awaits_engine();
-        let legal = if persons_turn { duel.game.legal_moves() } else { Vec::new() };
+        let legal = if persons_turn { duel.game().legal_moves() } else { Vec::new() };
         Self {
-            board: BoardView::of(&duel.game),
+            board: BoardView::of(duel.game()),
             choices: legal.into_iter().map(Choice::of).collect(),
             awaits_engine: duel.awaits_engine(),
-            in_swap: duel.game.position().in_swap(),
+            in_swap: duel.game().position().in_swap(),
             ending,
             plies_after_undo: duel.plies_after_undo(),
             ptn: duel.to_ptn().to_string(),

@@ -1,0 +1,125 @@
+//! The engine's side of a game: its level, its time, and what it thinks of a draw.
+
+use std::time::Duration;
+
+use super::PlayError;
+use crate::board::{Color, Move};
+use crate::engine::{Clock, Engine, Limits, Report, Stop};
+use crate::game::Game;
+
+const FULL_STRENGTH_TIME: Duration = Duration::from_secs(2);
+const HINT_TIME: Duration = Duration::from_secs(1);
+
+const DRAW_OFFER_NODES: u64 = 50_000;
+/// In thousandths, a draw is welcome when a loss is this much likelier than a win,
+const DRAW_DEFICIT: u32 = 100;
+/// or when a win is no likelier than this.
+const HOPELESS: u32 = 50;
+
+pub fn check_level(level: u8) -> Result<u8, PlayError> {
+    if (1..=Engine::FULL_SKILL).contains(&level) { Ok(level) } else { Err(PlayError::Level) }
+}
+
+/// Leaves the engine at full strength, and without variety.
+pub fn reply(engine: &mut Engine, level: u8, game: &Game, clock: Option<Clock>, stop: &Stop) -> Report {
+    // The lower levels limit themselves, and a time would make them depend on the machine.
+    let time = (clock.is_none() && level == Engine::FULL_SKILL).then_some(FULL_STRENGTH_TIME);
+    set_manner(engine, level, true);
+    let report = engine.search(game, &Limits { time, clock, ..Limits::default() }, stop, |_| {});
+    set_manner(engine, Engine::FULL_SKILL, false);
+    report
+}
+
+pub fn hint(engine: &mut Engine, game: &Game, stop: &Stop) -> Option<Move> {
+    set_manner(engine, Engine::FULL_SKILL, false);
+    engine.search(game, &Limits::time(HINT_TIME), stop, |_| {}).best_move()
+}
+
+fn set_manner(engine: &mut Engine, level: u8, variety: bool) {
+    engine.set_skill(level).expect("a level is checked when it is set");
+    engine.set_variety(variety);
+}
+
+pub struct Opponent {
+    /// Built at the first search, as many callers only ask about the rules.
+    engine: Option<Engine>,
+    level: u8,
+    seed: Option<u64>,
+    /// The plies before the latest reply, and its search.
+    answered: Option<(usize, Report)>,
+}
+
+impl Opponent {
+    pub fn new(level: u8) -> Result<Self, PlayError> {
+        Ok(Self { engine: None, level: check_level(level)?, seed: None, answered: None })
+    }
+
+    pub fn level(&self) -> u8 {
+        self.level
+    }
+
+    pub fn set_level(&mut self, level: u8) -> Result<(), PlayError> {
+        self.level = check_level(level)?;
+        Ok(())
+    }
+
+    pub fn set_seed(&mut self, seed: Option<u64>) {
+        self.seed = seed;
+        if let Some(engine) = &mut self.engine {
+            engine.set_seed(seed);
+        }
+    }
+
+    pub fn engine(&mut self) -> &mut Engine {
+        self.engine.get_or_insert_with(|| {
+            let mut engine = Engine::new();
+            engine.set_seed(self.seed);
+            engine
+        })
+    }
+
+    pub fn forget(&mut self) {
+        self.answered = None;
+        if let Some(engine) = &mut self.engine {
+            engine.new_game();
+        }
+    }
+
+    /// Whether it has replied at this point of the game, or at a later one.
+    pub fn has_answered(&self, game: &Game) -> bool {
+        self.answered.as_ref().is_some_and(|(plies, _)| game.moves().len() <= *plies)
+    }
+
+    pub fn last_report(&self) -> Option<&Report> {
+        self.answered.as_ref().map(|(_, report)| report)
+    }
+
+    pub fn reply(&mut self, game: &Game, clock: Option<Clock>, stop: &Stop) -> Option<Move> {
+        let level = self.level;
+        let report = reply(self.engine(), level, game, clock, stop);
+        self.answered.insert((game.moves().len(), report)).1.best_move()
+    }
+
+    /// Searching the person's position fills the transposition table for every move they may make.
+    pub fn ponder(&mut self, game: &Game, stop: &Stop) {
+        if self.level == Engine::FULL_SKILL {
+            self.search(game, &Limits::default(), stop);
+        }
+    }
+
+    pub fn accepts_draw(&mut self, game: &Game, own: Color, stop: &Stop) -> bool {
+        // Komi alone can put one side behind, which is no reason to end a game before it starts.
+        if game.position().ply() < 2 * u32::from(game.rules().size()) {
+            return false;
+        }
+        let report = self.search(game, &Limits::nodes(DRAW_OFFER_NODES), stop);
+        report.lines.first().filter(|_| !stop.is_stopped()).is_some_and(|line| {
+            let chances = if game.to_move() == own { line.wdl } else { line.wdl.flipped() };
+            chances.loss >= chances.win + DRAW_DEFICIT || chances.win <= HOPELESS
+        })
+    }
+
+    fn search(&mut self, game: &Game, limits: &Limits, stop: &Stop) -> Report {
+        self.engine().search(game, limits, stop, |_| {})
+    }
+}
