@@ -20,6 +20,7 @@ mod files;
 mod game;
 mod notation;
 mod platform;
+mod play;
 mod search;
 mod tei;
 mod tinue;
@@ -37,6 +38,7 @@ pub use engine::{
 };
 pub use game::{Game, GameError};
 pub use notation::ParseMoveError;
+pub use play::{Duel, Ending, PlayError, Referee};
 
 /// Internals for the benches. They may change in any release.
 #[cfg(feature = "unstable-internals")]
