@@ -4,33 +4,48 @@ use super::{Color, Kind, Move, Position, Square, bitboard, rays};
 
 /// Why a move cannot be played.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum IllegalMove {
+    /// The game has ended on the board.
     #[error("the game is over")]
     GameOver,
+    /// The move starts on a square that this board lacks.
     #[error("{0} is not on the board")]
     OffTheBoard(Square),
+    /// The opening allows only a flat.
     #[error("each player's first move places one of the opponent's flats")]
     Swap,
+    /// A piece is placed on this occupied square.
     #[error("{0} is occupied")]
     Occupied(Square),
+    /// This player has no stone to place.
     #[error("{0} has no stones left")]
     NoStones(Color),
+    /// This player has no capstone to place.
     #[error("{0} has no capstone left")]
     NoCaps(Color),
+    /// A spread starts on this empty square.
     #[error("there is nothing on {0} to move")]
     Empty(Square),
+    /// A spread starts on this stack of the opponent's.
     #[error("the stack on {0} belongs to the opponent")]
     NotOwned(Square),
+    /// More pieces are lifted than this limit.
     #[error("at most {0} pieces may be carried")]
     CarryLimit(u8),
+    /// More pieces are lifted than the height of this stack.
     #[error("the stack on {0} is only {1} high")]
     TooShort(Square, u8),
+    /// The spread runs off the board.
     #[error("the spread would leave the board")]
     OverTheEdge,
+    /// The spread runs into the capstone on this square.
     #[error("nothing may land on the capstone on {0}")]
     Capstone(Square),
+    /// The spread runs into the wall on this square, and cannot flatten it.
     #[error("only a capstone, alone and as the last drop, may enter the wall on {0}")]
     Wall(Square),
+    /// The value stands for no move.
     #[error("it is not a move")]
     Malformed,
 }

@@ -8,12 +8,34 @@ use super::{Bitboard, Direction, Kind, Square, rays};
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub struct Move(u16);
 
+/// A [`Move`] taken apart.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub enum MoveParts {
+    /// A piece from the reserve is put on an empty square.
+    Place {
+        /// Where it goes.
+        square: Square,
+        /// How it stands.
+        kind: Kind,
+    },
+    /// Pieces are lifted off a stack and dropped along a line.
+    Spread {
+        /// The square of the stack.
+        from: Square,
+        /// The way that they go.
+        direction: Direction,
+        /// How many are left on each square entered. Their sum is lifted.
+        drops: Vec<u8>,
+    },
+}
+
 impl Move {
     /// Stands for no move in tables. It is never legal.
     pub(crate) const NONE: Self = Self(3 << 6);
 
+    /// The placement of a piece.
     #[inline(always)]
-    pub(crate) const fn place(square: Square, kind: Kind) -> Self {
+    pub const fn place(square: Square, kind: Kind) -> Self {
         Self(square.index() as u16 | (kind as u16) << 6)
     }
 
@@ -23,7 +45,7 @@ impl Move {
     }
 
     /// The spread that leaves `drops` in turn; `None` unless each is positive and they add up to 1 to 8.
-    pub(crate) fn from_drops(from: Square, direction: Direction, drops: &[u8]) -> Option<Self> {
+    pub fn from_drops(from: Square, direction: Direction, drops: &[u8]) -> Option<Self> {
         let mut carried = 0u8;
         let mut pattern = 0;
         for &drop in drops.iter().rev() {
@@ -31,6 +53,26 @@ impl Move {
             pattern |= 1 << (carried - 1);
         }
         (pattern != 0).then(|| Self::spread(from, direction, pattern))
+    }
+
+    /// What the move does.
+    pub fn parts(self) -> MoveParts {
+        if self.is_spread() {
+            MoveParts::Spread {
+                from: self.square(),
+                direction: self.direction(),
+                drops: self.drops().collect(),
+            }
+        } else {
+            MoveParts::Place { square: self.square(), kind: self.kind() }
+        }
+    }
+
+    /// The squares that the move changes, in order from [`Move::square`]. None lies past h8.
+    pub fn squares(self) -> Vec<Square> {
+        std::iter::successors(Some(self.square()), |square| square.neighbour(self.direction()))
+            .take(1 + self.distance() as usize)
+            .collect()
     }
 
     #[inline(always)]
@@ -45,7 +87,7 @@ impl Move {
 
     /// Where a piece is placed, or where a spread starts.
     #[inline(always)]
-    pub(crate) const fn square(self) -> Square {
+    pub const fn square(self) -> Square {
         Square::from_index(self.0 as usize)
     }
 

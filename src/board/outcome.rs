@@ -9,12 +9,16 @@ use crate::cpu::{Portable, Tier};
 /// The result on the board. It displays as PTN does: `R-0`, `0-F`, `1/2-1/2`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Outcome {
+    /// This player has a road.
     Road(Color),
+    /// The board is full or a reserve is empty, and this player leads on flats, komi included.
     Flats(Color),
+    /// Nobody wins.
     Draw,
 }
 
 impl Outcome {
+    /// `None` for a draw.
     #[inline(always)]
     pub fn winner(self) -> Option<Color> {
         match self {

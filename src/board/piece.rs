@@ -6,7 +6,9 @@ use std::ops::Not;
 /// A player. White moves first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Color {
+    /// Player 1.
     White,
+    /// Player 2, who gets the komi.
     Black,
 }
 
@@ -40,14 +42,18 @@ impl fmt::Display for Color {
     }
 }
 
+/// What a piece is. Only the top of a stack can be other than a flat.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum Kind {
+    /// A stone laid flat: it counts for roads and on flats.
     #[default]
     Flat,
+    /// A standing stone: it blocks, and counts for nothing.
     Wall,
+    /// A capstone: it counts for roads, blocks, and flattens walls.
     Cap,
 }
 
 impl Kind {
-    pub const ALL: [Self; 3] = [Self::Flat, Self::Wall, Self::Cap];
+    pub(crate) const ALL: [Self; 3] = [Self::Flat, Self::Wall, Self::Cap];
 }

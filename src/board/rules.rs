@@ -1,6 +1,6 @@
 //! What is fixed for a whole game: size, komi, reserves and the opening.
 
-use super::Color;
+use super::{Color, Square, bitboard};
 
 /// How the first two plies are played.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,7 +18,9 @@ pub enum Opening {
 /// Pieces that are not on the board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Reserve {
+    /// Stones, which are placed as flats or walls.
     pub stones: u8,
+    /// Capstones.
     pub caps: u8,
 }
 
@@ -33,14 +35,19 @@ impl Reserve {
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RulesError {
+    /// The board size that was asked for.
     #[error("size {0} is outside 3 to 8")]
     Size(i64),
+    /// The half komi that was asked for.
     #[error("komi {} is outside -{limit} to {limit}", *.0 as f64 / 2.0, limit = Rules::MAX_HALF_KOMI / 2)]
     Komi(i64),
+    /// A player has too few stones for the opening.
     #[error("each player needs at least 2 stones")]
     TooFewStones,
+    /// The stones of both players together.
     #[error("{0} stones in all are too many: the two reserves may hold {limit} together", limit = Rules::MAX_STONES)]
     TooManyStones(u32),
+    /// One player's capstones.
     #[error("{0} capstones are too many: a player may have {limit}", limit = Rules::MAX_CAPS)]
     TooManyCaps(u32),
 }
@@ -93,26 +100,35 @@ impl Rules {
         Ok(Self { reserves, ..self })
     }
 
+    /// The same rules with another opening.
     pub fn with_opening(self, opening: Opening) -> Self {
         Self { opening, ..self }
     }
 
+    /// The squares along one edge, which is also the carry limit.
     #[inline(always)]
     pub fn size(&self) -> u8 {
         self.size
     }
 
+    /// Komi times two.
     #[inline(always)]
     pub fn half_komi(&self) -> i32 {
         self.half_komi as i32
     }
 
+    /// Every square of the board, rank by rank from a1.
+    pub fn squares(&self) -> impl Iterator<Item = Square> + use<> {
+        bitboard::squares(bitboard::board(self.size))
+    }
+
+    /// How the first two plies are played.
     pub fn opening(&self) -> Opening {
         self.opening
     }
 
     /// The pieces that `color` starts with.
-    pub(crate) fn reserve(&self, color: Color) -> Reserve {
+    pub fn reserve(&self, color: Color) -> Reserve {
         self.reserves[color.index()]
     }
 

@@ -2,11 +2,33 @@
 
 use super::{Color, Kind, Opening, Position, Rules, Square, bitboard};
 
+/// The pieces on one square. It displays as in a TPS, such as `12C` or `x`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stack {
-    /// From the bottom up.
-    pub colors: Vec<Color>,
-    pub top: Kind,
+    pub(crate) colors: Vec<Color>,
+    pub(crate) top: Kind,
+}
+
+impl Stack {
+    /// The owner of each piece, from the bottom up.
+    pub fn colors(&self) -> &[Color] {
+        &self.colors
+    }
+
+    /// The top piece, whose owner controls the stack.
+    pub fn top(&self) -> Option<(Color, Kind)> {
+        self.colors.last().map(|&color| (color, self.top))
+    }
+
+    /// How many pieces there are.
+    pub fn height(&self) -> usize {
+        self.colors.len()
+    }
+
+    /// Whether there is no piece.
+    pub fn is_empty(&self) -> bool {
+        self.colors.is_empty()
+    }
 }
 
 /// What a TPS says: it knows nothing of komi, reserves or the opening.
@@ -18,12 +40,24 @@ pub struct Setup {
     pub ply: u32,
 }
 
+/// A position that does not fit the rules of its game.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum SetupError {
+    /// The board has another size.
     #[error("the position is {found}x{found}, but the game is {expected}x{expected}")]
-    Size { found: u8, expected: u8 },
-    #[error("{color} has more {pieces} on the board than the {limit} that the reserve holds")]
-    TooManyPieces { color: Color, pieces: &'static str, limit: u8 },
+    Size {
+        /// The size of the position.
+        found: u8,
+        /// The size in the rules.
+        expected: u8,
+    },
+    /// This player has more stones on the board than the number that they start with.
+    #[error("{0} has more stones on the board than the {1} that the reserve holds")]
+    TooManyStones(Color, u8),
+    /// The same for capstones.
+    #[error("{0} has more capstones on the board than the {1} that the reserve holds")]
+    TooManyCaps(Color, u8),
 }
 
 impl Position {
@@ -47,12 +81,12 @@ impl Position {
         let Some(&owner) = stack.colors.last() else { return Ok(()) };
         for (level, &color) in stack.colors.iter().enumerate() {
             let (reserve, full) = (&mut self.surface.reserves[color.index()], self.rules.reserve(color));
-            let (left, pieces, limit) = if stack.top == Kind::Cap && level + 1 == stack.colors.len() {
-                (&mut reserve.caps, "capstones", full.caps)
+            let (left, excess) = if stack.top == Kind::Cap && level + 1 == stack.colors.len() {
+                (&mut reserve.caps, SetupError::TooManyCaps(color, full.caps))
             } else {
-                (&mut reserve.stones, "stones", full.stones)
+                (&mut reserve.stones, SetupError::TooManyStones(color, full.stones))
             };
-            *left = left.checked_sub(1).ok_or(SetupError::TooManyPieces { color, pieces, limit })?;
+            *left = left.checked_sub(1).ok_or(excess)?;
             self.stacks[square.index()] = self.stacks[square.index()] << 1 | color as u128;
         }
         self.heights[square.index()] = stack.colors.len() as u8;

@@ -1,21 +1,21 @@
 //! INPUT and the flags that pick a position in it, for every subcommand that takes a game.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Cursor, Read, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::common::{parse_komi, parse_size, print_error};
 use crate::board::Rules;
-use crate::game::Game;
-use crate::notation::ptn::{self, PtnError, PtnGame, Reader};
-use crate::notation::{excerpt, write_komi};
+use crate::game::{Game, InputGame, InputGames, InputOptions, read_games};
+use crate::notation::ptn::{self, PtnError, PtnErrorKind, PtnGame};
+use crate::notation::{excerpt, links};
 
 /// Flatten this into a subcommand's arguments.
-#[derive(clap::Args)]
+#[derive(Clone, clap::Args)]
 pub struct Input {
-    /// A PTN or TPS file, a TPS in quotes, or `-` for stdin
+    /// A PTN or TPS file; a TPS, a link or moves in quotes; or `-` for stdin
     #[arg(value_name = "INPUT")]
     pub source: Option<PathBuf>,
     /// Board size: start from the empty board, or read a game that has no Size tag
@@ -24,7 +24,7 @@ pub struct Input {
     /// Moves to play on from there, such as "a1 e5 c3"
     #[arg(long)]
     pub moves: Option<String>,
-    /// The point in a game, in plies from its start [default: the end of its main line]
+    /// The point in a game, in plies from its start [default: its end, or where its link points]
     #[arg(long, value_name = "N")]
     pub ply: Option<usize>,
     /// Komi in flats, such as 2 or 2.5, in place of the game's own
@@ -54,7 +54,7 @@ impl Input {
     /// Calls `visit` with each game, until it fails or returns `false`. Broken games are reported on
     /// the way, and make the result an error once the others are done.
     pub fn for_each(&self, mut visit: impl FnMut(Loaded) -> Result<bool>) -> Result<()> {
-        let mut games = self.games()?;
+        let mut games = self.read(true)?;
         let mut broken = 0;
         while let Some(game) = games.next() {
             match game? {
@@ -73,8 +73,13 @@ impl Input {
         games.refuse_broken(broken)
     }
 
-    /// Reads the games one at a time. An outer `Err` means that the rest cannot be read.
+    /// Reads the games one at a time, whole wherever a link points. An outer `Err` means that the
+    /// rest cannot be read.
     pub fn games(&self) -> Result<Games<'_>> {
+        self.read(false)
+    }
+
+    fn read(&self, follow_link: bool) -> Result<Games<'_>> {
         let (name, source): (Option<String>, Box<dyn Read + Send>) = match &self.source {
             None => {
                 let rules = self
@@ -91,7 +96,15 @@ impl Input {
                 }
             },
         };
-        let mut games = Games { input: self, name, entries: Reader::new(source).peekable(), count: 0 };
+        let options = InputOptions {
+            size: self.size.map(|rules| rules.size()),
+            half_komi: self.komi,
+            ply: self.ply,
+            follow_link,
+            moves: self.moves.clone().unwrap_or_default(),
+        };
+        let mut games =
+            Games { input: self, name, entries: read_games(source, options).peekable(), count: 0 };
         if games.entries.peek().is_none() {
             bail!("{} is empty", games.name());
         }
@@ -102,50 +115,21 @@ impl Input {
     pub fn file(&self) -> Option<&Path> {
         self.source.as_deref().filter(|path| *path != Path::new("-") && path.is_file())
     }
+}
 
-    /// Changes `record` as the flags say, and plays it.
-    fn apply(&self, record: &mut PtnGame) -> Result<Game, PtnError> {
-        if record.tag("Size").is_none() && record.tag("TPS").is_none() {
-            let unknown =
-                || PtnError::new(record.line, "the game has no Size or TPS tag; give its size with --size");
-            let size = self.size.ok_or_else(unknown)?.size();
-            record.set_tag("Size", size);
-        }
-        if let Some(half_komi) = self.komi {
-            record.set_tag("Komi", write_komi(half_komi as i32));
-        }
-        let (line, length) = (record.line, record.main.plies.len());
-        match self.ply {
-            Some(ply) if ply > length => {
-                return Err(PtnError::new(
-                    line,
-                    format!("--ply {ply} is past the end of the game, at ply {length}"),
-                ));
-            }
-            Some(ply) if ply < length => record.truncate(ply),
-            _ => {}
-        }
-        let plies = ptn::parse_plies(self.moves.as_deref().unwrap_or_default());
-        let plies = plies.map_err(|cause| PtnError::new(0, cause))?;
-        if !plies.is_empty() {
-            record.truncate(record.main.plies.len());
-            record.main.plies.extend(plies);
-        }
-        let game = Game::from_ptn(record)?;
-        match self.size.map(|rules| rules.size()).filter(|&size| size != game.rules().size()) {
-            Some(size) => Err(PtnError::new(
-                line,
-                format!("--size is {size}, but the game's size is {}", game.rules().size()),
-            )),
-            None => Ok(game),
-        }
+/// For commands that write PTN. It speaks once in a run.
+pub fn warn_of_komi(rules: &Rules) {
+    static WARNED: std::sync::Once = std::sync::Once::new();
+    if let Some(warning) = ptn::komi_warning(rules.half_komi()) {
+        WARNED.call_once(|| _ = writeln!(io::stderr(), "warning: {warning}"));
     }
 }
 
-/// The PTN that INPUT stands for, if it is a TPS or tags rather than the name of a file.
+/// The PTN that INPUT stands for, if it is a TPS, tags, a link or moves rather than the name of a file.
 fn inline_text(path: &Path) -> Option<String> {
     let text = path.to_str().filter(|_| !path.exists())?.trim().trim_matches(['"', '\'', '“', '”']);
-    if text.starts_with('[') && text.contains(['"', '“']) {
+    let is_moves = text.contains([' ', ',']) && ptn::parse_plies(text).is_ok_and(|plies| !plies.is_empty());
+    if is_moves || (text.starts_with('[') && text.contains(['"', '“'])) || links::find(text).is_some() {
         return Some(text.to_owned());
     }
     let (first_rank, _) = text.split_once('/')?;
@@ -160,7 +144,7 @@ pub struct Games<'a> {
     input: &'a Input,
     /// `None` for a game typed on the command line.
     name: Option<String>,
-    entries: std::iter::Peekable<Reader<Box<dyn Read + Send>>>,
+    entries: std::iter::Peekable<InputGames<Box<dyn Read + Send>>>,
     count: usize,
 }
 
@@ -180,6 +164,17 @@ impl Games<'_> {
     }
 
     fn locate(&self, error: PtnError) -> anyhow::Error {
+        let cause = match (error.kind, self.input.size) {
+            (PtnErrorKind::NoSize, ..) => {
+                "the game has no Size or TPS tag; give its size with --size".to_owned()
+            }
+            (PtnErrorKind::OtherSize(found), Some(rules)) => {
+                format!("--size is {}, but the game's size is {found}", rules.size())
+            }
+            (PtnErrorKind::PastTheEnd(_), ..) => format!("--{}", error.cause),
+            _ => error.cause,
+        };
+        let error = PtnError { cause, ..error };
         match (&self.name, error.line) {
             (Some(name), 0) => anyhow!("{name}, game {}: --moves: {}", self.count, error.cause),
             (None, 0) => anyhow!("--moves: {}", error.cause),
@@ -194,15 +189,17 @@ impl Iterator for Games<'_> {
 
     fn next(&mut self) -> Option<Self::Item> {
         let entry = match self.entries.next()? {
-            Ok(entry) => entry,
-            Err(error) => return Some(Err(anyhow!("cannot read {}: {error}", self.name()))),
+            Err(error) if error.is_fatal() => {
+                return Some(Err(anyhow!("cannot read {}: {error}", self.name())));
+            }
+            entry => entry,
         };
         self.count += 1;
         let (number, is_one_of_several) = (self.count, self.has_several());
-        let loaded = entry.game.and_then(|mut record| {
-            Ok(Loaded { game: self.input.apply(&mut record)?, record, number, is_one_of_several })
-        });
-        Some(Ok(loaded.map_err(|error| Broken { error: self.locate(error), text: entry.text })))
+        Some(Ok(match entry {
+            Ok(InputGame { game, record }) => Ok(Loaded { game, record, number, is_one_of_several }),
+            Err(broken) => Err(Broken { error: self.locate(broken.error), text: broken.text }),
+        }))
     }
 }
 

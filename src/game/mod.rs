@@ -1,31 +1,50 @@
 //! A checked game: its rules, its start, and legal moves from there.
 
-pub mod replay;
+mod input;
+mod reading;
+pub mod repetition;
+mod replay;
 
-use crate::board::{Color, IllegalMove, Move, Opening, Outcome, Position, Rules, RulesError, SetupError};
+pub use input::{InputError, InputGame, InputGames, InputOptions, read_games};
+
+use crate::board::{Color, IllegalMove, Move, Outcome, Position, Rules, RulesError, SetupError};
 use crate::notation::ParseMoveError;
 use crate::notation::tps::{self, TpsError};
 
 /// A position or a move that was refused. Its message names the cause.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error(transparent)]
-pub struct GameError(Cause);
+pub struct GameError(GameErrorKind);
 
+/// The causes of a [`GameError`].
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-enum Cause {
+#[non_exhaustive]
+pub enum GameErrorKind {
+    /// The rules cannot be played.
     #[error(transparent)]
     Rules(#[from] RulesError),
+    /// The text is not a TPS.
     #[error(transparent)]
     Tps(#[from] TpsError),
+    /// The position does not fit the rules.
     #[error(transparent)]
     Setup(#[from] SetupError),
+    /// The text is not a move.
     #[error(transparent)]
     Spelling(#[from] ParseMoveError),
+    /// The move breaks the rules.
     #[error("{0} is illegal: {1}")]
     Illegal(Move, IllegalMove),
 }
 
-fn refused(cause: impl Into<Cause>) -> GameError {
+impl GameError {
+    /// Why it was refused.
+    pub fn kind(&self) -> &GameErrorKind {
+        &self.0
+    }
+}
+
+fn refused(cause: impl Into<GameErrorKind>) -> GameError {
     GameError(cause.into())
 }
 
@@ -81,24 +100,25 @@ impl Game {
         Self { position: start.clone(), start, moves: Vec::new(), earlier_keys: Vec::new() }
     }
 
+    /// Why `mv` cannot be played, if it cannot.
+    pub fn check(&self, mv: Move) -> Result<(), IllegalMove> {
+        if self.outcome().is_some() { Err(IllegalMove::GameOver) } else { self.position.check(mv) }
+    }
+
     /// Plays a move if it is legal; otherwise the game is unchanged.
     pub fn play(&mut self, mv: Move) -> Result<(), GameError> {
-        let verdict =
-            if self.outcome().is_some() { Err(IllegalMove::GameOver) } else { self.position.check(mv) };
-        verdict.map_err(|cause| refused(Cause::Illegal(mv, cause)))?;
+        self.check(mv).map_err(|cause| refused(GameErrorKind::Illegal(mv, cause)))?;
         self.earlier_keys.push(self.position.key());
         self.moves.push(mv);
         self.position.play(mv);
         Ok(())
     }
 
-    /// Plays a move written in PTN, and returns it.
-    pub fn play_ptn(&mut self, text: &str) -> Result<Move, GameError> {
-        // Files spell the first ply of the double black stack opening `2a1`.
-        let double = self.position.ply() == 0 && self.rules().opening() == Opening::DoubleBlackStack;
-        let mv =
-            text.strip_prefix('2').filter(|_| double).unwrap_or(text).parse::<Move>().map_err(refused)?;
-        self.play(mv).map(|()| mv)
+    /// Takes back the last move, and returns it.
+    pub fn undo(&mut self) -> Option<Move> {
+        let last = *self.moves.last()?;
+        *self = self.truncated(self.moves.len() - 1);
+        Some(last)
     }
 
     /// The game as it stood after its first `plies` moves.
@@ -112,10 +132,12 @@ impl Game {
         Self { start: self.start.clone(), position, moves, earlier_keys }
     }
 
+    /// The size, komi, reserves and opening.
     pub fn rules(&self) -> Rules {
         *self.position.rules()
     }
 
+    /// Whose turn it is.
     pub fn to_move(&self) -> Color {
         self.position.to_move()
     }
@@ -125,21 +147,17 @@ impl Game {
         &self.moves
     }
 
-    /// Empty once the game is over.
+    /// Empty once the game is over on the board.
     pub fn legal_moves(&self) -> Vec<Move> {
         if self.outcome().is_some() { Vec::new() } else { self.position.legal_moves() }
     }
 
-    /// The result on the board. Repetition is left to the referee, as not all of them apply it.
+    /// The result on the board. Not every referee applies repetition, which [`Game::result`] adds.
     pub fn outcome(&self) -> Option<Outcome> {
         self.position.outcome()
     }
 
-    /// How often the current position has occurred, this time included.
-    pub fn occurrences(&self) -> usize {
-        1 + self.earlier_keys.iter().filter(|&&key| key == self.position.key()).count()
-    }
-
+    /// The position as a TPS.
     pub fn tps(&self) -> String {
         tps::write(&self.position)
     }

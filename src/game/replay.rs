@@ -1,31 +1,59 @@
 //! From a game as a PTN file gives it to a checked `Game`, and back.
 
-use super::Game;
-use crate::board::{Color, Opening, Position, Rules};
-use crate::notation::ptn::{self, PtnError, PtnGame};
-use crate::notation::{excerpt, parse_komi, tps, write_komi};
+use super::{Game, GameError, GameErrorKind};
+use crate::board::{Color, Move, Opening, Position};
+use crate::notation::ptn::{self, Ply, PtnError, PtnErrorKind, PtnGame};
+use crate::notation::{ParseMoveError, excerpt, tps, write_komi};
 
 impl Game {
     /// Plays the main line under the rules that the tags give. Branches are not checked.
-    pub(crate) fn from_ptn(record: &PtnGame) -> Result<Self, PtnError> {
-        let mut game = Self::from_position(start(record)?);
-        for ply in &record.main.plies {
-            if ply.doubled && !game.opens_with_double_stack() {
-                let cause = format!(
-                    "`2{}` is only a move as the first ply of the double black stack opening",
-                    ply.mv
-                );
-                return Err(PtnError::new(ply.line, cause));
-            }
-            let (number, mover) = (game.position.ply() / 2 + 1, game.to_move());
-            game.play(ply.mv)
-                .map_err(|error| PtnError::new(ply.line, format!("{mover}'s move {number}: {error}")))?;
+    pub fn from_ptn(record: &PtnGame) -> Result<Self, PtnError> {
+        Self::from_position(record.start()?).after(&record.main.plies)
+    }
+
+    /// Plays from the start of the game to the end of the branch with this label.
+    pub fn from_ptn_branch(record: &PtnGame, label: &str) -> Result<Self, PtnError> {
+        let missing =
+            || PtnErrorKind::NoBranch.at(0, format!("no branch `{}` joins the game", excerpt(label)));
+        Self::from_position(record.start()?).after(&record.plies_through(label).ok_or_else(missing)?)
+    }
+
+    /// Plays a move written in PTN, in any spelling that a file may have, and returns it.
+    pub fn play_ptn(&mut self, text: &str) -> Result<Move, GameError> {
+        let ply: Ply = text.parse().map_err(super::refused)?;
+        self.play_ply(&ply).map(|()| ply.mv)
+    }
+
+    /// Plays a list of moves such as `1. a1 e5 2. c3` or `P A1,P E5`. If one fails, the game is unchanged.
+    pub fn play_moves(&mut self, text: &str) -> Result<(), PtnError> {
+        let plies = ptn::parse_plies(text).map_err(|cause| PtnError::new(0, cause))?;
+        self.clone().after(&plies).map(|game| *self = game)
+    }
+
+    fn after(mut self, plies: &[Ply]) -> Result<Self, PtnError> {
+        for ply in plies {
+            let (number, mover) = (self.ply() / 2 + 1, self.to_move());
+            self.play_ply(ply).map_err(|error| {
+                let kind = match error.kind() {
+                    GameErrorKind::Illegal(_, cause) => PtnErrorKind::Illegal(*cause),
+                    _ => PtnErrorKind::Syntax,
+                };
+                kind.at(ply.line, format!("{mover}'s move {number}: {error}"))
+            })?;
         }
-        Ok(game)
+        Ok(self)
+    }
+
+    fn play_ply(&mut self, ply: &Ply) -> Result<(), GameError> {
+        if ply.doubled && !self.opens_with_double_stack() {
+            let cause = "only the first ply of the double black stack opening places two stones";
+            return Err(super::refused(ParseMoveError::new(&format!("2{}", ply.mv), cause)));
+        }
+        self.play(ply.mv)
     }
 
     /// The moves, the tags that the rules and the start need, and the result if the board has one.
-    pub(crate) fn to_ptn(&self) -> PtnGame {
+    pub fn to_ptn(&self) -> PtnGame {
         let mut record = PtnGame { main: self.moves.iter().copied().collect(), ..PtnGame::default() };
         let rules = self.rules();
         record.set_tag("Size", rules.size());
@@ -67,70 +95,6 @@ impl Game {
     }
 }
 
-fn start(record: &PtnGame) -> Result<Position, PtnError> {
-    let setup = read_tag(record, "TPS", tps::parse)?;
-    let size = read_tag(record, "Size", ptn::parse_size)?;
-    let (size, line) =
-        size.or(setup.as_ref().map(|(setup, line)| (setup.size.into(), *line))).ok_or_else(|| {
-            PtnError::new(record.line, "the game has no Size or TPS tag, so its board size is unknown")
-        })?;
-    let mut rules = Rules::new(size).map_err(|error| PtnError::new(line, error))?;
-    if let Some((half_komi, line)) = read_tag(record, "Komi", parse_komi)? {
-        rules = rules.with_half_komi(half_komi).map_err(|error| PtnError::new(line, error))?;
-    }
-    if let Some((opening, _)) = read_tag(record, "Opening", ptn::parse_opening)? {
-        rules = rules.with_opening(opening);
-    }
-    rules = with_reserves(record, rules)?;
-    match setup {
-        Some((setup, line)) => {
-            Position::from_setup(&setup, rules).map_err(|error| PtnError::new(line, error))
-        }
-        None => Ok(Position::new(rules)),
-    }
-}
-
-/// A player's own count overrides the shared one.
-fn with_reserves(record: &PtnGame, rules: Rules) -> Result<Rules, PtnError> {
-    let parse_count = |text: &str| {
-        text.parse::<u32>().map_err(|_| format!("`{}` is not a number of pieces", excerpt(text)))
-    };
-    let mut last_line = record.line;
-    let mut counts = |name: &str, standard: u8| {
-        let mut counts = [standard as u32; 2];
-        for (suffix, players) in [("", 0..2), ("1", 0..1), ("2", 1..2)] {
-            if let Some((count, line)) = read_tag(record, &format!("{name}{suffix}"), parse_count)? {
-                counts[players].fill(count);
-                last_line = line;
-            }
-        }
-        Ok::<_, PtnError>(counts)
-    };
-    let standard = rules.reserve(Color::White);
-    let (caps, stones) = (counts("Caps", standard.caps)?, counts("Flats", standard.stones)?);
-    rules.with_reserves(stones, caps).map_err(|error| PtnError::new(last_line, error))
-}
-
-/// The value of a tag and its line. The tag may come twice, but not with two values.
-fn read_tag<T: PartialEq, E: std::fmt::Display>(
-    record: &PtnGame,
-    name: &str,
-    parse: impl Fn(&str) -> Result<T, E>,
-) -> Result<Option<(T, usize)>, PtnError> {
-    let mut found: Option<(T, usize)> = None;
-    for tag in record.tags_named(name) {
-        let value = parse(tag.value.trim()).map_err(|error| PtnError::new(tag.line, error))?;
-        if let Some((_, line)) = found.filter(|(earlier, _)| *earlier != value) {
-            return Err(PtnError::new(
-                tag.line,
-                format!("this {name} tag contradicts the one on line {line}"),
-            ));
-        }
-        found = Some((value, tag.line));
-    }
-    Ok(found)
-}
-
 #[cfg(test)]
 mod tests {
     use crate::board::Opening;
@@ -170,6 +134,35 @@ mod tests {
     }
 
     #[test]
+    fn a_single_move_reads_as_it_does_in_a_file() {
+        let tps = "x5/x5/x5/x5/21,2,x3 1 1";
+        let tags = format!("[TPS \"{tps}\"][Opening \"double black stack\"]");
+        for (text, after) in [("2a1+", "x5/x5/x5/21,x4/x,2,x3 2 1"), ("2a1+11", "x5/x5/1,x4/2,x4/x,2,x3 2 1")]
+        {
+            let mut game = replay(&tags).unwrap();
+            game.play_ptn(text).unwrap();
+            assert_eq!([game.tps(), replay(&format!("{tags} {text}")).unwrap().tps()], [after; 2]);
+        }
+        assert!(replay(&tags).unwrap().play_ptn("2c3").is_err());
+    }
+
+    #[test]
+    fn a_puzzle_numbered_1_is_written_without_the_swap() {
+        for (tps, is_tagged) in [
+            ("x3/1,2,x/x3 1 1", true),
+            ("x3/1,2,x/x3 2 1", true),
+            ("x3/2,x2/x3 2 1", false),
+            ("x3/1,2,x/x3 1 2", false),
+        ] {
+            let mut game = Game::from_tps(tps, 0).unwrap();
+            game.play_ptn("a1").unwrap();
+            let text = game.to_ptn().to_string();
+            assert_eq!(text.contains("[Opening \"no-swap\"]"), is_tagged, "{text}");
+            assert_eq!(replay(&text).unwrap().tps(), game.tps());
+        }
+    }
+
+    #[test]
     fn errors_name_the_line_and_the_cause() {
         let faults = [
             ("\n1. a1", "line 2: the game has no Size or TPS tag"),
@@ -179,7 +172,7 @@ mod tests {
             ("[Size \"5\"]\n[Flats \"80\"]", "line 2: 160 stones in all are too many"),
             ("[Size \"5\"]\n[Opening \"pie\"]", "line 2: the opening is swap"),
             ("[Size \"5\"]\n[TPS \"x3/x3/x3 1 1\"]", "line 2: the position is 3x3"),
-            ("[Size \"5\"]\n1. 2a1", "line 2: `2a1` is only a move as the first ply"),
+            ("[Size \"5\"]\n1. 2a1", "line 2: White's move 1: `2a1` is not a move: only the first ply"),
             ("[Size \"5\"]\n1. a1 b1\n2. a1", "line 3: White's move 2: a1 is illegal: a1 is occupied"),
         ];
         for (text, message) in faults {

@@ -1,11 +1,14 @@
-//! TPS and PTN text, to and from plain data.
+//! TPS, PTN, links and playtak.com's notation, to and from plain data.
 
+pub mod links;
 mod moves;
 pub mod ptn;
 pub mod text;
 pub mod tps;
+mod wire;
 
-pub use moves::ParseMoveError;
+pub use moves::{ParseMoveError, ParseSquareError};
+pub use tps::TpsError;
 
 /// Users' text as errors quote it: short, on one line and free of control characters.
 pub fn excerpt(text: &str) -> String {

@@ -14,6 +14,26 @@ pub struct ParseMoveError {
     cause: &'static str,
 }
 
+impl ParseMoveError {
+    pub(crate) fn new(text: &str, cause: &'static str) -> Self {
+        Self { text: excerpt(text), cause }
+    }
+}
+
+/// Text that is not the name of a square.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("`{0}` is not a square from a1 to h8")]
+pub struct ParseSquareError(String);
+
+impl FromStr for Square {
+    type Err = ParseSquareError;
+
+    fn from_str(text: &str) -> Result<Self, ParseSquareError> {
+        parse_square(text.as_bytes()).map_err(|_| ParseSquareError(excerpt(text)))
+    }
+}
+
+pub(super) const BAD_DROPS: &str = "1 to 8 pieces are lifted, and at least one is dropped on each square";
 const ARROWS: [u8; 4] = *b"+-><";
 
 impl FromStr for Move {
@@ -22,7 +42,7 @@ impl FromStr for Move {
     /// Marks after the move (`*`, `'`, `"`, `!`, `?`) are skipped.
     fn from_str(text: &str) -> Result<Self, ParseMoveError> {
         let bare = text.trim_end_matches(['*', '\'', '"', '!', '?']);
-        parse(bare.as_bytes()).map_err(|cause| ParseMoveError { text: excerpt(text), cause })
+        parse(bare.as_bytes()).map_err(|cause| ParseMoveError::new(text, cause))
     }
 }
 
@@ -56,15 +76,14 @@ fn parse(text: &[u8]) -> Result<Move, &'static str> {
     if drops.iter().sum::<u8>() != count {
         return Err("the drops do not add up to the pieces lifted");
     }
-    Move::from_drops(from, direction, &drops)
-        .ok_or("1 to 8 pieces are lifted, and at least one is dropped on each square")
+    Move::from_drops(from, direction, &drops).ok_or(BAD_DROPS)
 }
 
 fn parse_kind(letter: u8) -> Option<Kind> {
     b"FSC".iter().position(|&known| known == letter.to_ascii_uppercase()).map(|index| Kind::ALL[index])
 }
 
-fn parse_square(text: &[u8]) -> Result<Square, &'static str> {
+pub(super) fn parse_square(text: &[u8]) -> Result<Square, &'static str> {
     match text {
         [file @ (b'a'..=b'h' | b'A'..=b'H'), rank @ b'1'..=b'8'] => {
             Ok(Square::new(file.to_ascii_lowercase() - b'a', rank - b'1'))

@@ -1,51 +1,52 @@
 //! Bytes as editors really save them, to text whose lines end in `\n`.
 //!
-//! UTF-16 is known by its byte order mark or its zero bytes. Anything else is UTF-8, in which bytes
-//! that do not fit are taken for Windows-1252, so files joined from both kinds read well too.
+//! `encoding_rs_io` finds the encoding and transcodes. Two kinds of file that it would garble have
+//! always been read, so they keep a rule each: UTF-16 without a byte order mark, and Windows-1252,
+//! even where it is joined to UTF-8.
 
-use std::io::{self, Read};
+use std::io::{self, Chain, Cursor, Read, Take};
 
-use encoding_rs::{UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
+use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
 
 const CHUNK_BYTES: u64 = 1 << 16;
 
+type Rewound<R> = Chain<Cursor<Vec<u8>>, Take<R>>;
+
 /// Decodes a stream piece by piece.
 pub struct Decoder<R> {
-    source: R,
+    source: DecodeReaderBytes<Rewound<R>, Vec<u8>>,
+    /// Why the start of the stream could not be read.
+    failure: Option<io::Error>,
     /// Bytes read but not decoded: the start of a character that the last chunk cut.
     bytes: Vec<u8>,
-    utf16: Option<encoding_rs::Decoder>,
-    started: bool,
     /// Carriage returns that are line ends unless a line feed follows.
     returns: usize,
 }
 
 impl<R: Read> Decoder<R> {
-    pub fn new(source: R) -> Self {
-        Self { source, bytes: Vec::new(), utf16: None, started: false, returns: 0 }
+    pub fn new(mut source: R) -> Self {
+        let mut start = Vec::new();
+        let failure = source.by_ref().take(CHUNK_BYTES).read_to_end(&mut start).err();
+        // A terminal would wait for a second end of input.
+        let rest = source.take(if (start.len() as u64) < CHUNK_BYTES { 0 } else { u64::MAX });
+        let source = DecodeReaderBytesBuilder::new()
+            .encoding(unmarked_utf16(&start))
+            .bom_override(true)
+            .utf8_passthru(true)
+            .build(Cursor::new(start).chain(rest));
+        Self { source, failure, bytes: Vec::new(), returns: 0 }
     }
 
     /// Appends some more text, and tells whether the stream may have more still.
     pub fn read_more(&mut self, text: &mut String) -> io::Result<bool> {
-        let last =
-            (self.source.by_ref().take(CHUNK_BYTES).read_to_end(&mut self.bytes)? as u64) < CHUNK_BYTES;
-        if !std::mem::replace(&mut self.started, true) {
-            self.utf16 = utf16_decoder(&self.bytes);
-        }
-        let mut decoded = String::with_capacity(2 * self.bytes.len() + 16);
-        if let Some(utf16) = &mut self.utf16 {
-            let _ = utf16.decode_to_string(&self.bytes, &mut decoded, last);
-            self.bytes.clear();
-        } else {
-            let whole = if last { self.bytes.len() } else { last_boundary(&self.bytes) };
-            for chunk in self.bytes[..whole].utf8_chunks() {
-                decoded += chunk.valid();
-                decoded += &WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
-            }
-            self.bytes.drain(..whole);
-        }
-        for c in decoded.chars() {
-            self.push(c, text);
+        self.failure.take().map_or(Ok(()), Err)?;
+        let mut bytes = std::mem::take(&mut self.bytes);
+        let last = (self.source.by_ref().take(CHUNK_BYTES).read_to_end(&mut bytes)? as u64) < CHUNK_BYTES;
+        self.bytes = bytes.split_off(if last { bytes.len() } else { last_boundary(&bytes) });
+        for chunk in bytes.utf8_chunks() {
+            let legacy = WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+            chunk.valid().chars().chain(legacy.chars()).for_each(|c| self.push(c, text));
         }
         if last {
             text.extend(std::iter::repeat_n('\n', std::mem::take(&mut self.returns)));
@@ -75,19 +76,14 @@ pub fn decode(bytes: &[u8]) -> String {
     text
 }
 
-fn utf16_decoder(start: &[u8]) -> Option<encoding_rs::Decoder> {
-    let mostly_zero = |side: usize| {
-        let zeros = start.chunks_exact(2).filter(|pair| pair[side] == 0 && pair[1 - side] != 0).count();
-        4 * zeros > start.len()
-    };
-    let encoding = match start {
-        [0xff, 0xfe, ..] => UTF_16LE,
-        [0xfe, 0xff, ..] => UTF_16BE,
-        _ if mostly_zero(1) => UTF_16LE,
-        _ if mostly_zero(0) => UTF_16BE,
-        _ => return None,
-    };
-    Some(encoding.new_decoder_without_bom_handling())
+/// Tak's notation is ASCII, so in UTF-16 every other byte is zero.
+fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
+    let zeros =
+        |side: usize| start.chunks_exact(2).filter(|pair| pair[side] == 0 && pair[1 - side] != 0).count();
+    [(UTF_16LE, 1), (UTF_16BE, 0)]
+        .into_iter()
+        .find(|&(_, side)| 4 * zeros(side) > start.len())
+        .map(|found| found.0)
 }
 
 /// A length at which `bytes` can be cut without cutting a UTF-8 character.
@@ -110,6 +106,11 @@ mod tests {
         {
             assert!(decode(&bytes) == text);
         }
+    }
+
+    #[test]
+    fn files_joined_from_two_encodings_read_whole() {
+        assert_eq!(decode(b"\xef\xbb\xbfZo\xc3\xab \xbd Zo\xeb \xef\xbb\xbf\xe2\x82\xac"), "Zoë ½ Zoë €");
     }
 
     #[test]

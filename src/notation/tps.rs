@@ -5,18 +5,36 @@ use crate::board::{Color, Kind, Position, Setup, Square, Stack};
 
 const MAX_MOVE_NUMBER: u32 = 1_000_000;
 
+/// Text that is not a TPS.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
 pub enum TpsError {
+    /// One of the three fields is missing.
     #[error("a TPS has three fields: the board, the side to move and the move number")]
     Fields,
+    /// No board has this many ranks.
     #[error("the TPS has {0} ranks, and sizes run from 3 to 8")]
     Size(usize),
+    /// A rank has too many or too few squares.
     #[error("the TPS has {size} ranks, but rank {rank} does not have {size} squares")]
-    RankLength { rank: u8, size: u8 },
+    RankLength {
+        /// Counted from 1.
+        rank: u8,
+        /// The number of ranks.
+        size: u8,
+    },
+    /// A square cannot be read.
     #[error("`{text}` on rank {rank} of the TPS is neither a stack nor empty squares")]
-    Square { rank: u8, text: String },
+    Square {
+        /// Counted from 1.
+        rank: u8,
+        /// What stands there.
+        text: String,
+    },
+    /// This text stands for the side to move.
     #[error("the side to move is 1 or 2, not `{0}`")]
     Side(String),
+    /// This text stands for the move number.
     #[error("the move number runs from 1 to {MAX_MOVE_NUMBER}, and is not `{0}`")]
     MoveNumber(String),
 }
@@ -91,6 +109,12 @@ fn write_rank(position: &Position, rank: u8) -> String {
 pub fn write_stack(stack: &Stack) -> String {
     let owners: String = stack.colors.iter().map(|&color| (b'1' + color as u8) as char).collect();
     if owners.is_empty() { "x".to_owned() } else { owners + ["", "S", "C"][stack.top as usize] }
+}
+
+impl std::fmt::Display for Stack {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.pad(&write_stack(self))
+    }
 }
 
 #[cfg(test)]

@@ -1,10 +1,15 @@
 //! Cuts PTN text into tokens. It never fails: what it cannot place is a token too.
 
+use std::str::FromStr;
+
 use super::Ply;
 use crate::board::{Kind, Move};
+use crate::notation::{ParseMoveError, wire};
 
 const QUOTES: [char; 10] = ['"', '“', '”', '„', '″', '«', '»', '\'', '‘', '’'];
 const RESULTS: [&str; 9] = ["R-0", "0-R", "F-0", "0-F", "1-0", "0-1", "1/2-1/2", "0-0", "*"];
+/// Bytes up to and including the dash, with room for spaces.
+const LONGEST_HALF_RESULT: usize = 16;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
@@ -24,7 +29,7 @@ pub enum Token<'a> {
         number: u32,
         black: bool,
     },
-    /// A move, a result, `--`, marks, or a mistake.
+    /// A move, a result, `--`, marks, or a mistake. A result or a move of the server's may hold spaces.
     Word(&'a str),
     /// A line of ordinary text, such as a title.
     Prose(&'a str),
@@ -76,7 +81,7 @@ impl<'a> Iterator for Lexer<'a> {
             _ => tag(rest)
                 .or_else(|| (at_start || breaks_before > 0).then(|| whole_line(rest)).flatten())
                 .or_else(|| number(rest))
-                .unwrap_or_else(|| (Token::Word(first_word(rest)), first_word(rest).len())),
+                .unwrap_or_else(|| word(rest)),
         };
         self.advance(length);
         Some(Spanned { token, offset, line, breaks_before })
@@ -96,6 +101,37 @@ fn is_gap(c: char) -> bool {
 fn first_word(text: &str) -> &str {
     let ends_word = |&(_, c): &(usize, char)| is_gap(c) || matches!(c, '{' | '[' | '`');
     &text[..text.char_indices().skip(1).find(ends_word).map_or(text.len(), |(index, _)| index)]
+}
+
+fn word(text: &str) -> (Token<'_>, usize) {
+    let word = wire::first_move(text).or_else(|| spaced_result(text)).unwrap_or_else(|| first_word(text));
+    (Token::Word(word), word.len())
+}
+
+/// A result such as `1 - 0`, `R -0` or `½ - ½` at the start of `text`.
+fn spaced_result(text: &str) -> Option<&str> {
+    if !text.starts_with(['0', '1', '½', 'R', 'F', 'r', 'f']) {
+        return None;
+    }
+    let mut end = first_word(text).len();
+    for _ in 0..2 {
+        let next = text[end..].trim_start_matches(is_blank);
+        if end > LONGEST_HALF_RESULT || next.starts_with('\n') {
+            return None;
+        }
+        end = text.len() - next.len() + first_word(next).len();
+        if result(&text[..end]).is_some() {
+            return Some(&text[..end]);
+        }
+    }
+    None
+}
+
+/// The usual spelling of a result.
+pub fn result(text: &str) -> Option<&'static str> {
+    let text = plain_spelling(text).replace(is_blank, "");
+    let text = if text == "1/2" { RESULTS[6] } else { &text };
+    RESULTS.into_iter().find(|result| result.eq_ignore_ascii_case(text))
 }
 
 fn comment(text: &str) -> (Token<'_>, usize) {
@@ -182,6 +218,10 @@ fn is_prose(line: &str) -> bool {
     if number(line).is_some() || !matches!(Word::read(first_word(line)), Word::Unknown(_)) {
         return false;
     }
+    let spaced = wire::first_move(line).or_else(|| spaced_result(line));
+    if spaced.is_some_and(|word| line[word.len()..].trim_start().starts_with([',', '{'])) {
+        return false;
+    }
     let has_word = line.split(|c: char| !c.is_alphabetic()).any(|word| word.len() >= 3);
     let is_rule = line.chars().all(|c| c.is_whitespace() || "-=_~*#—".contains(c));
     let has_numbered_move = line.split('.').skip(1).zip(line.split('.')).any(|(after, before)| {
@@ -217,25 +257,38 @@ pub enum Word {
 
 impl Word {
     pub fn read(text: &str) -> Self {
+        let error = match text.parse() {
+            Ok(ply) => return Self::Ply(ply),
+            Err(error) => error,
+        };
         let text = plain_spelling(text);
-        let text = if text == "1/2" { RESULTS[6] } else { &text };
-        let bare = text.trim_end_matches(['*', '\'', '!', '?']);
-        let marks = text[bare.len()..].to_owned();
-        if let Some(result) = RESULTS.iter().find(|result| result.eq_ignore_ascii_case(text)) {
-            return Self::Result(result);
-        }
-        let doubled = bare.strip_prefix('2').and_then(|square| square.parse::<Move>().ok());
-        match (bare.parse::<Move>(), doubled) {
-            (Ok(mv), _) => Self::Ply(Ply { marks, ..mv.into() }),
-            (_, Some(mv)) if mv == Move::place(mv.square(), Kind::Flat) => {
-                Self::Ply(Ply { marks, doubled: true, ..mv.into() })
-            }
-            _ if matches!(text, "-" | "--" | ".." | "...") => Self::Placeholder,
-            _ if bare.is_empty() && !marks.contains('*') => Self::Marks(marks),
-            _ if text.starts_with('(') => Self::Unknown(
+        match result(&text) {
+            Some(result) => Self::Result(result),
+            None if matches!(&text[..], "-" | "--" | ".." | "...") => Self::Placeholder,
+            None if text.chars().all(|c| "'!?".contains(c)) => Self::Marks(text),
+            None if text.starts_with('(') => Self::Unknown(
                 "PTN has no parentheses: comments go in braces, and branches after the main line".to_owned(),
             ),
-            (Err(error), _) => Self::Unknown(error.to_string()),
+            None => Self::Unknown(ParseMoveError::to_string(&error)),
+        }
+    }
+}
+
+/// Reads a move with its marks, in any spelling that a file may have.
+impl FromStr for Ply {
+    type Err = ParseMoveError;
+
+    fn from_str(text: &str) -> Result<Self, ParseMoveError> {
+        if wire::first_move(text).is_some() {
+            return Move::from_wire(text).map(Self::from);
+        }
+        let text = plain_spelling(text);
+        let bare = text.trim_end_matches(['*', '\'', '!', '?']);
+        let marks = text[bare.len()..].to_owned();
+        let is_flat = |mv: &Move| *mv == Move::place(mv.square(), Kind::Flat);
+        match bare.strip_prefix('2').and_then(|square| square.parse().ok()).filter(is_flat) {
+            Some(mv) => Ok(Self { marks, doubled: true, ..mv.into() }),
+            None => Ok(Self { marks, ..bare.parse::<Move>()?.into() }),
         }
     }
 }

@@ -3,83 +3,104 @@
 //! A [`Reader`] yields the games of a file, and a [`PtnGame`] displays as PTN. Whether the moves
 //! are legal is for `game::replay` to say.
 
+mod branches;
+mod error;
 #[cfg(test)]
 mod fuzz;
 mod lexer;
 mod parser;
 mod reader;
+mod start;
 mod tags;
 #[cfg(test)]
 mod tests;
 mod writer;
 
+pub use error::{PtnError, PtnErrorKind};
 pub use parser::parse_plies;
 pub use reader::Reader;
-pub use tags::{opening_name, parse_opening, parse_size};
+pub use tags::opening_name;
+pub use writer::komi_warning;
 
+use super::links::Focus;
 use super::tps;
-use crate::board::Move;
+use crate::board::{Move, Position};
 
-/// A fault in a game, and the line of the file on which it stands.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("line {line}: {cause}")]
-pub struct PtnError {
-    pub line: usize,
-    pub cause: String,
-}
+// Every `line` field counts from 1, and is 0 for what no file gave.
 
-impl PtnError {
-    pub fn new(line: usize, cause: impl ToString) -> Self {
-        Self { line, cause: cause.to_string() }
-    }
-}
-
-/// One game as a file gives it. Every `line` field counts from 1, and is 0 for what no file gave.
+/// One game as PTN gives it, legal or not. It is read through `FromStr` and written through `Display`.
+///
+/// ```
+/// use waystone::Game;
+/// use waystone::ptn::PtnGame;
+///
+/// let mut record: PtnGame = "[Size \"4\"] 1. a1 d4 2. b2".parse()?;
+/// record.set_tag("Player1", "White");
+/// record.main.plies[2].comments.push("Central".into());
+/// record.add_branch(None, 2, ["c3".parse()?].into_iter().collect());
+/// assert!(record.to_string().ends_with("2. b2 {Central}\n\n{2w1}\n2. c3\n"));
+/// assert_eq!(Game::from_ptn_branch(&record, "2w1")?.tps(), "x3,1/x2,1,x/x4/2,x3 2 2");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
 #[derive(Clone, Debug, Default)]
 pub struct PtnGame {
-    pub line: usize,
+    pub(crate) line: usize,
+    /// In the order of the text, unknown ones included.
     pub tags: Vec<Tag>,
+    /// The game as it was played.
     pub main: Variation,
+    /// The alternatives, each after the line that it leaves.
     pub branches: Vec<Branch>,
+    /// Where the link that carried the game points.
+    pub(crate) focus: Option<Focus>,
 }
 
+/// A tag such as `[Size "6"]`. [`PtnGame::set_tag`] makes one.
 #[derive(Clone, Debug)]
 pub struct Tag {
+    /// In the letter case of the text.
     pub name: String,
+    /// Without its quotes.
     pub value: String,
-    pub line: usize,
+    pub(crate) line: usize,
 }
 
-/// A run of plies.
+/// A run of plies. It can be collected from moves.
 #[derive(Clone, Debug, Default)]
+#[non_exhaustive]
 pub struct Variation {
     /// The comments before the first ply.
     pub comments: Vec<String>,
+    /// The moves, with their marks and comments.
     pub plies: Vec<Ply>,
     /// The result written after the last ply, such as `R-0` or `0-1`.
     pub result: Option<String>,
 }
 
-/// An alternative to a ply of the main line, or of another branch.
+/// An alternative to a ply of the main line, or of another branch. [`PtnGame::add_branch`] makes one.
 #[derive(Clone, Debug)]
+#[non_exhaustive]
 pub struct Branch {
     /// Unique in its game, such as `4b1`. A branch of that branch is `4b1/5w1`, and comes after it.
     pub label: String,
-    /// Plies from the empty board to the position before the branch's first move, as `Position::ply`.
+    /// Plies from the empty board to the position before the branch's first move.
     pub first_ply: u32,
+    /// Its moves.
     pub variation: Variation,
 }
 
+/// One player's move, with what is written about it.
 #[derive(Clone, Debug)]
 pub struct Ply {
+    /// The move itself.
     pub mv: Move,
     /// Spelled `2a1`: the first ply of the double black stack opening.
-    pub doubled: bool,
+    pub(crate) doubled: bool,
     /// Any of `*`, `'`, `!` and `?`. The tinue mark is always `''`.
     pub marks: String,
-    /// Without their braces.
+    /// The comments after it, without their braces.
     pub comments: Vec<String>,
-    pub line: usize,
+    pub(crate) line: usize,
 }
 
 impl From<Move> for Ply {
@@ -103,11 +124,12 @@ impl Variation {
 
 impl PtnGame {
     /// The tags of this name, in any letter case, that have a value.
-    pub fn tags_named(&self, name: &str) -> impl Iterator<Item = &Tag> {
+    pub(crate) fn tags_named(&self, name: &str) -> impl Iterator<Item = &Tag> {
         let has_value = |tag: &Tag| !matches!(tag.value.trim(), "" | "?");
         self.tags.iter().filter(move |tag| tag.name.eq_ignore_ascii_case(name) && has_value(tag))
     }
 
+    /// The value of the tag of this name, in any letter case, unless it is empty or `?`.
     pub fn tag(&self, name: &str) -> Option<&str> {
         self.tags_named(name).next().map(|tag| tag.value.trim())
     }
@@ -137,6 +159,11 @@ impl PtnGame {
         self.main.plies.truncate(plies);
         self.main.result = None;
         self.tags.retain(|tag| !tag.name.eq_ignore_ascii_case("Result"));
+    }
+
+    /// The first position, under the rules that the tags give.
+    pub(crate) fn start(&self) -> Result<Position, PtnError> {
+        start::position(self)
     }
 
     /// Plies from the empty board to the start of the game.

@@ -1,7 +1,7 @@
 //! Builds one game from its tokens.
 
-use super::lexer::{Lexer, Spanned, Token, Word};
-use super::{Branch, Ply, PtnError, PtnGame, Tag, Variation, tags};
+use super::lexer::{self, Lexer, Spanned, Token, Word};
+use super::{Branch, Ply, PtnError, PtnErrorKind, PtnGame, Tag, Variation, tags};
 use crate::board::{Color, Rules};
 use crate::notation::excerpt;
 
@@ -10,8 +10,8 @@ pub fn parse(mut tokens: Lexer<'_>, line: usize) -> Result<PtnGame, PtnError> {
     read_header(&mut tokens, &mut game)?;
     // The moves of a larger board would fail first, and hide the real cause.
     for tag in game.tags_named("Size") {
-        let size = tags::parse_size(&tag.value).map_err(|cause| PtnError::new(tag.line, cause))?;
-        Rules::new(size).map_err(|error| PtnError::new(tag.line, error))?;
+        let size = tags::parse_size(&tag.value).map_err(|cause| PtnErrorKind::Tag.at(tag.line, cause))?;
+        Rules::new(size).map_err(|error| PtnErrorKind::Tag.at(tag.line, error))?;
     }
     let mut body = Body::new(game);
     while let Some(item) = tokens.next() {
@@ -49,7 +49,8 @@ fn read_header(tokens: &mut Lexer<'_>, game: &mut PtnGame) -> Result<(), PtnErro
         tokens.clone().enumerate().filter(|(_, item)| is_tag(item)).last().map_or(0, |(index, _)| index + 1);
     for Spanned { token, line, .. } in tokens.take(length) {
         let mut add_tag = |name: &str, value: &str| {
-            let value = value.replace("\\\"", "\"");
+            let result = lexer::result(value).filter(|_| name.eq_ignore_ascii_case("Result"));
+            let value = result.unwrap_or(value).replace("\\\"", "\"");
             game.tags.push(Tag { name: name.to_owned(), value, line });
         };
         match token {

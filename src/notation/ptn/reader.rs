@@ -1,9 +1,11 @@
 //! Finds where each game of a stream ends, holding one game in memory at a time.
 
 use std::io::{self, Read};
+use std::str::FromStr;
 
 use super::lexer::{Lexer, Token, Word, count_lines};
-use super::{PtnError, PtnGame, parser, tags};
+use super::{PtnError, PtnErrorKind, PtnGame, parser, tags};
+use crate::notation::links;
 use crate::notation::text::Decoder;
 
 const MAX_GAME_MEGABYTES: usize = 16;
@@ -18,7 +20,8 @@ pub struct Entry {
     pub game: Result<PtnGame, PtnError>,
 }
 
-/// Yields the games of a PTN file, or one game for each line of a TPS file.
+/// Yields the games of a PTN file, one game for each line of a TPS file, or one for each link of a
+/// text that has no game but in links.
 ///
 /// A broken game is an `Entry` like any other. An `Err` is the last item: the source failed, or a
 /// game is too large to hold.
@@ -29,11 +32,20 @@ pub struct Reader<R> {
     /// Where the next game starts in `buffer`, and on which line of the file.
     start: usize,
     line: usize,
+    /// The text up to here in `buffer` is known to hold no game but in links.
+    links_end: usize,
 }
 
 impl<R: Read> Reader<R> {
     pub fn new(source: R) -> Self {
-        Self { decoder: Decoder::new(source), has_more: true, buffer: String::new(), start: 0, line: 1 }
+        Self {
+            decoder: Decoder::new(source),
+            has_more: true,
+            buffer: String::new(),
+            start: 0,
+            line: 1,
+            links_end: 0,
+        }
     }
 
     fn next_length(&mut self) -> io::Result<usize> {
@@ -41,7 +53,7 @@ impl<R: Read> Reader<R> {
         loop {
             let text = &self.buffer[self.start..];
             let is_final = !self.has_more || text.len() > limit;
-            let refusal = |cause| io::Error::other(PtnError::new(self.line, cause));
+            let refusal = |cause| io::Error::other(PtnErrorKind::TooLarge.at(self.line, cause));
             let length = game_length(text, is_final).map_err(refusal)?;
             if length.unwrap_or(text.len()) > limit {
                 return Err(refusal(format!("the game is larger than the limit of {MAX_GAME_MEGABYTES} MB")));
@@ -51,6 +63,7 @@ impl<R: Read> Reader<R> {
             }
             // Doubling keeps the repeated scans of a long game linear.
             let wanted = (2 * text.len()).min(limit);
+            self.links_end = 0;
             self.buffer.drain(..std::mem::take(&mut self.start));
             while self.has_more && self.buffer.len() <= wanted {
                 self.has_more = self.decoder.read_more(&mut self.buffer)?;
@@ -63,19 +76,81 @@ impl<R: Read> Iterator for Reader<R> {
     type Item = io::Result<Entry>;
 
     fn next(&mut self) -> Option<io::Result<Entry>> {
-        let length = match self.next_length() {
-            Ok(length) => length,
-            Err(error) => {
-                (self.has_more, self.start) = (false, self.buffer.len());
-                return Some(Err(error));
+        if self.start >= self.links_end {
+            let length = match self.next_length() {
+                Ok(length) => length,
+                Err(error) => {
+                    (self.has_more, self.start) = (false, self.buffer.len());
+                    return Some(Err(error));
+                }
+            };
+            let text = &self.buffer[self.start..self.start + length];
+            let line = Lexer::new(text, self.line).next()?.line;
+            let game = parser::parse(Lexer::new(text, self.line), line);
+            // Beside a game, a link is just its title or its source.
+            if game.is_ok() || links::find(text).is_none() || has_tags_or_moves(text) {
+                return Some(Ok(self.take_entry(length, game)));
             }
-        };
-        let text = &self.buffer[self.start..self.start + length];
-        let line = Lexer::new(text, self.line).next()?.line;
-        let entry = Entry { text: text.to_owned(), game: parser::parse(Lexer::new(text, self.line), line) };
+            self.links_end = self.start + length;
+        }
+        self.next_link().map(Ok)
+    }
+}
+
+impl<R> Reader<R> {
+    fn take_entry(&mut self, length: usize, game: Result<PtnGame, PtnError>) -> Entry {
+        let text = self.buffer[self.start..self.start + length].to_owned();
         self.start += length;
-        self.line += count_lines(text);
-        Some(Ok(entry))
+        self.line += count_lines(&text);
+        Entry { text, game }
+    }
+
+    /// The entry reaches as far as the next link.
+    fn next_link(&mut self) -> Option<Entry> {
+        let text = &self.buffer[self.start..self.links_end];
+        let link = links::find(text)?;
+        let length = links::find(&text[link.end..]).map_or(text.len(), |next| link.end + next.start);
+        let game = linked_game(&text[link.clone()], self.line + count_lines(&text[..link.start]));
+        Some(self.take_entry(length, game))
+    }
+}
+
+fn has_tags_or_moves(text: &str) -> bool {
+    Lexer::new(text, 0).any(|item| match item.token {
+        Token::Tag { .. } | Token::Position(_) => true,
+        Token::Word(word) => matches!(Word::read(word), Word::Ply(_)),
+        _ => false,
+    })
+}
+
+/// All of the game counts as standing on the link's `line`.
+fn linked_game(link: &str, line: usize) -> Result<PtnGame, PtnError> {
+    let contents = links::open(link).map_err(|error| PtnErrorKind::Link.at(line, error))?;
+    let text = crate::notation::text::decode(contents.ptn.as_bytes());
+    let refusal = |cause| PtnErrorKind::Link.at(line, cause);
+    if game_length(&text, true).map_err(refusal)?.is_some() {
+        return Err(refusal("a link holds one game, and this one has more".to_owned()));
+    }
+    let in_link = |error: PtnError| error.kind.at(line, format!("in the link, {error}"));
+    let mut game = parser::parse(Lexer::new(&text, 1), line).map_err(in_link)?;
+    let branches = game.branches.iter_mut().map(|branch| &mut branch.variation);
+    branches
+        .chain([&mut game.main])
+        .flat_map(|variation| &mut variation.plies)
+        .for_each(|ply| ply.line = line);
+    game.tags.iter_mut().for_each(|tag| tag.line = line);
+    Ok(PtnGame { focus: contents.focus, ..game })
+}
+
+/// Reads a text that holds exactly one game, position or link.
+impl FromStr for PtnGame {
+    type Err = PtnError;
+
+    fn from_str(text: &str) -> Result<Self, PtnError> {
+        let mut entries = Reader::new(text.as_bytes());
+        let game = entries.next().ok_or_else(|| PtnError::new(0, "the text is empty"))??.game?;
+        let line = entries.line;
+        entries.next().map_or(Ok(game), |_| Err(PtnError::new(line, "a second game starts here")))
     }
 }
 

@@ -2,15 +2,41 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::lexer::find_tag_line;
+use super::lexer::{self, find_tag_line};
 use super::{Ply, PtnGame, Tag, Variation, tags};
+use crate::board::Opening;
 use crate::notation::{parse_komi, write_komi};
+
+/// PTN Ninja reads a larger komi that is not whole as this one.
+const MAX_ODD_HALF_KOMI: i32 = 9;
+
+/// What to tell a user whose game PTN Ninja would open with another komi, since no PTN can prevent that.
+pub fn komi_warning(half_komi: i32) -> Option<String> {
+    let read_as = half_komi.clamp(-MAX_ODD_HALF_KOMI, MAX_ODD_HALF_KOMI);
+    (half_komi % 2 != 0 && read_as != half_komi).then(|| {
+        let [meant, read_as] = [half_komi, read_as].map(write_komi);
+        format!("PTN Ninja will read komi {meant} as {read_as}, and may count the flats differently")
+    })
+}
+
+impl PtnGame {
+    /// PTN Ninja swaps the colours of move 1 whatever stands on the board, unless it is told not to.
+    fn needs_no_swap_tag(&self) -> bool {
+        self.start().is_ok_and(|start| {
+            start.ply() < 2 && !start.in_swap() && start.rules().opening() != Opening::NoSwap
+        })
+    }
+}
 
 /// The text ends in one line feed. A blank line belongs between two games.
 impl Display for PtnGame {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
-        for tag in &self.tags {
+        let no_swap = self.needs_no_swap_tag();
+        for tag in self.tags.iter().filter(|tag| !(no_swap && tag.name.eq_ignore_ascii_case("Opening"))) {
             writeln!(f, "{tag}")?;
+        }
+        if no_swap {
+            writeln!(f, "[Opening \"{}\"]", tags::opening_name(Opening::NoSwap))?;
         }
         if !self.main.comments.is_empty() {
             writeln!(f)?;
@@ -46,7 +72,7 @@ fn write_moves(
         write_comments(f, &ply.comments)?;
     }
     // `*`, for an unfinished game, is an error to PTN Ninja.
-    match variation.result.as_deref().filter(|&result| result != "*") {
+    match variation.result.as_deref().and_then(lexer::result).filter(|&result| result != "*") {
         Some(result) => writeln!(f, " {result}"),
         None => writeln!(f),
     }
@@ -70,7 +96,8 @@ impl Display for Ply {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         // The crush mark is part of a spread, so it comes first and only there.
         let crush = if self.marks.contains('*') && self.mv.is_spread() { "*" } else { "" };
-        write!(f, "{}{}{crush}{}", if self.doubled { "2" } else { "" }, self.mv, self.marks.replace('*', ""))
+        let marks: String = self.marks.replace('"', "''").matches(['\'', '!', '?']).collect();
+        write!(f, "{}{}{crush}{marks}", if self.doubled { "2" } else { "" }, self.mv)
     }
 }
 
@@ -84,13 +111,18 @@ impl Display for Tag {
             Some("Opening") => {
                 tags::parse_opening(&text).map(|opening| tags::opening_name(opening).to_owned()).ok()
             }
+            Some("Result") => lexer::result(&text).map(str::to_owned),
+            Some("Flats" | "Caps" | "Flats1" | "Flats2" | "Caps1" | "Caps2") => {
+                text.trim().parse::<u32>().map(|count| count.to_string()).ok()
+            }
             Some("TPS") => tidy_tps(&text),
             Some("Player1" | "Player2") => Some(keep_brackets(&text.replace('{', "(").replace('}', ")"))),
             Some("Event" | "Site" | "Clock") => Some(keep_brackets(&text)),
             _ => None,
         };
+        let name = self.name.replace(|c: char| !c.is_alphanumeric() && c != '-', "_");
         // PTN Ninja skips a tag that it cannot use as far as the first `]`.
-        write!(f, "[{} \"{}\"]", self.name, value.unwrap_or_else(|| text.replace('[', "(").replace(']', ")")))
+        write!(f, "[{name:_<1} \"{}\"]", value.unwrap_or_else(|| text.replace('[', "(").replace(']', ")")))
     }
 }
 
