@@ -4,10 +4,9 @@ use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, anyhow, ensure};
 use console::style;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
-use serde::Serialize;
 
 use super::common::{all_cores, parse_evaluation, parse_seconds, print_json, stop_on_interrupt};
 use super::drawing;
@@ -15,6 +14,8 @@ use super::input::Input;
 use crate::board::{Color, Move};
 use crate::engine::{Engine, Evaluation, Limits, Line, Report, Score, Stop};
 use crate::game::Game;
+use crate::json::Analysis;
+use crate::notation::ptn::parse_plies;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
 
@@ -22,6 +23,7 @@ const EXAMPLES: &str = "\
 Examples:
   waystone analyze game.ptn --ply 20 --multipv 3
   waystone analyze --size 6 --komi 2 --moves \"a1 f6\" --time 10
+  waystone analyze game.ptn --ply 20 --searchmoves \"c3 Sd4\" --multipv 2
   waystone analyze positions.tps --depth 8 --json
 
 The first limit reached ends the search; with none, it takes 3 seconds. Ctrl-C prints the best so far.";
@@ -43,6 +45,9 @@ pub struct Args {
     /// How many best lines to give
     #[arg(long, value_name = "N", default_value_t = 1)]
     multipv: usize,
+    /// Consider only these first moves, such as "c3 Sd4"
+    #[arg(long, value_name = "MOVES")]
+    searchmoves: Option<String>,
     /// Search threads [default: every core; 1 with --depth or --nodes, so that results repeat]
     #[arg(long, value_name = "N")]
     threads: Option<usize>,
@@ -76,10 +81,23 @@ impl Args {
         Ok(engine)
     }
 
-    fn limits(&self) -> Limits {
+    fn limits(&self, game: &Game) -> Result<Limits> {
+        let search_moves = self.searchmoves.as_deref().map(|text| legal_choices(text, game));
+        let search_moves = search_moves.transpose().context("--searchmoves")?.unwrap_or_default();
         let time = self.time.or((!self.is_counted()).then_some(DEFAULT_TIME));
-        Limits { depth: self.depth, nodes: self.nodes, time, ..Limits::default() }
+        Ok(Limits { depth: self.depth, nodes: self.nodes, time, search_moves, ..Limits::default() })
     }
+}
+
+/// The search would pass over an illegal move in silence.
+fn legal_choices(text: &str, game: &Game) -> Result<Vec<Move>> {
+    let moves: Vec<Move> =
+        parse_plies(text).map_err(|cause| anyhow!(cause))?.iter().map(|ply| ply.mv).collect();
+    ensure!(!moves.is_empty(), "give at least one move");
+    for &mv in moves.iter().filter(|_| game.outcome().is_none()) {
+        game.check(mv).with_context(|| format!("{mv} is illegal in {}", game.tps()))?;
+    }
+    Ok(moves)
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -93,21 +111,22 @@ pub fn run(args: Args) -> Result<()> {
         };
         let game = &loaded.game;
         engine.check_network_fits(&game.rules()).context("--network")?;
+        let limits = args.limits(game)?;
         if !args.json {
             writeln!(io::stdout(), "{}", drawing::draw_loaded(&loaded))?;
         }
         if loaded.number > 1 {
             engine.new_game();
         }
-        let report = search(&mut engine, game, &args.limits(), stop);
-        match (args.json, game.outcome()) {
+        let report = search(&mut engine, game, &limits, stop);
+        match (args.json, game.result()) {
             (true, None) => print_json(&Analysis::new(game, &report))?,
             (true, Some(_)) => {
                 print_json(&Analysis::new(game, &report))?;
-                let _ = writeln!(io::stderr(), "{}", game_over_hint(game));
+                let _ = writeln!(io::stderr(), "{}", game_over_hint(game, &report));
             }
             (false, None) => print_lines(game.to_move(), &report)?,
-            (false, Some(_)) => writeln!(io::stdout(), "{}", game_over_hint(game))?,
+            (false, Some(_)) => writeln!(io::stdout(), "{}", game_over_hint(game, &report))?,
         }
         Ok(!stop.is_stopped())
     })
@@ -135,38 +154,47 @@ fn search(engine: &mut Engine, game: &Game, limits: &Limits, stop: &Stop) -> Rep
     report
 }
 
-fn game_over_hint(game: &Game) -> String {
+fn game_over_hint(game: &Game, report: &Report) -> String {
     let advice = match game.moves().len() {
         0 => "Given as PTN, an earlier position of it can be picked with --ply.".to_owned(),
         plies => format!("Pick an earlier position with --ply, from 0 to {}.", plies - 1),
     };
-    format!("The game is over, so there is no move to find. {advice}")
+    match report.best_move() {
+        Some(mv) => format!(
+            "The position stands for the third time, so the game is drawn. {advice}\n\
+             Where play goes on, as on playtak.com, the best move is {mv}."
+        ),
+        None => format!("The game is over, so there is no move to find. {advice}"),
+    }
 }
 
 fn print_lines(mover: Color, report: &Report) -> io::Result<()> {
     let mut out = io::stdout().lock();
     let header = format!(
-        "{:<9} {:>10} {:>6} {:>6} {:>6}  Line",
+        "{:<9} {:>10} {:>6} {:>6} {:>6} {:>6}  Line",
         format!("For {mover}"),
         "Score",
         "Win",
         "Draw",
-        "Loss"
+        "Loss",
+        "Flats"
     );
     writeln!(out, "{}", style(header).dim())?;
     for line in &report.lines {
         let chances = [line.wdl.win, line.wdl.draw, line.wdl.loss]
             .map(|chance| format!("{:5.1}%", chance as f64 / 10.0));
         let first = style(format!("{:<9}", line.moves[0])).bold();
-        writeln!(out, "{first} {:>10} {}  {}", score_text(line.score), chances.join(" "), moves_text(line))?;
+        let (score, flats) = (score_text(line.score), flats_text(line));
+        writeln!(out, "{first} {score:>10} {} {flats:>6}  {}", chances.join(" "), moves_text(line))?;
     }
     let (nodes, speed) = (HumanCount(report.nodes), HumanCount(report.nodes_per_second()));
     writeln!(
         out,
-        "\nDepth {}, {nodes} node{} in {:.2} s, {speed} a second",
+        "\nDepth {}, {nodes} node{} in {:.2} s, {speed} a second, with the {} evaluation",
         report.depth,
         if report.nodes == 1 { "" } else { "s" },
-        report.time.as_secs_f64()
+        report.time.as_secs_f64(),
+        report.evaluation
     )?;
     report.best_move().map_or(Ok(()), |mv| writeln!(out, "Best move: {}", style(mv).bold()))
 }
@@ -180,54 +208,11 @@ fn score_text(score: Score) -> String {
     }
 }
 
+fn flats_text(line: &Line) -> String {
+    // Adding zero turns a negative zero into a plain one.
+    format!("{:+.1}", (line.flats() * 10.0).round() / 10.0 + 0.0)
+}
+
 fn moves_text(line: &Line) -> String {
     line.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
-}
-
-#[derive(Serialize)]
-struct Analysis {
-    tps: String,
-    result: Option<String>,
-    bestmove: Option<String>,
-    depth: u32,
-    nodes: u64,
-    time_ms: u128,
-    lines: Vec<AnalysedLine>,
-}
-
-#[derive(Serialize)]
-struct AnalysedLine {
-    cp: i32,
-    wdl: [u32; 3],
-    solved: Option<&'static str>,
-    plies: Option<u32>,
-    pv: Vec<String>,
-}
-
-impl Analysis {
-    fn new(game: &Game, report: &Report) -> Self {
-        Self {
-            tps: game.tps(),
-            result: game.outcome().map(|outcome| outcome.to_string()),
-            bestmove: report.best_move().map(|mv| mv.to_string()),
-            depth: report.depth,
-            nodes: report.nodes,
-            time_ms: report.time.as_millis(),
-            lines: report.lines.iter().map(AnalysedLine::new).collect(),
-        }
-    }
-}
-
-impl AnalysedLine {
-    fn new(line: &Line) -> Self {
-        let (solved, plies) = match line.score {
-            Score::Estimate(_) => None,
-            Score::Win(plies) => Some(("win", plies)),
-            Score::Loss(plies) => Some(("loss", plies)),
-            Score::Draw(plies) => Some(("draw", plies)),
-        }
-        .unzip();
-        let pv = line.moves.iter().map(Move::to_string).collect();
-        Self { cp: line.score.cp(), wdl: [line.wdl.win, line.wdl.draw, line.wdl.loss], solved, plies, pv }
-    }
 }

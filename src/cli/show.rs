@@ -3,13 +3,11 @@
 use std::io::{self, Write};
 
 use anyhow::Result;
-use serde::Serialize;
 
 use super::common::print_json;
 use super::drawing;
 use super::input::Input;
-use crate::board::Move;
-use crate::game::Game;
+use crate::json;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -27,34 +25,13 @@ pub struct Args {
     json: bool,
 }
 
-#[derive(Serialize)]
-struct Shown {
-    size: u8,
-    komi: serde_json::Number,
-    tps: String,
-    result: Option<String>,
-    legal_moves: Vec<String>,
-}
-
 pub fn run(args: Args) -> Result<()> {
     args.input.for_each(|loaded| {
         if args.json {
-            print_json(&shown(&loaded.game))?;
+            print_json(&json::Position::new(&loaded.game))?;
         } else {
             writeln!(io::stdout(), "{}TPS: {}", drawing::draw_loaded(&loaded), loaded.game.tps())?;
         }
         Ok(true)
     })
-}
-
-fn shown(game: &Game) -> Shown {
-    let half_komi = game.rules().half_komi();
-    let fractional = serde_json::Number::from_f64(half_komi as f64 / 2.0).filter(|_| half_komi % 2 != 0);
-    Shown {
-        size: game.rules().size(),
-        komi: fractional.unwrap_or((half_komi / 2).into()),
-        tps: game.tps(),
-        result: game.outcome().map(|outcome| outcome.to_string()),
-        legal_moves: game.legal_moves().iter().map(Move::to_string).collect(),
-    }
 }

@@ -4,6 +4,7 @@ pub mod bench;
 mod skill;
 #[cfg(test)]
 mod tests;
+mod tinue;
 
 use std::path::Path;
 use std::sync::Arc;

@@ -1,15 +1,14 @@
 //! Counts nodes, and says when a search must pause.
 
-use std::time::Instant;
-
-use super::Limits;
+use super::SolverLimits;
+use crate::platform::Instant;
 
 /// How many nodes pass between looks at the clock and the stop flag.
 const POLL_INTERVAL: u64 = 128;
 
 pub struct Budget<'a> {
     pub nodes: u64,
-    limits: Limits<'a>,
+    limits: SolverLimits<'a>,
     started: Instant,
     /// The share of the limits that may be used so far, in hundredths; `None` lifts them.
     percent: Option<u32>,
@@ -19,7 +18,7 @@ pub struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    pub fn new(limits: Limits<'a>) -> Self {
+    pub fn new(limits: SolverLimits<'a>) -> Self {
         let started = Instant::now();
         Self { nodes: 0, limits, started, percent: Some(100), slice_end: 0, next_poll: 0, paused: false }
     }

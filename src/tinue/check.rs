@@ -2,6 +2,7 @@
 
 use super::Problem;
 use crate::board::{Color, Move, Outcome, Position};
+use crate::game::repetition;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("after `{}`, {cause}", after.iter().map(Move::to_string).collect::<Vec<_>>().join(" "))]
@@ -50,8 +51,7 @@ impl Checker {
             Some(_) => return Err(Cause::Ended),
             None => {}
         }
-        let earlier = self.keys.iter().filter(|&&key| key == self.position.key()).count();
-        if earlier >= 2 && !self.played.is_empty() {
+        if repetition::is_draw(&self.keys, self.position.key()) {
             return Err(Cause::Repeated);
         }
         let mut given = lines.iter().filter_map(|line| line.first().copied());

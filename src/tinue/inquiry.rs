@@ -2,7 +2,7 @@
 
 use super::search::Search;
 use super::status::{FOREVER, Goal, Quiet, Status};
-use super::{Limits, RuledOut, Verdict, Win};
+use super::{RuledOut, SolverLimits, TinueVerdict, Win};
 use crate::board::Move;
 
 /// The most quiet moves in a line, outside the search of every move.
@@ -56,7 +56,7 @@ impl Inquiry {
         self.safe >= self.limit
     }
 
-    pub fn wants_more(&self, limits: &Limits) -> bool {
+    pub fn wants_more(&self, limits: &SolverLimits) -> bool {
         !self.is_complete() && (self.win.is_none() || limits.shorten)
     }
 
@@ -66,12 +66,12 @@ impl Inquiry {
     }
 
     /// What is proved so far. `line` gives the main line of a win within so many plies.
-    pub fn verdict(&self, max_plies: Option<u32>, line: impl FnOnce(u8) -> Vec<Move>) -> Verdict {
+    pub fn verdict(&self, max_plies: Option<u32>, line: impl FnOnce(u8) -> Vec<Move>) -> TinueVerdict {
         let covers_all = |safe: u8| safe == FOREVER || max_plies.is_some_and(|most| most <= safe.into());
         match self.win.map(line) {
-            Some(line) => Verdict::Tinue(Win { shortest: line.len() <= self.safe as usize + 2, line }),
-            None if covers_all(self.safe) => Verdict::None,
-            None => Verdict::Unknown(RuledOut {
+            Some(line) => TinueVerdict::Tinue(Win { shortest: line.len() <= self.safe as usize + 2, line }),
+            None if covers_all(self.safe) => TinueVerdict::None,
+            None => TinueVerdict::Unknown(RuledOut {
                 plies: self.safe.into(),
                 threat_chains: covers_all(self.safe_with_quiet[0]),
             }),

@@ -10,22 +10,27 @@ mod inquiry;
 mod line;
 mod path;
 mod proof;
+mod report;
 mod search;
 mod status;
 mod survey;
 mod table;
 #[cfg(test)]
 mod tests;
+mod written;
 
 use std::time::Duration;
 
 use crate::board::{Color, Move, Position};
-pub use check::check;
+use crate::game::{Game, repetition};
 use inquiry::Inquiry;
-pub use proof::Proof;
+use proof::ProofTree;
+pub use report::{TinueQuery, TinueReport, TinueScope, examine};
 use search::Search;
 use status::LONGEST;
 use table::Table;
+pub use written::{TinueProof, plies};
+pub use {SolverLimits as Limits, TinueVerdict as Verdict};
 
 // The shares of the limits, in hundredths, at which each stage ends. The rest goes to the main line.
 const BEFORE_SURVEY_PERCENT: u32 = 30;
@@ -41,9 +46,20 @@ pub struct Problem<'a> {
     pub attacker: Color,
 }
 
-/// The first limit reached ends the work, but for reading back a win already proved. Without `time` and `stop`, results are repeatable.
+impl<'a> Problem<'a> {
+    pub fn new(game: &'a Game, attacker: Color) -> Self {
+        Self { position: game.position(), earlier_keys: game.earlier_keys(), attacker }
+    }
+
+    fn is_over(&self) -> bool {
+        self.position.outcome().is_some() || repetition::is_draw(self.earlier_keys, self.position.key())
+    }
+}
+
+/// The first limit reached ends the work, but for reading back a win already proved. Without `time` and
+/// `stop`, results are repeatable.
 #[derive(Clone, Copy)]
-pub struct Limits<'a> {
+pub struct SolverLimits<'a> {
     /// A node is a position whose moves are looked at, which takes 5 to 50 microseconds.
     pub nodes: Option<u64>,
     pub time: Option<Duration>,
@@ -55,27 +71,43 @@ pub struct Limits<'a> {
     pub stop: &'a dyn Fn() -> bool,
 }
 
-impl Default for Limits<'_> {
+impl Default for SolverLimits<'_> {
     fn default() -> Self {
         Self { nodes: None, time: None, max_plies: None, shorten: true, stop: &|| false }
     }
 }
 
-impl Limits<'_> {
+impl SolverLimits<'_> {
     fn longest(&self) -> u8 {
         self.max_plies.map_or(LONGEST, |plies| plies.min(LONGEST.into()) as u8)
     }
 }
 
+/// What the solver proved about the attacker's road.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Verdict {
+pub enum TinueVerdict {
+    /// The attacker forces a road.
     Tinue(Win),
     /// There is no tinue of any kind within `max_plies`, or at all if that is not set.
     None,
+    /// A limit was reached first.
     Unknown(RuledOut),
 }
 
+impl TinueVerdict {
+    /// Whether the defence holds: there is no tinue, or none was found and no chain of threats wins.
+    pub fn holds(&self) -> bool {
+        match self {
+            Self::Tinue(_) => false,
+            Self::None => true,
+            Self::Unknown(ruled_out) => ruled_out.threat_chains,
+        }
+    }
+}
+
+/// A forced road.
 #[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Win {
     /// Both sides' moves against the longest defence, up to the road. No defence lasts longer.
     pub line: Vec<Move>,
@@ -85,6 +117,7 @@ pub struct Win {
 
 /// What an unfinished search did prove.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct RuledOut {
     /// There is no tinue of any kind within this many plies.
     pub plies: u32,
@@ -109,14 +142,18 @@ impl Solver {
         self.nodes
     }
 
-    /// A finished game has the verdict `None`.
-    pub fn solve(&mut self, problem: &Problem, limits: &Limits) -> Verdict {
+    /// A game that is finished, on the board or by repetition, has the verdict `None`.
+    pub fn solve(&mut self, problem: &Problem, limits: &SolverLimits) -> TinueVerdict {
         let solve = |search: &mut Search| conclude(search, Inquiry::new(limits.longest()), limits);
-        self.start(problem, limits, solve).unwrap_or(Verdict::None)
+        self.start(problem, limits, solve).unwrap_or(TinueVerdict::None)
     }
 
     /// As `solve`, and with a verdict on each legal move. Those count plies from before the move.
-    pub fn survey(&mut self, problem: &Problem, limits: &Limits) -> (Verdict, Vec<(Move, Verdict)>) {
+    pub fn survey(
+        &mut self,
+        problem: &Problem,
+        limits: &SolverLimits,
+    ) -> (TinueVerdict, Vec<(Move, TinueVerdict)>) {
         let survey = |search: &mut Search| {
             // A search of the whole position finds a first win much sooner than one of each move.
             let mut inquiry = Inquiry::new(limits.longest());
@@ -127,36 +164,40 @@ impl Solver {
             search.budget.allow(Some(SURVEY_PERCENT));
             let mut moves = survey::judge_moves(search, &mut inquiry, limits);
             let verdict = conclude(search, inquiry, limits);
-            if let Verdict::Tinue(win) = &verdict {
+            if let TinueVerdict::Tinue(win) = &verdict {
                 survey::adopt_win(search, &mut moves, win);
             }
             (verdict, moves)
         };
-        self.start(problem, limits, survey).unwrap_or((Verdict::None, Vec::new()))
+        self.start(problem, limits, survey).unwrap_or((TinueVerdict::None, Vec::new()))
     }
 
     /// The proof of `win`, with at most `most_lines` lines. `problem` must be the last one solved.
-    pub fn proof(&mut self, problem: &Problem, win: &Win, most_lines: usize) -> Proof {
-        Proof::read(&mut Search::new(&mut self.table, problem, Limits::default()), &win.line, most_lines)
+    fn proof(&mut self, problem: &Problem, win: &Win, most_lines: usize) -> ProofTree {
+        ProofTree::read(
+            &mut Search::new(&mut self.table, problem, SolverLimits::default()),
+            &win.line,
+            most_lines,
+        )
     }
 
     /// Runs `work` on an empty table, unless the game is over.
     fn start<R>(
         &mut self,
         problem: &Problem,
-        limits: &Limits,
+        limits: &SolverLimits,
         work: impl FnOnce(&mut Search) -> R,
     ) -> Option<R> {
         self.table.clear();
         let mut search = Search::new(&mut self.table, problem, *limits);
-        let result = problem.position.outcome().is_none().then(|| work(&mut search));
+        let result = (!problem.is_over()).then(|| work(&mut search));
         self.nodes = search.budget.nodes;
         result
     }
 }
 
 /// Pursues `inquiry` as far as the limits allow.
-fn conclude(search: &mut Search, mut inquiry: Inquiry, limits: &Limits) -> Verdict {
+fn conclude(search: &mut Search, mut inquiry: Inquiry, limits: &SolverLimits) -> TinueVerdict {
     search.budget.allow(Some(if inquiry.win.is_some() { SHORTENING_PERCENT } else { 100 }));
     while inquiry.wants_more(limits) {
         inquiry.advance(search);

@@ -4,7 +4,7 @@ use super::search::Search;
 use crate::board::Move;
 
 #[derive(Clone, Debug)]
-pub struct Proof {
+pub struct ProofTree {
     /// The main line comes first, and every other line after its parent.
     pub lines: Vec<ProofLine>,
     /// `false` if lines were left out for lack of room.
@@ -19,7 +19,7 @@ pub struct ProofLine {
     pub fork: Option<(usize, usize)>,
 }
 
-impl Proof {
+impl ProofTree {
     /// Lines nearest the main line come first, so they are the ones kept.
     pub(super) fn read(search: &mut Search, main_line: &[Move], most_lines: usize) -> Self {
         let start = search.position.clone();

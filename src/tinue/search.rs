@@ -10,9 +10,10 @@ use super::hints::Hints;
 use super::path::Path;
 use super::status::{FOREVER, Goal, NO_ANCHOR, Numbers, Quiet, Status};
 use super::table::Table;
-use super::{Limits, Problem};
+use super::{Problem, SolverLimits};
 use crate::board::{Color, Move, Position};
 use crate::cpu::{Cpu, Job, Portable, Tier};
+use crate::game::repetition;
 
 /// What the defender's real moves add to the proof number of a quiet move that is still being tested.
 const UNTESTED_DEFENCES: u32 = 100;
@@ -49,13 +50,11 @@ impl Job for Attempt<'_, '_> {
 
 impl<'a> Search<'a> {
     /// `table` must be empty, or hold only facts about this problem.
-    pub fn new(table: &'a mut Table, problem: &Problem, limits: Limits<'a>) -> Self {
-        let mut seen = [problem.earlier_keys, &[problem.position.key()]].concat();
-        seen.sort_unstable();
+    pub fn new(table: &'a mut Table, problem: &Problem, limits: SolverLimits<'a>) -> Self {
         Self {
             position: problem.position.clone(),
             attacker: problem.attacker,
-            drawn: seen.chunk_by(u64::eq).filter(|run| run.len() > 1).map(|run| run[0]).collect(),
+            drawn: repetition::drawing_keys(problem.earlier_keys, problem.position.key()),
             table,
             budget: Budget::new(limits),
             cpu: Cpu::detect(),

@@ -3,12 +3,16 @@
 use super::inquiry::Inquiry;
 use super::search::Search;
 use super::status::{FOREVER, Goal, Quiet, Status};
-use super::{Limits, Verdict, Win};
+use super::{SolverLimits, TinueVerdict, Win};
 use crate::board::Move;
 use crate::cpu::Portable;
 
 /// Gives the moves equal turns until the budget is spent, and tells `whole` what follows for the position.
-pub fn judge_moves(search: &mut Search, whole: &mut Inquiry, limits: &Limits) -> Vec<(Move, Verdict)> {
+pub fn judge_moves(
+    search: &mut Search,
+    whole: &mut Inquiry,
+    limits: &SolverLimits,
+) -> Vec<(Move, TinueVerdict)> {
     let mut inquiries = first_looks(search, whole, limits.longest());
     while !search.budget.is_spent() && inquiries.iter().any(|(_, inquiry)| inquiry.wants_more(limits)) {
         for (mv, inquiry) in inquiries.iter_mut().filter(|(_, inquiry)| inquiry.wants_more(limits)) {
@@ -32,9 +36,9 @@ pub fn judge_moves(search: &mut Search, whole: &mut Inquiry, limits: &Limits) ->
         let line = |plies| search.after(mv, |search| search.main_line(plies, false));
         let mut verdict = inquiry.verdict(max_plies, line);
         match &mut verdict {
-            Verdict::Tinue(win) => win.line.insert(0, mv),
-            Verdict::Unknown(ruled_out) => ruled_out.plies += 1,
-            Verdict::None => {}
+            TinueVerdict::Tinue(win) => win.line.insert(0, mv),
+            TinueVerdict::Unknown(ruled_out) => ruled_out.plies += 1,
+            TinueVerdict::None => {}
         }
         (mv, verdict)
     };
@@ -61,14 +65,14 @@ fn first_looks(search: &mut Search, whole: &Inquiry, longest: u8) -> Vec<(Move, 
 }
 
 /// The whole position is worked on last, so its win may say more than the verdicts on its moves do.
-pub fn adopt_win(search: &mut Search, moves: &mut [(Move, Verdict)], best: &Win) {
+pub fn adopt_win(search: &mut Search, moves: &mut [(Move, TinueVerdict)], best: &Win) {
     for (mv, verdict) in moves {
-        let known = if let Verdict::Tinue(win) = verdict { Some(&*win) } else { None };
+        let known = if let TinueVerdict::Tinue(win) = verdict { Some(&*win) } else { None };
         if *mv == best.line[0] && known.is_none_or(|win| best.shortest || !win.shortest) {
-            *verdict = Verdict::Tinue(best.clone());
+            *verdict = TinueVerdict::Tinue(best.clone());
         } else if !search.attacking() && known.is_none_or(|win| win.line.len() > best.line.len()) {
             let rest = search.after(*mv, |search| search.main_line(best.line.len() as u8 - 1, false));
-            *verdict = Verdict::Tinue(Win { line: [&[*mv], &rest[..]].concat(), shortest: false });
+            *verdict = TinueVerdict::Tinue(Win { line: [&[*mv], &rest[..]].concat(), shortest: false });
         }
     }
 }

@@ -1,23 +1,20 @@
 //! `waystone tinue`
 
-mod json;
-mod proof;
 mod text;
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 
 use super::common::{parse_seconds, print_json, stop_on_interrupt};
 use super::drawing;
-use super::input::{Input, Loaded};
-use crate::board::{Color, Move};
-use crate::engine::Stop;
+use super::input::{Input, Loaded, warn_of_komi};
+use crate::engine::{Engine, Stop};
 use crate::files::{check_target, is_same_file, write_atomically};
-use crate::game::Game;
-use crate::tinue::{Limits, Problem, Solver, Verdict};
+use crate::json;
+use crate::tinue::{TinueProof, TinueQuery, TinueScope};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
 const TABLE_MEGABYTES: usize = 256;
@@ -60,33 +57,12 @@ pub struct Args {
     json: bool,
 }
 
-/// What the solver found in one position.
-struct Findings<'a> {
-    game: &'a Game,
-    attacker: Color,
-    max_plies: Option<u32>,
-    verdict: Verdict,
-    /// With `--all` the winning moves, with `--defend` those that hold; and then the other moves.
-    moves: Option<[Vec<(Move, Verdict)>; 2]>,
-    nodes: u64,
-    time: Duration,
-}
-
-impl Findings<'_> {
-    fn problem(&self) -> Problem<'_> {
-        problem(self.game, self.attacker)
-    }
-}
-
-fn problem(game: &Game, attacker: Color) -> Problem<'_> {
-    Problem { position: game.position(), earlier_keys: game.earlier_keys(), attacker }
-}
-
 pub fn run(args: Args) -> Result<()> {
     if let Some(path) = &args.proof {
         refuse_bad_target(path, &args.input)?;
     }
-    let mut solver = Solver::new(TABLE_MEGABYTES);
+    let mut engine = Engine::new();
+    engine.set_hash_megabytes(TABLE_MEGABYTES)?;
     let mut proofs = Vec::new();
     // Until the first game has been read, Ctrl-C has nothing to print and should just end the process.
     let mut interrupt = None;
@@ -95,7 +71,7 @@ pub fn run(args: Args) -> Result<()> {
             Some(stop) => stop,
             None => interrupt.insert(stop_on_interrupt()?),
         };
-        args.examine(&loaded, &mut solver, stop, &mut proofs)?;
+        args.examine(&loaded, &mut engine, stop, &mut proofs)?;
         Ok(!stop.is_stopped())
     });
     match &args.proof {
@@ -124,72 +100,55 @@ fn refuse_bad_target(path: &Path, input: &Input) -> Result<()> {
 }
 
 impl Args {
+    fn query(&self) -> TinueQuery {
+        let scope = match (self.all, self.defend) {
+            (_, true) => TinueScope::Defences,
+            (true, _) => TinueScope::Attacks,
+            _ => TinueScope::Position,
+        };
+        let time = self.time.or(self.nodes.is_none().then_some(DEFAULT_TIME));
+        TinueQuery { scope, nodes: self.nodes, time, max_plies: self.max_plies, proof: self.proof.is_some() }
+    }
+
     fn examine(
         &self,
         loaded: &Loaded,
-        solver: &mut Solver,
+        engine: &mut Engine,
         stop: &Stop,
         proofs: &mut Vec<String>,
     ) -> Result<()> {
         if !self.json {
             writeln!(io::stdout(), "{}", drawing::draw_loaded(loaded))?;
         }
-        let findings = self.solve(&loaded.game, solver, stop);
-        if let (Some(_), Verdict::Tinue(win)) = (&self.proof, &findings.verdict) {
-            let proof = proof::checked(solver, &findings.problem(), win)?;
-            if !proof.complete {
-                note(format_args!("The proof is cut off at {} lines of play", proof.lines.len()));
-            }
-            proofs.push(proof::to_ptn(&findings.problem(), &proof, &loaded.record)?.to_string());
+        let (game, spinner) = (&loaded.game, spinner());
+        let report = engine.solve_tinue(game, &self.query(), stop);
+        spinner.finish_and_clear();
+        if let Some(flaw) = &report.flaw {
+            bail!("the proof failed its check, which is a fault in Waystone: {flaw}");
         }
+        proofs.extend(report.proof.as_ref().map(|proof| written(proof, loaded)));
         if self.json {
-            print_json(&json::Output::new(&findings))
+            print_json(&json::Tinue::new(game, &report))
         } else {
+            let findings = text::Findings { game, report: &report, max_plies: self.max_plies };
             Ok(write!(io::stdout(), "{}", text::describe(&findings))?)
         }
     }
+}
 
-    fn solve<'a>(&self, game: &'a Game, solver: &mut Solver, stop: &Stop) -> Findings<'a> {
-        let attacker = if self.defend { !game.to_move() } else { game.to_move() };
-        let limits = Limits {
-            nodes: self.nodes,
-            time: self.time.or(self.nodes.is_none().then_some(DEFAULT_TIME)),
-            max_plies: self.max_plies,
-            shorten: true,
-            stop: &|| stop.is_stopped(),
-        };
-        let (problem, started) = (problem(game, attacker), Instant::now());
-        let spinner = spinner();
-        let (verdict, moves) = if self.all || self.defend {
-            let (verdict, moves) = solver.survey(&problem, &limits);
-            (verdict, Some(self.sort(moves)))
-        } else {
-            (solver.solve(&problem, &limits), None)
-        };
-        spinner.finish_and_clear();
-        let (nodes, time) = (solver.nodes(), started.elapsed());
-        Findings { game, attacker, max_plies: self.max_plies, verdict, moves, nodes, time }
+/// The proof's PTN, with the players of the game that it comes from.
+fn written(proof: &TinueProof, source: &Loaded) -> String {
+    if !proof.is_complete() {
+        note(format_args!("The proof is cut off at {} lines of play", proof.lines().len()));
     }
-
-    /// Puts the mover's best moves first, and parts those asked for from the others.
-    fn sort(&self, mut moves: Vec<(Move, Verdict)>) -> [Vec<(Move, Verdict)>; 2] {
-        moves.sort_by_key(|(_, verdict)| {
-            let safety = match verdict {
-                Verdict::Tinue(win) => win.line.len() as i64,
-                Verdict::Unknown(ruled_out) => {
-                    (1 + ruled_out.threat_chains as i64) * 1000 + ruled_out.plies as i64
-                }
-                Verdict::None => i64::MAX,
-            };
-            if self.defend { -safety } else { safety }
-        });
-        let (asked_for, others) = moves.into_iter().partition(|(_, verdict)| match verdict {
-            Verdict::Tinue(_) => !self.defend,
-            Verdict::Unknown(ruled_out) => self.defend && ruled_out.threat_chains,
-            Verdict::None => self.defend,
-        });
-        [asked_for, others]
+    warn_of_komi(&source.game.rules());
+    let mut record = proof.to_ptn();
+    for name in ["Player1", "Player2"] {
+        if let Some(player) = source.record.tag(name) {
+            record.set_tag(name, player);
+        }
     }
+    record.to_string()
 }
 
 /// On stderr, and hidden unless that is a terminal.

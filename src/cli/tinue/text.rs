@@ -3,43 +3,48 @@
 use console::style;
 use indicatif::HumanCount;
 
-use super::Findings;
 use crate::board::Move;
-use crate::tinue::{RuledOut, Verdict, Win};
+use crate::game::Game;
+use crate::tinue::{RuledOut, TinueReport, TinueScope, TinueVerdict, Win, plies};
 
 const WIDTH: usize = 100;
 
+pub struct Findings<'a> {
+    pub game: &'a Game,
+    pub report: &'a TinueReport,
+    pub max_plies: Option<u32>,
+}
+
 pub fn describe(findings: &Findings) -> String {
-    let game = findings.game;
-    if game.outcome().is_some() {
+    let report = findings.report;
+    if findings.game.result().is_some() {
         return "The game is over, so there is no tinue to find. In a PTN file, --ply picks an earlier position.\n"
             .to_owned();
     }
-    let defending = findings.attacker != game.to_move();
-    let mut text = match &findings.moves {
-        Some([holding, others]) if defending => defences(findings, holding, others),
-        Some([winning, others]) if !winning.is_empty() => {
-            verdict(findings) + &attacks(findings, winning, others)
+    let mut text = match report.scope {
+        TinueScope::Defences => defences(findings, &report.moves, &report.other_moves),
+        _ if !report.moves.is_empty() => {
+            verdict(findings) + &attacks(findings, &report.moves, &report.other_moves)
         }
         _ => verdict(findings),
     };
-    text += &format!("\n{} nodes in {:.2} s\n", HumanCount(findings.nodes), findings.time.as_secs_f64());
+    text += &format!("\n{} nodes in {:.2} s\n", HumanCount(report.nodes), report.time.as_secs_f64());
     text
 }
 
 fn verdict(findings: &Findings) -> String {
-    let attacker = findings.attacker;
-    match &findings.verdict {
-        Verdict::Tinue(win) => {
+    let attacker = findings.report.attacker;
+    match &findings.report.verdict {
+        TinueVerdict::Tinue(win) => {
             let caveat = if win.shortest { "No win is faster." } else { "A faster win is not ruled out." };
             let headline = format!("Tinue: {attacker} forces a road in {}.", plies(win.line.len()));
             format!("{} {caveat}\nMain line: {}\n", style(headline).green().bold(), numbered(findings, win))
         }
-        Verdict::None => {
+        TinueVerdict::None => {
             let headline = format!("No tinue: {attacker} cannot force a road{}.", limit(findings));
             format!("{}\n", style(headline).bold())
         }
-        Verdict::Unknown(ruled_out) => format!(
+        TinueVerdict::Unknown(ruled_out) => format!(
             "{} Ruled out: {}.\n",
             style(format!("Unknown: no tinue was found for {attacker}.")).bold(),
             what_is_ruled_out(findings, ruled_out)
@@ -47,15 +52,15 @@ fn verdict(findings: &Findings) -> String {
     }
 }
 
-fn attacks(findings: &Findings, winning: &[(Move, Verdict)], others: &[(Move, Verdict)]) -> String {
+fn attacks(findings: &Findings, winning: &[(Move, TinueVerdict)], others: &[(Move, TinueVerdict)]) -> String {
     let mut text = "\nWinning moves:\n".to_owned();
     for (mv, verdict) in winning {
-        if let Verdict::Tinue(win) = verdict {
+        if let TinueVerdict::Tinue(win) = verdict {
             text += &format!("  {:<10} {:<18} {}\n", style(mv).bold(), length(win), numbered(findings, win));
         }
     }
     let open = others.iter().filter_map(|(_, verdict)| match verdict {
-        Verdict::Unknown(ruled_out) => Some(ruled_out.plies),
+        TinueVerdict::Unknown(ruled_out) => Some(ruled_out.plies),
         _ => None,
     });
     text + &match open.min() {
@@ -66,24 +71,28 @@ fn attacks(findings: &Findings, winning: &[(Move, Verdict)], others: &[(Move, Ve
     }
 }
 
-fn defences(findings: &Findings, holding: &[(Move, Verdict)], others: &[(Move, Verdict)]) -> String {
-    let mut text = match (&findings.verdict, holding.len()) {
-        (Verdict::Tinue(_), _) => return format!("No move holds.\n{}", verdict(findings)),
+fn defences(
+    findings: &Findings,
+    holding: &[(Move, TinueVerdict)],
+    others: &[(Move, TinueVerdict)],
+) -> String {
+    let mut text = match (&findings.report.verdict, holding.len()) {
+        (TinueVerdict::Tinue(_), _) => return format!("No move holds.\n{}", verdict(findings)),
         (_, 0) => format!("{}\n", style("No move is known to hold.").bold()),
         (_, count) => {
             format!("{}\n", style(format!("Moves that hold: {count} of {}", count + others.len())).bold())
         }
     };
-    let heading = |verdict: &Verdict| match verdict {
-        Verdict::None => format!("Hold against every tinue{}", limit(findings)),
-        Verdict::Unknown(ruled_out) if ruled_out.threat_chains => {
+    let heading = |verdict: &TinueVerdict| match verdict {
+        TinueVerdict::None => format!("Hold against every tinue{}", limit(findings)),
+        TinueVerdict::Unknown(ruled_out) if ruled_out.threat_chains => {
             format!("Hold against {}", what_is_ruled_out(findings, ruled_out))
         }
-        Verdict::Unknown(_) => "Undecided".to_owned(),
-        Verdict::Tinue(win) => format!("Lose within {}", plies(win.line.len())),
+        TinueVerdict::Unknown(_) => "Undecided".to_owned(),
+        TinueVerdict::Tinue(win) => format!("Lose within {}", plies(win.line.len())),
     };
     let (at_once, lasting): (Vec<_>, Vec<_>) = (holding.iter().chain(others))
-        .partition(|(_, verdict)| matches!(verdict, Verdict::Tinue(win) if win.line.len() <= 2));
+        .partition(|(_, verdict)| matches!(verdict, TinueVerdict::Tinue(win) if win.line.len() <= 2));
     for group in lasting.chunk_by(|a, b| heading(&a.1) == heading(&b.1)) {
         text += &format!("{}:\n{}", heading(&group[0].1), wrapped(group.iter().map(|(mv, _)| *mv)));
     }
@@ -106,17 +115,13 @@ fn limit(findings: &Findings) -> String {
     findings.max_plies.map_or(String::new(), |most| format!(" within {}", plies(most as usize)))
 }
 
-pub fn plies(count: usize) -> String {
-    format!("{count} {}", if count == 1 { "ply" } else { "plies" })
-}
-
 fn length(win: &Win) -> String {
     format!("{}{}", plies(win.line.len()), if win.shortest { "" } else { " or fewer" })
 }
 
 /// The line with its move numbers, as in PTN.
 fn numbered(findings: &Findings, win: &Win) -> String {
-    let first = findings.game.position().ply();
+    let first = findings.game.ply();
     let word = |(mv, ply): (&Move, u32)| match ply % 2 {
         0 => format!("{}. {mv}", ply / 2 + 1),
         _ if ply == first => format!("{}. -- {mv}", ply / 2 + 1),

@@ -10,7 +10,7 @@ use super::{check_win, length, problem, within};
 use crate::board::testing::rules;
 use crate::engine::{self, Engine, Evaluation, Score, Stop};
 use crate::game::Game;
-use crate::tinue::{Limits, Solver, Verdict};
+use crate::tinue::{Solver, SolverLimits, TinueVerdict};
 
 const PLIES: usize = 5;
 
@@ -24,7 +24,7 @@ fn positions(count: usize) -> Vec<Game> {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let mut game = Game::new(rules(size, rng.random_range(0..=5)));
         engine.new_game();
-        while game.outcome().is_none() && game.occurrences() < 3 && game.moves().len() < 300 {
+        while game.result().is_none() && game.moves().len() < 300 {
             let mv = if game.moves().len() < 4 || rng.random_bool(0.05) {
                 *game.legal_moves().choose(&mut rng).unwrap()
             } else {
@@ -60,20 +60,20 @@ fn compare_solver(solver: &mut Solver, game: &Game, tally: &mut Tally) {
     let verdict = solver.solve(&problem, &within(PLIES as u32));
     assert_eq!(length(&verdict), fastest, "{tps}");
     match &verdict {
-        Verdict::Tinue(win) => assert!(win.shortest && check_win(solver, &problem, win), "{tps}"),
-        _ => assert_eq!(verdict, Verdict::None, "{tps}"),
+        TinueVerdict::Tinue(win) => assert!(win.shortest && check_win(solver, &problem, win), "{tps}"),
+        _ => assert_eq!(verdict, TinueVerdict::None, "{tps}"),
     }
     // Cut short and with no limit on length, it must still claim nothing false.
-    match solver.solve(&problem, &Limits { nodes: Some(300), ..Limits::default() }) {
-        Verdict::Tinue(win) => {
+    match solver.solve(&problem, &SolverLimits { nodes: Some(300), ..SolverLimits::default() }) {
+        TinueVerdict::Tinue(win) => {
             let plies = win.line.len();
             assert!(plies >= fastest.unwrap_or(PLIES + 1), "{tps}");
             assert!(!win.shortest || fastest.is_none_or(|fastest| fastest == plies), "{tps}");
             tally.longer_roads += fastest.is_none() as usize;
             tally.proofs_checked += check_win(solver, &problem, &win) as usize;
         }
-        Verdict::None => assert_eq!(fastest, None, "{tps}"),
-        Verdict::Unknown(ruled_out) => {
+        TinueVerdict::None => assert_eq!(fastest, None, "{tps}"),
+        TinueVerdict::Unknown(ruled_out) => {
             assert!(fastest.is_none_or(|plies| plies as u32 > ruled_out.plies), "{tps}")
         }
     }

@@ -3,8 +3,9 @@ mod engine_games;
 mod repetition;
 
 use super::check::Cause;
+use super::check::check;
 use super::table::Table;
-use super::{Limits, Problem, Proof, Solver, Verdict, Win, check};
+use super::{Problem, ProofTree, Solver, SolverLimits, TinueVerdict, Win};
 use crate::board::Move;
 use crate::board::testing::random_positions;
 use crate::game::Game;
@@ -15,18 +16,18 @@ const FORK: &str = "2,x4/x3,1,x/2,x,1,1S,x/x2,1,x,2/2,x,1,x,2 1 6";
 const QUIET: &str = "x4,12/12,2C,1121112S,12,x/x2,1C,x2/x3,1,x/x2,1,1,x 2 16";
 
 fn problem(game: &Game) -> Problem<'_> {
-    Problem { position: game.position(), earlier_keys: game.earlier_keys(), attacker: game.to_move() }
+    Problem::new(game, game.to_move())
 }
 
-fn within(plies: u32) -> Limits<'static> {
-    Limits { max_plies: Some(plies), ..Limits::default() }
+fn within(plies: u32) -> SolverLimits<'static> {
+    SolverLimits { max_plies: Some(plies), ..SolverLimits::default() }
 }
 
-fn length(verdict: &Verdict) -> Option<usize> {
-    if let Verdict::Tinue(win) = verdict { Some(win.line.len()) } else { None }
+fn length(verdict: &TinueVerdict) -> Option<usize> {
+    if let TinueVerdict::Tinue(win) = verdict { Some(win.line.len()) } else { None }
 }
 
-fn lines(proof: &Proof) -> Vec<&[Move]> {
+fn lines(proof: &ProofTree) -> Vec<&[Move]> {
     proof.lines.iter().map(|line| &line.moves[..]).collect()
 }
 
@@ -41,8 +42,8 @@ fn check_win(solver: &mut Solver, problem: &Problem, win: &Win) -> bool {
 }
 
 fn solved(solver: &mut Solver, game: &Game) -> Win {
-    match solver.solve(&problem(game), &Limits::default()) {
-        Verdict::Tinue(win) => win,
+    match solver.solve(&problem(game), &SolverLimits::default()) {
+        TinueVerdict::Tinue(win) => win,
         verdict => panic!("{verdict:?} in {}", game.tps()),
     }
 }
@@ -52,7 +53,7 @@ fn a_defender_who_can_end_the_game_on_flats_escapes_whoever_wins() {
     let tps = "2,x4/1S,x2,1,x/2,1S,1,x,2C/2,1S,1,x,2/222222222222222,1S,1,x,2 1 25";
     for half_komi in [4, -10] {
         let game = Game::from_tps(tps, half_komi).unwrap();
-        assert_eq!(Solver::new(1).solve(&problem(&game), &Limits::default()), Verdict::None);
+        assert_eq!(Solver::new(1).solve(&problem(&game), &SolverLimits::default()), TinueVerdict::None);
     }
     let with_a_spare_stone = Game::from_tps(&tps.replace("2222,", "222,"), 4).unwrap();
     assert_eq!(solved(&mut Solver::new(1), &with_a_spare_stone).line.len(), 3);
@@ -73,7 +74,7 @@ fn a_quiet_win_is_found_and_proved_even_in_a_table_that_cannot_hold_it() {
         let win = solved(&mut solver, &game);
         assert_eq!((win.line.len(), win.shortest), (7, true));
         assert!(check_win(&mut solver, &problem(&game), &win));
-        assert_eq!(solver.solve(&problem(&game), &within(6)), Verdict::None);
+        assert_eq!(solver.solve(&problem(&game), &within(6)), TinueVerdict::None);
     }
 }
 
@@ -81,14 +82,14 @@ fn a_quiet_win_is_found_and_proved_even_in_a_table_that_cannot_hold_it() {
 fn limits_leave_the_verdict_open_and_node_limits_repeat() {
     let (game, other) = (Game::from_tps(QUIET, 0).unwrap(), Game::from_tps(FORK, 0).unwrap());
     let mut solver = Solver::new(1);
-    let few = Limits { nodes: Some(500), ..Limits::default() };
+    let few = SolverLimits { nodes: Some(500), ..SolverLimits::default() };
     let verdict = solver.solve(&problem(&game), &few);
-    assert!(matches!(verdict, Verdict::Unknown(ruled_out) if ruled_out.plies < 7), "{verdict:?}");
+    assert!(matches!(verdict, TinueVerdict::Unknown(ruled_out) if ruled_out.plies < 7), "{verdict:?}");
     assert_eq!(solver.nodes(), 500);
     solved(&mut solver, &other);
     assert_eq!(solver.solve(&problem(&game), &few), verdict);
-    let stopped = solver.solve(&problem(&game), &Limits { stop: &|| true, ..Limits::default() });
-    assert!(matches!(stopped, Verdict::Unknown(_)) && solver.nodes() == 0);
+    let stopped = solver.solve(&problem(&game), &SolverLimits { stop: &|| true, ..SolverLimits::default() });
+    assert!(matches!(stopped, TinueVerdict::Unknown(_)) && solver.nodes() == 0);
 }
 
 #[test]
@@ -132,14 +133,14 @@ fn every_move_is_judged_as_brute_force_judges_it() {
             let mut brute_force = BruteForce::roads(&game, attacker);
             let (verdict, moves) = solver.survey(&problem, &within(plies as u32));
             assert_eq!(length(&verdict), brute_force.fastest(plies), "{}", game.tps());
-            if let Verdict::Tinue(win) = &verdict {
+            if let TinueVerdict::Tinue(win) = &verdict {
                 assert!(check_win(&mut solver, &problem, win));
             }
             assert_eq!(moves.len(), game.legal_moves().len());
             for (mv, verdict) in moves {
                 let fastest = brute_force.fastest_after(mv, plies);
                 assert_eq!(length(&verdict), fastest, "{mv} in {}", game.tps());
-                assert_eq!(verdict == Verdict::None, fastest.is_none());
+                assert_eq!(verdict == TinueVerdict::None, fastest.is_none());
                 wins[fastest.unwrap_or(0)] += 1;
             }
         }
@@ -166,7 +167,8 @@ fn a_lost_position_has_no_move_that_holds_wherever_the_work_stops() {
     let (problem, mut solver) = (Problem { attacker: !game.to_move(), ..problem(&game) }, Solver::new(1));
     let mut lost = 0;
     for nodes in (1..60).map(|step| step * step) {
-        let (verdict, moves) = solver.survey(&problem, &Limits { nodes: Some(nodes), ..Limits::default() });
+        let (verdict, moves) =
+            solver.survey(&problem, &SolverLimits { nodes: Some(nodes), ..SolverLimits::default() });
         if let Some(plies) = length(&verdict) {
             lost += 1;
             assert!(

@@ -6,12 +6,12 @@ use super::{length, problem, within};
 use crate::board::testing::after;
 use crate::board::{Color, Move, Outcome, Position};
 use crate::game::Game;
-use crate::tinue::check::Cause;
+use crate::tinue::check::{Cause, check};
 use crate::tinue::path::Path;
 use crate::tinue::search::Search;
 use crate::tinue::status::{Goal, LONGEST, Quiet, Status};
 use crate::tinue::table::Table;
-use crate::tinue::{Limits, Problem, Solver, Verdict, check};
+use crate::tinue::{Problem, Solver, SolverLimits, TinueVerdict};
 
 fn played(tps: &str, moves: &str) -> Game {
     let mut game = Game::from_tps(tps, 0).unwrap();
@@ -30,9 +30,17 @@ fn a_defender_escapes_by_a_third_occurrence_even_with_a_road_in_one_on_the_board
         |game: &Game| solver.solve(&Problem { attacker: Color::White, ..problem(game) }, &within(2));
     assert_eq!(length(&solve(&played(tps, "a5> e5< b5<"))), Some(2));
     let game = played(tps, "a5> e5< b5< d5> a5> e5< b5<");
-    assert_eq!(solve(&game), Verdict::None);
+    assert_eq!(solve(&game), TinueVerdict::None);
     let flaw = check(&Problem { attacker: Color::White, ..problem(&game) }, &[]).unwrap_err();
     assert_eq!((flaw.cause, flaw.after), (Cause::Repeated, vec!["d5>".parse::<Move>().unwrap()]));
+}
+
+#[test]
+fn a_game_that_is_already_drawn_has_no_tinue() {
+    let tps = "1S,x3,2S/x5/x5/1,1,1,1,x/x3,1,x 1 10";
+    let solve = |moves: &str| Solver::new(1).solve(&problem(&played(tps, moves)), &within(3));
+    assert_eq!(length(&solve("a5> e5< b5< d5>")), Some(1));
+    assert_eq!(solve(&"a5> e5< b5< d5> ".repeat(2)), TinueVerdict::None);
 }
 
 #[test]
@@ -42,7 +50,7 @@ fn an_attacker_may_not_win_through_a_third_occurrence() {
     let solve = |earlier_keys| Solver::new(1).solve(&Problem { earlier_keys, ..problem(&game) }, &within(3));
     let (once, twice) = ([key], [key, key]);
     assert_eq!(length(&solve(&once)), Some(3));
-    assert_eq!(solve(&twice), Verdict::None);
+    assert_eq!(solve(&twice), TinueVerdict::None);
 }
 
 /// Every position that chains of threats can reach from one start, and the moves between them.
@@ -115,7 +123,7 @@ fn chains_of_threats_that_run_in_circles_match_backward_induction() {
         let (problem, graph) = (problem(&game), Graph::explore(game.position()));
         assert!(graph.returns_to_the_start(), "{tps}");
         let mut table = Table::new(1 << 20);
-        let mut search = Search::new(&mut table, &problem, Limits::default());
+        let mut search = Search::new(&mut table, &problem, SolverLimits::default());
         for (position, wins) in graph.positions.iter().zip(graph.wins(problem.attacker)) {
             if position.outcome().is_none() {
                 search.position.clone_from(position);
