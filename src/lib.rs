@@ -18,6 +18,7 @@ mod eval;
 #[cfg(feature = "cli")]
 mod files;
 mod game;
+pub mod json;
 mod notation;
 mod platform;
 mod play;
@@ -29,16 +30,27 @@ mod train;
 #[cfg(feature = "cli")]
 mod web;
 
-pub use board::{Color, Move, Opening, Outcome, Rules, RulesError};
+pub use board::{
+    Color, Direction, IllegalMove, Kind, Move, MoveParts, Opening, Outcome, Reserve, Rules, RulesError,
+    SetupError, Square, Stack,
+};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use engine::{
     Clock, Engine, Evaluation, Limits, Line, Network, NetworkError, Report, Score, SettingError, Stop, Wdl,
 };
-pub use game::{Game, GameError};
-pub use notation::ParseMoveError;
+pub use game::{Game, GameError, GameErrorKind, InputError, InputGame, InputGames, InputOptions, read_games};
+pub use notation::{ParseMoveError, ParseSquareError, TpsError};
 pub use play::{Duel, Ending, PlayError, Referee};
+pub use tinue::{RuledOut, TinueProof, TinueQuery, TinueReport, TinueScope, TinueVerdict, Win};
+
+/// Portable Tak Notation: whole games, with their tags, comments, marks and branches.
+pub mod ptn {
+    pub use crate::notation::ptn::{
+        Branch, Ply, PtnError, PtnErrorKind, PtnGame, Tag, Variation, komi_warning,
+    };
+}
 
 /// Internals for the benches. They may change in any release.
 #[cfg(feature = "unstable-internals")]
