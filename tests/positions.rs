@@ -122,6 +122,57 @@ fn unusable_input_is_explained() {
 }
 
 #[test]
+fn links_and_the_servers_moves_are_input() {
+    let link = "https://ptn.ninja/NoZQlgXgpgBARAVjgXQFDANIHsC2Z4BMKqqAjAHQwCGpMUCqBlAxgMwwAmrqQA&name=MwD2Q";
+    let escaped = "https://www.playtak.com/?load=%5BSize%20%225%22%5D%5BKomi%20%222%22%5D%0A1.%20a1%20e5%202.%20c3%20d3";
+    let wire = "P A1,P E5,P C3,P D3";
+    let flags = ["--size", "5", "--komi", "2"];
+    for (text, flags) in
+        [(link, &[][..]), (escaped, &[]), (wire, &flags), ("1. a1 e5 2. c3 d3 1 - 0", &flags)]
+    {
+        for shown in
+            [run(&[&["show", text, "--json"], flags].concat()).json(), show_stdin(text, flags).json()]
+        {
+            assert_eq!((&shown["tps"], &shown["komi"]), (&json!("x4,1/x5/x2,1,2,x/x5/2,x4 1 3"), &json!(2)));
+        }
+    }
+    assert_eq!(
+        run(&["show", "--size", "5", "--moves", wire, "--json"]).json()["tps"],
+        "x4,1/x5/x2,1,2,x/x5/2,x4 1 3"
+    );
+    assert_eq!(run(&["show", &format!("{link}&ply=0!"), "--json"]).json()["tps"], "x5/x5/x5/x5/2,x4 2 1");
+    assert!(run(&["show", "https://ptn.ninja/s/abc"]).failure().contains("a short link holds no game"));
+    assert!(run(&["show", "https://playtak.com/games/1/ninjaviewer"]).failure().contains("holds no game"));
+    assert!(run(&["show", wire]).failure().contains("give its size with --size"));
+}
+
+#[test]
+fn a_third_occurrence_is_a_draw_to_every_command() {
+    let game = "[Size \"3\"] a1 c3 c3< a1> b3> b1< c3< a1> b3> b1<";
+    for args in [&["show", game][..], &["analyze", game, "--depth", "6"], &["tinue", game]] {
+        assert!(run(args).success().contains("1/2-1/2: a draw by repetition"), "{args:?}");
+        let json = run(&[args, &["--json"]].concat()).json();
+        assert_eq!((&json["result"], &json["repetition"]), (&json!("1/2-1/2"), &json!(true)));
+        let is_level = json["verdict"] == "none" || json["lines"][0]["wdl"] == json!([0, 1000, 0]);
+        assert!(is_level || args[0] == "show", "{json}");
+    }
+    assert_eq!(run(&["show", game, "--ply", "9", "--json"]).json()["result"], Value::Null);
+}
+
+#[test]
+fn searchmoves_limits_the_first_move() {
+    let analyze = |moves| {
+        let args = ["analyze", "-", "--ply", "4", "--depth", "3", "--multipv", "5", "--json"];
+        run_with_stdin(&[&args[..], &["--searchmoves", moves]].concat(), ROAD_GAME)
+    };
+    let analysis = analyze("b2, Sc1 b2").json();
+    let firsts: Vec<_> = analysis["lines"].as_array().unwrap().iter().map(|line| &line["pv"][0]).collect();
+    assert_eq!(firsts, ["Sc1", "b2"]);
+    assert!(analyze("b2 a1").failure().contains("--searchmoves: a1 is illegal"));
+    assert!(analyze("").failure().contains("at least one move"));
+}
+
+#[test]
 fn names_cannot_drive_the_terminal() {
     let shown = run_with_stdin(&["show", "-"], "[Size \"3\"]\n[Player1 \"a\u{1b}[2Jb\"]");
     assert!(shown.success().contains("[2Jb vs Black") && !shown.stdout.contains('\u{1b}'));
@@ -142,10 +193,10 @@ fn analyze_finds_a_win_and_ranks_the_other_lines() {
     let args = ["analyze", "-", "--ply", "4", "--depth", "3", "--multipv", "2", "--evaluation", "classic"];
     let analysis = run_with_stdin(&[&args[..], &["--json"]].concat(), ROAD_GAME).json();
     assert_eq!((&analysis["bestmove"], analysis["lines"].as_array().unwrap().len()), (&json!("a3"), 2));
-    assert_eq!(
-        analysis["lines"][0],
-        json!({"cp": 100, "wdl": [1000, 0, 0], "solved": "win", "plies": 1, "pv": ["a3"]})
-    );
+    let mut best = analysis["lines"][0].clone();
+    assert!(best.as_object_mut().unwrap().remove("flats").unwrap().is_f64());
+    assert_eq!(analysis["evaluation"], "classic");
+    assert_eq!(best, json!({"cp": 100, "wdl": [1000, 0, 0], "solved": "win", "plies": 1, "pv": ["a3"]}));
     assert!(run_with_stdin(&args, ROAD_GAME).success().contains("Best move: a3"));
     assert!(run(&["analyze", "--size", "5", "--network", "missing.net"]).failure().contains("missing.net"));
 }

@@ -113,3 +113,16 @@ fn bad_flags_are_refused() {
         assert!(run(&[&["tinue", FORK], &flags[..]].concat()).failure().contains("error"));
     }
 }
+
+#[test]
+fn a_proof_means_the_same_in_ptn_ninja_or_says_that_it_does_not() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("proof.ptn");
+    let numbered_1 = FORK.replace(" 1 6", " 1 1");
+    for (komi, warns) in [("4.5", false), ("5", false), ("-5.5", true)] {
+        let finished = run(&["tinue", &numbered_1, "--komi", komi, "--proof", path.to_str().unwrap()]);
+        assert!(finished.success().contains("Tinue"));
+        assert_eq!(finished.stderr.contains("PTN Ninja will read komi -5.5 as -4.5"), warns);
+        assert!(fs::read_to_string(&path).unwrap().contains("[Opening \"no-swap\"]"));
+    }
+}
