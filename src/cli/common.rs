@@ -8,8 +8,9 @@ use std::time::Duration;
 use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
+pub use super::interrupt::{stop_on_interrupt, tidy_on_interrupt};
 use crate::board::Rules;
-use crate::engine::{Evaluation, Stop};
+use crate::engine::Evaluation;
 
 pub fn print_error(error: &anyhow::Error) {
     let _ = writeln!(io::stderr(), "{} {error:#}", console::style("error:").for_stderr().red().bold());
@@ -22,15 +23,6 @@ pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
 /// Prints one JSON object on one line.
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
-}
-
-/// A handle that Ctrl-C or a termination signal sets. A second signal ends the process at once.
-/// It may be asked for once in a process.
-pub fn stop_on_interrupt() -> Result<Stop> {
-    let stop = Stop::new();
-    let handle = stop.clone();
-    ctrlc::set_handler(move || if handle.is_stopped() { std::process::exit(130) } else { handle.stop() })?;
-    Ok(stop)
 }
 
 /// A bar on stderr, hidden unless that is a terminal.

@@ -9,7 +9,7 @@ use clap::value_parser;
 use super::common::{self, parse_komi, parse_size};
 use crate::arena::openings::{self, Line, Settings};
 use crate::board::{Move, Rules};
-use crate::files;
+use crate::files::Target;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -61,6 +61,8 @@ pub fn run(args: Args) -> Result<()> {
         seed: args.seed,
         threads: args.threads.map_or_else(common::all_cores, usize::from),
     };
+    common::tidy_on_interrupt()?;
+    let output = args.output.as_deref().map(Target::claim).transpose()?;
     let bar = common::progress_bar(100, "per cent");
     let lines = openings::generate(&settings, &|spent, planned| bar.set_position(100 * spent / planned));
     bar.finish_and_clear();
@@ -75,8 +77,8 @@ pub fn run(args: Args) -> Result<()> {
     }
     let spell = |line: &Line| line.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ") + "\n";
     let text: String = lines.iter().map(spell).collect();
-    match args.output {
-        Some(path) => files::write_atomically(&path, text.as_bytes()),
+    match output {
+        Some(mut target) => target.write(text.as_bytes()),
         None => Ok(io::stdout().write_all(text.as_bytes())?),
     }
 }
