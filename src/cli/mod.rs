@@ -8,6 +8,7 @@ mod common;
 mod drawing;
 mod improve;
 mod input;
+mod interrupt;
 mod matches;
 mod openings;
 mod perft;
@@ -83,7 +84,8 @@ pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("WAYSTONE_LOG", "warn"))
         .format(|out, record| writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args()))
         .init();
-    match run(Cli::parse().command.unwrap_or(Command::Tei(tei::Args::default()))) {
+    // The shells of Windows leave wildcards to the program.
+    match run(Cli::parse_from(wild::args_os()).command.unwrap_or(Command::Tei(tei::Args::default()))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if common::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
