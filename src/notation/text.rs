@@ -4,7 +4,7 @@
 //! always been read, so they keep a rule each: UTF-16 without a byte order mark, and Windows-1252,
 //! even where it is joined to UTF-8.
 
-use std::io::{self, Chain, Cursor, Read, Take};
+use std::io::{self, BufReader, Chain, Cursor, Read, Take};
 
 use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
 use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
@@ -15,7 +15,8 @@ type Rewound<R> = Chain<Cursor<Vec<u8>>, Take<R>>;
 
 /// Decodes a stream piece by piece.
 pub struct Decoder<R> {
-    source: DecodeReaderBytes<Rewound<R>, Vec<u8>>,
+    /// Buffered, since a read of a few bytes can lose the end of the last character.
+    source: BufReader<DecodeReaderBytes<Rewound<R>, Vec<u8>>>,
     /// Why the start of the stream could not be read.
     failure: Option<io::Error>,
     /// Bytes read but not decoded: the start of a character that the last chunk cut.
@@ -35,7 +36,7 @@ impl<R: Read> Decoder<R> {
             .bom_override(true)
             .utf8_passthru(true)
             .build(Cursor::new(start).chain(rest));
-        Self { source, failure, bytes: Vec::new(), returns: 0 }
+        Self { source: BufReader::new(source), failure, bytes: Vec::new(), returns: 0 }
     }
 
     /// Appends some more text, and tells whether the stream may have more still.
@@ -111,6 +112,14 @@ mod tests {
     #[test]
     fn files_joined_from_two_encodings_read_whole() {
         assert_eq!(decode(b"\xef\xbb\xbfZo\xc3\xab \xbd Zo\xeb \xef\xbb\xbf\xe2\x82\xac"), "Zoë ½ Zoë €");
+    }
+
+    #[test]
+    fn utf16_that_is_cut_off_ends_in_one_replacement_character() {
+        for length in 1..40 {
+            let bytes = [b"\xff\xfe", &b"a\0".repeat(length)[..], b"b"].concat();
+            assert_eq!(decode(&bytes), "a".repeat(length) + "\u{fffd}");
+        }
     }
 
     #[test]

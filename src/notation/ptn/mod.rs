@@ -103,6 +103,12 @@ pub struct Ply {
     pub(crate) line: usize,
 }
 
+impl Tag {
+    fn has_value(&self) -> bool {
+        !matches!(self.value.trim(), "" | "?")
+    }
+}
+
 impl From<Move> for Ply {
     fn from(mv: Move) -> Self {
         Self { mv, doubled: false, marks: String::new(), comments: Vec::new(), line: 0 }
@@ -125,8 +131,7 @@ impl Variation {
 impl PtnGame {
     /// The tags of this name, in any letter case, that have a value.
     pub(crate) fn tags_named(&self, name: &str) -> impl Iterator<Item = &Tag> {
-        let has_value = |tag: &Tag| !matches!(tag.value.trim(), "" | "?");
-        self.tags.iter().filter(move |tag| tag.name.eq_ignore_ascii_case(name) && has_value(tag))
+        self.tags.iter().filter(move |tag| tag.name.eq_ignore_ascii_case(name) && tag.has_value())
     }
 
     /// The value of the tag of this name, in any letter case, unless it is empty or `?`.

@@ -3,12 +3,18 @@
 use crate::board::Opening;
 use crate::notation::excerpt;
 
-/// A game has each of these at most once.
+/// A game has each of these at most once. The first `RULE_TAGS` give its rules and its start.
 #[rustfmt::skip]
 pub const KNOWN: [&str; 23] = [
     "TPS", "Size", "Komi", "Opening", "Flats", "Caps", "Flats1", "Flats2", "Caps1", "Caps2", "Player1", "Player2",
     "Rating1", "Rating2", "Result", "Date", "Time", "Clock", "Event", "Site", "Round", "Points", "PlayTakID",
 ];
+
+const RULE_TAGS: usize = 10;
+
+pub fn gives_rules(name: &str) -> bool {
+    known_index(name).is_some_and(|index| index < RULE_TAGS)
+}
 
 /// Where `name`, in any letter case, stands in `KNOWN`.
 pub fn known_index(name: &str) -> Option<usize> {

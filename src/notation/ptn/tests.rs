@@ -159,3 +159,36 @@ fn users_text_stays_text() {
     assert_eq!((again.tags.len(), again.main.plies.len(), again.main.plies[0].comments.len()), (5, 1, 1));
     assert!(!game.to_string().contains('\u{1b}'));
 }
+
+#[test]
+fn whatever_a_program_puts_in_the_fields_reads_back() {
+    let mut game = read("[Size \"5\"] 1. a1");
+    game.set_tag("a b\"]\n[Size", "8");
+    game.set_tag("", "nameless");
+    game.main.plies[0].marks = "\" b2 {?".to_owned();
+    game.main.result = Some("2. c3".to_owned());
+    let again = read(&game.to_string());
+    assert_eq!((again.tags.len(), again.main.plies.len(), &again.main.plies[0].marks[..]), (3, 1, "''?"));
+}
+
+#[test]
+fn blank_rule_tags_are_not_written() {
+    let game = read("[Size \"5\"][Flats \"?\"][Komi \"\"][Event \"?\"] 1. a1");
+    assert_eq!(game.to_string(), "[Size \"5\"]\n[Event \"?\"]\n\n1. a1\n");
+}
+
+#[test]
+fn added_branches_are_labelled_by_where_they_leave() {
+    let mut game = read(TIDY);
+    let mut add = |parent, ply| {
+        let moves = ["a2".parse().unwrap()].into_iter().collect();
+        game.add_branch(parent, ply, moves).map(|branch| branch.label.clone())
+    };
+    let labels =
+        [add(None, 3), add(Some("2b1"), 4), add(Some("2b1"), 3), add(Some("2b1/3w1"), 4), add(None, 0)];
+    assert_eq!(labels.map(Option::unwrap), ["2b2", "2b1/3w2", "2b3", "2b1/3w3", "1w1"]);
+    assert_eq!([add(None, 6), add(Some("2b1"), 2), add(Some("9w9"), 3)], [None, None, None]);
+    let line: Vec<String> =
+        game.plies_through("2b1/3w2").unwrap().iter().map(|ply| ply.mv.to_string()).collect();
+    assert_eq!(line, ["a5", "e1", "Cc3", "c4", "a2"]);
+}

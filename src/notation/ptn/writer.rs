@@ -32,8 +32,12 @@ impl PtnGame {
 impl Display for PtnGame {
     fn fmt(&self, f: &mut Formatter<'_>) -> fmt::Result {
         let no_swap = self.needs_no_swap_tag();
-        for tag in self.tags.iter().filter(|tag| !(no_swap && tag.name.eq_ignore_ascii_case("Opening"))) {
-            writeln!(f, "{tag}")?;
+        for tag in &self.tags {
+            // PTN Ninja reads a blank komi or count of pieces as 0.
+            let misleads = !tag.has_value() && tags::gives_rules(&tag.name);
+            if !(misleads || (no_swap && tag.name.eq_ignore_ascii_case("Opening"))) {
+                writeln!(f, "{tag}")?;
+            }
         }
         if no_swap {
             writeln!(f, "[Opening \"{}\"]", tags::opening_name(Opening::NoSwap))?;
