@@ -155,13 +155,22 @@ mod tests {
         let links = [
             format!("https://ptn.ninja/{}&name=MwD2Q&showRoads=true", pack(PTN)),
             format!("next.ptn.ninja/#/{}?fbclid=1", utf8_percent_encode(&pack(PTN), NON_ALPHANUMERIC)),
-            format!("Have a look: <http://ptn.ninja/{escaped}>, and tell me."),
+            format!("<http://ptn.ninja/{escaped}>."),
             format!("https://www.playtak.com/?load={escaped}"),
         ];
         for link in &links {
             assert_eq!(link.parse::<PtnGame>().unwrap().to_string(), PTN.replace('\r', ""), "{link}");
         }
         assert_eq!(read(&links.join("\n"), true), vec![Ok(END.to_owned()); 4]);
+    }
+
+    #[test]
+    fn words_around_links_are_kept_as_comments() {
+        let text = "Round 1\nSee <@>, a win\n\nRound 2\n@ @\nThanks"
+            .replace('@', &format!("ptn.ninja/{}", pack(PTN)));
+        let games = read_games(text.as_bytes(), InputOptions::default());
+        let comments: Vec<_> = games.map(|read| read.unwrap().record.main.comments.join("|")).collect();
+        assert_eq!(comments, ["Round 1|See|a win", "Round 2", "Thanks"]);
     }
 
     #[test]

@@ -105,12 +105,22 @@ impl<R> Reader<R> {
         Entry { text, game }
     }
 
-    /// The entry reaches as far as the next link.
+    /// The words above a link and on its line are kept as comments, as a title is.
     fn next_link(&mut self) -> Option<Entry> {
         let text = &self.buffer[self.start..self.links_end];
         let link = links::find(text)?;
-        let length = links::find(&text[link.end..]).map_or(text.len(), |next| link.end + next.start);
-        let game = linked_game(&text[link.clone()], self.line + count_lines(&text[..link.start]));
+        let (before, rest) = (&text[..link.start], &text[link.end..]);
+        let after = links::find(rest)
+            .map_or(rest, |next| rest[..next.start].split_inclusive('\n').next().unwrap_or(""));
+        let mut game = linked_game(&text[link.clone()], self.line + count_lines(before));
+        if let Ok(game) = &mut game {
+            let words =
+                before.lines().chain(after.lines()).map(|line| line.trim_matches(|c| "<>(), \t".contains(c)));
+            game.main
+                .comments
+                .extend(words.filter(|line| line.contains(char::is_alphanumeric)).map(str::to_owned));
+        }
+        let length = link.end + after.len();
         Some(self.take_entry(length, game))
     }
 }
