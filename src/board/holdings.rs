@@ -7,41 +7,34 @@ pub struct Holding {
     /// Among the stones that a spread can uncover: the owner's, and the opponent's.
     pub friends: u32,
     pub captives: u32,
-    /// By direction: the squares that the stack can enter, and the most that doing so adds to its
-    /// owner's flat lead, or 0.
-    pub lanes: [(Bitboard, u32); 4],
+    /// The squares that the stack can enter.
+    pub range: Bitboard,
+    /// By direction: the most that a spread adds to its owner's flat lead, or 0.
+    pub swings: [u32; 4],
 }
 
 impl Holding {
     /// `owner` holds `square`.
     #[inline(always)]
     pub fn of(position: &Position, owner: Color, square: Square) -> Self {
-        let (hand, free) = (position.hand(square), position.free_steps(square));
+        let (hand, range) = (position.hand(square), position.range(square));
         let friends = (position.pieces_of(owner, square) >> 1 & ((1 << hand) - 1)).count_ones();
         let beneath = (position.height(square) - 1).min(hand);
         // Each step can show one friend. One more is free if the whole stack leaves, as that shows nobody.
-        let free_steps = friends + hand - beneath;
-        let mut lanes = [(0, 0); 4];
+        let gained = range & rays::cross(square, friends) & !position.flats(owner);
+        let covered = range & rays::cross(square, friends + hand - beneath) & position.flats(!owner);
+        let mut swings = [0; 4];
         for direction in Direction::ALL {
-            let reach = position.reach(square, direction, free[direction as usize]);
-            let within = |steps: u32| rays::segment(square, direction, reach.min(steps));
-            let swing = reach.min(friends) + (within(free_steps) & position.flats(!owner)).count_ones()
-                - (within(friends) & position.flats(owner)).count_ones();
-            lanes[direction as usize] = (within(reach), swing);
+            let lane = rays::lane(square, direction);
+            swings[direction as usize] = (gained & lane).count_ones() + (covered & lane).count_ones();
         }
-        Self { friends, captives: beneath - friends, lanes }
+        Self { friends, captives: beneath - friends, range, swings }
     }
 
     #[inline(always)]
     pub fn swing(&self) -> u32 {
-        let [a, b, c, d] = self.lanes;
-        a.1.max(b.1).max(c.1.max(d.1))
-    }
-
-    #[inline(always)]
-    pub fn range(&self) -> Bitboard {
-        let [a, b, c, d] = self.lanes;
-        a.0 | b.0 | c.0 | d.0
+        let [a, b, c, d] = self.swings;
+        a.max(b).max(c.max(d))
     }
 }
 

@@ -4,7 +4,6 @@
 //! only changes a few masks.
 
 pub mod bitboard;
-mod hash;
 mod holdings;
 mod legality;
 mod movegen;
@@ -28,6 +27,7 @@ pub mod testing;
 #[cfg(test)]
 mod tests;
 mod threats;
+mod zobrist;
 
 pub use bitboard::Bitboard;
 pub use holdings::Holding;
@@ -43,3 +43,4 @@ pub use rules::{Opening, Reserve, Rules, RulesError};
 pub use setup::{Setup, SetupError, Stack};
 pub use square::{Direction, Square};
 pub use symmetry::Symmetry;
+pub use threats::Zones;

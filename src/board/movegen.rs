@@ -80,6 +80,19 @@ impl Position {
         }
     }
 
+    /// The squares that the stack on `from` can enter, crushed walls included.
+    #[inline(always)]
+    pub fn range(&self, from: Square) -> Bitboard {
+        let closed = if self.caps() & from.bit() != 0 { self.caps() } else { self.nobles() };
+        rays::sight(from, self.nobles()) & rays::cross(from, self.hand(from)) & self.board & !closed
+    }
+
+    /// A quick bound on the number of legal moves.
+    #[inline(always)]
+    pub fn most_moves(&self) -> usize {
+        4 * 64 + (((self.owned(self.to_move()) & self.tall()).count_ones() as usize * 4) << self.size())
+    }
+
     /// The most squares that the stack on `from` can enter, a crushed wall included.
     #[inline(always)]
     pub fn reach(&self, from: Square, direction: Direction, free: u8) -> u32 {

@@ -1,7 +1,7 @@
 //! Making moves and taking them back.
 
 use super::position::Surface;
-use super::{Color, Kind, Move, Opening, Position, Square, hash};
+use super::{Color, Kind, Move, Opening, Position, Square, zobrist};
 
 impl Position {
     /// Plays a legal move, and returns what `undo` needs.
@@ -51,13 +51,13 @@ impl Position {
     #[inline(always)]
     pub fn pass(&mut self) {
         self.surface.ply += 1;
-        self.surface.key ^= hash::BLACK_TO_MOVE;
+        self.surface.key ^= zobrist::BLACK_TO_MOVE;
     }
 
     #[inline(always)]
     pub fn undo_pass(&mut self) {
         self.surface.ply -= 1;
-        self.surface.key ^= hash::BLACK_TO_MOVE;
+        self.surface.key ^= zobrist::BLACK_TO_MOVE;
     }
 
     #[inline(always)]
@@ -70,7 +70,7 @@ impl Position {
         reserve.stones -= (kind != Kind::Cap) as u8;
         reserve.caps -= (kind == Kind::Cap) as u8;
         if KEYED {
-            surface.key ^= hash::placement(square, color, kind);
+            surface.key ^= zobrist::placement(square, color, kind);
         }
         self.stacks[square.index()] = color as u128;
         self.heights[square.index()] = 1;
@@ -80,7 +80,7 @@ impl Position {
     fn place_for_opponent(&mut self, square: Square) {
         self.place::<true>(square, !self.to_move(), Kind::Flat);
         if self.ply() == 1 {
-            self.surface.key ^= hash::SWAP_IN_FORCE;
+            self.surface.key ^= zobrist::SWAP_IN_FORCE;
         } else if self.rules.opening() == Opening::DoubleBlackStack {
             self.surface.reserves[Color::Black.index()].stones -= 1;
             self.surface.tall |= square.bit();
@@ -118,8 +118,9 @@ impl Position {
 
         let top = self.top_kind(from);
         if KEYED {
-            key ^=
-                hash::kind(from, top) ^ hash::kind(square, top) ^ hash::kind(square, self.top_kind(square));
+            key ^= zobrist::kind(from, top)
+                ^ zobrist::kind(square, top)
+                ^ zobrist::kind(square, self.top_kind(square));
             self.surface.key ^= key;
         }
         let surface = &mut self.surface;
@@ -134,7 +135,7 @@ impl Position {
 
     #[inline(always)]
     fn stack_key(&self, square: Square) -> u64 {
-        hash::stack(square, self.stacks[square.index()], self.heights[square.index()])
+        zobrist::stack(square, self.stacks[square.index()], self.heights[square.index()])
     }
 
     // Counts are at most 8. Masking them spares the compiler the case of a shift past one word.

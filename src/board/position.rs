@@ -1,6 +1,6 @@
 //! A position and the questions that can be read straight off it.
 
-use super::{Bitboard, Color, Kind, Opening, Reserve, Rules, Square, bitboard, hash};
+use super::{Bitboard, Color, Kind, Opening, Reserve, Rules, Square, bitboard, zobrist};
 
 /// Everything but the insides of the stacks. Taking a move back restores a copy of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,13 +50,13 @@ impl Position {
     }
 
     pub(super) fn fresh_key(&self) -> u64 {
-        let mut key = hash::rules(&self.rules);
+        let mut key = zobrist::rules(&self.rules);
         for square in bitboard::squares(self.board) {
-            key ^= hash::stack(square, self.stacks[square.index()], self.heights[square.index()]);
-            key ^= hash::kind(square, self.top_kind(square));
+            key ^= zobrist::stack(square, self.stacks[square.index()], self.heights[square.index()]);
+            key ^= zobrist::kind(square, self.top_kind(square));
         }
-        key ^= if self.in_swap() { hash::SWAP_IN_FORCE } else { 0 };
-        key ^ if self.to_move() == Color::Black { hash::BLACK_TO_MOVE } else { 0 }
+        key ^= if self.in_swap() { zobrist::SWAP_IN_FORCE } else { 0 };
+        key ^ if self.to_move() == Color::Black { zobrist::BLACK_TO_MOVE } else { 0 }
     }
 
     #[inline(always)]

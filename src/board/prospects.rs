@@ -22,12 +22,29 @@ impl Prospects {
 
     #[inline(always)]
     pub fn of<T: Tier>(tier: T, position: &Position, color: Color, roads: &Roads) -> Self {
+        let far = beyond(position, roads);
+        Self::from_floods(position, roads, far, tier.flood(far, position.road_pieces(color)))
+    }
+
+    /// The mover's and the opponent's.
+    #[inline(always)]
+    pub fn both<T: Tier>(tier: T, position: &Position, [ours, theirs]: &[Roads; 2]) -> [Self; 2] {
+        let far = [beyond(position, ours), beyond(position, theirs)];
+        let joined = tier.floods(far, position.both_road_pieces());
+        [
+            Self::from_floods(position, ours, far[0], joined[0]),
+            Self::from_floods(position, theirs, far[1], joined[1]),
+        ]
+    }
+
+    #[inline(always)]
+    fn from_floods(
+        position: &Position,
+        roads: &Roads,
+        mut far: [Bitboard; 4],
+        joined: [Bitboard; 4],
+    ) -> Self {
         let (near, empty) = (roads.frontier, position.empty());
-        let mut far = near;
-        for side in &mut far {
-            *side |= neighbours(*side & empty);
-        }
-        let joined = tier.flood(far, position.road_pieces(color));
         for (side, joined) in far.iter_mut().zip(joined) {
             *side = (*side | neighbours(joined)) & position.board();
         }
@@ -55,4 +72,14 @@ impl Prospects {
     pub fn distance(&self) -> u8 {
         self.distances[0].min(self.distances[1])
     }
+}
+
+/// The frontiers, one placement further on.
+#[inline(always)]
+fn beyond(position: &Position, roads: &Roads) -> [Bitboard; 4] {
+    let mut far = roads.frontier;
+    for side in &mut far {
+        *side |= neighbours(*side & position.empty());
+    }
+    far
 }

@@ -26,6 +26,19 @@ pub fn segment(from: Square, direction: Direction, steps: u32) -> Bitboard {
     SEGMENTS[from.index()][direction as usize][steps as usize & 7]
 }
 
+/// Every square in one direction from `from`.
+#[inline(always)]
+pub fn lane(from: Square, direction: Direction) -> Bitboard {
+    segment(from, direction, 7)
+}
+
+/// The direction and the steps from one square to another on its rank or file.
+#[inline(always)]
+pub fn between(from: Square, to: Square) -> (Direction, u32) {
+    let apart = from.index().abs_diff(to.index()) as u32;
+    (Direction::ALL[2 * (apart < 8) as usize + (to < from) as usize], apart % 8 + apart / 8)
+}
+
 static CROSSES: [[Bitboard; 8]; 64] = {
     let mut table = [[0; 8]; 64];
     let mut entry = 0;
@@ -58,15 +71,53 @@ static FREE_STEPS: [[[u8; 2]; 256]; 8] = {
     table
 };
 
+/// The squares of `set` on the file of `from` and on its rank, as a byte each.
+#[inline(always)]
+fn lines(from: Square, set: Bitboard) -> (usize, usize) {
+    // The product gathers one file into the top byte.
+    let file = (set >> from.file() & FILE_A).wrapping_mul(0x0102_0408_1020_4080) >> 56;
+    (file as usize, (set >> (from.rank() * 8)) as u8 as usize)
+}
+
 /// How many squares lie before the first of `blockers`, by direction.
 #[inline(always)]
 pub fn free_steps(from: Square, blockers: Bitboard) -> [u8; 4] {
-    // The product gathers one file into the top byte.
-    let file = (blockers >> from.file() & FILE_A).wrapping_mul(0x0102_0408_1020_4080) >> 56;
-    let rank = (blockers >> (from.rank() * 8)) as u8;
-    let [up, down] = FREE_STEPS[from.rank() as usize][file as usize];
-    let [right, left] = FREE_STEPS[from.file() as usize][rank as usize];
+    let (file, rank) = lines(from, blockers);
+    let [up, down] = FREE_STEPS[from.rank() as usize][file];
+    let [right, left] = FREE_STEPS[from.file() as usize][rank];
     [up, down, right, left]
+}
+
+/// For a place in a line of eight and that line's blockers: the other places, as far as the first blockers.
+static SIGHT: [[u8; 256]; 8] = {
+    let mut table = [[0; 256]; 8];
+    let mut entry = 0;
+    while entry < 8 * 256 {
+        let (place, [up, down]) = (entry / 256, FREE_STEPS[entry / 256][entry % 256]);
+        let span = ((4usize << (place + up as usize)) - 1) ^ ((1 << (place - down as usize)) - 1) >> 1;
+        table[place][entry % 256] = (span ^ 1 << place) as u8;
+        entry += 1;
+    }
+    table
+};
+
+/// A byte as squares of the first file.
+static FILES: [Bitboard; 256] = {
+    let mut table = [0; 256];
+    let mut byte = 1;
+    while byte < 256 {
+        table[byte] = table[byte >> 1] << 8 | byte as u64 & 1;
+        byte += 1;
+    }
+    table
+};
+
+/// The squares in line with `from`, up to and including the first of `blockers` in each direction.
+#[inline(always)]
+pub fn sight(from: Square, blockers: Bitboard) -> Bitboard {
+    let (file, rank) = lines(from, blockers);
+    FILES[SIGHT[from.rank() as usize][file] as usize] << from.file()
+        | (SIGHT[from.file() as usize][rank] as Bitboard) << (8 * from.rank())
 }
 
 /// Patterns by their number of drops, in rising order, so that those of a smaller hand come first.

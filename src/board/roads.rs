@@ -1,7 +1,7 @@
 //! How one colour's pieces connect to the edges.
 
 use super::bitboard::neighbours;
-use super::{Bitboard, Color, Position};
+use super::{Bitboard, Color, Position, Square};
 use crate::cpu::Tier;
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -21,12 +21,33 @@ impl Roads {
     /// Floods `pieces` from `seeds`, which hold the edges or a frontier.
     #[inline(always)]
     pub fn from_seeds<T: Tier>(tier: T, position: &Position, seeds: [Bitboard; 4], pieces: Bitboard) -> Self {
-        let joined = tier.flood(seeds, pieces);
+        Self::from_joined(position, tier.flood(seeds, pieces))
+    }
+
+    /// The mover's and the opponent's.
+    #[inline(always)]
+    pub fn both<T: Tier>(tier: T, position: &Position) -> [Self; 2] {
+        let [ours, theirs] = tier.floods([position.edges(); 2], position.both_road_pieces());
+        [Self::from_joined(position, ours), Self::from_joined(position, theirs)]
+    }
+
+    #[inline(always)]
+    fn from_joined(position: &Position, joined: [Bitboard; 4]) -> Self {
         let mut frontier = position.edges();
         for (frontier, joined) in frontier.iter_mut().zip(joined) {
             *frontier |= neighbours(joined) & position.board();
         }
         Self { joined, frontier }
+    }
+
+    /// What is left at most once `square` is lost.
+    #[inline(always)]
+    pub fn without(&self, position: &Position, square: Square) -> Self {
+        let mut joined = self.joined;
+        for side in &mut joined {
+            *side &= !square.bit();
+        }
+        Self::from_joined(position, joined)
     }
 
     #[inline(always)]
@@ -55,6 +76,12 @@ pub fn spanning([bottom, top, left, right]: [Bitboard; 4]) -> Bitboard {
 }
 
 impl Position {
+    /// The mover's and the opponent's.
+    #[inline(always)]
+    pub(super) fn both_road_pieces(&self) -> [Bitboard; 2] {
+        [self.road_pieces(self.to_move()), self.road_pieces(!self.to_move())]
+    }
+
     /// The groups among `pieces` that link opposite edges.
     #[inline(always)]
     pub fn road_among<T: Tier>(&self, tier: T, pieces: Bitboard) -> Bitboard {
@@ -63,7 +90,11 @@ impl Position {
 
     #[inline(always)]
     pub fn has_road<T: Tier>(&self, tier: T, color: Color) -> bool {
-        let pieces = self.road_pieces(color);
+        self.is_road(tier, self.road_pieces(color))
+    }
+
+    #[inline(always)]
+    pub fn is_road<T: Tier>(&self, tier: T, pieces: Bitboard) -> bool {
         // A road has a piece on every rank or on every file, which few positions do.
         let files = pieces | pieces >> 32;
         let files = files | files >> 16;

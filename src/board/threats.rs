@@ -5,6 +5,17 @@ use super::road_patterns::road_patterns;
 use super::{Bitboard, Color, Direction, Kind, Move, Outcome, Position, Roads, Square, rays};
 use crate::cpu::{Portable, Tier};
 
+/// The squares that a placement must be on, and those that a spread must touch.
+#[derive(Clone, Copy, Debug)]
+pub struct Zones {
+    pub placements: Bitboard,
+    pub spreads: Bitboard,
+}
+
+impl Zones {
+    pub const EVERYWHERE: Self = Self { placements: Bitboard::MAX, spreads: Bitboard::MAX };
+}
+
 impl Position {
     /// A move by which `color`, if it had the turn, would complete its road. `roads` are `color`'s.
     ///
@@ -22,16 +33,22 @@ impl Position {
         let pieces = self.road_pieces(color);
         let steppers = pieces & neighbours(gaps & !self.nobles())
             | pieces & self.caps() & neighbours(gaps & self.walls());
+        // Sifting the stacks first spares a branch on each.
+        let mut hopeful = 0;
         for from in squares(self.owned(color) & self.tall() | steppers) {
-            let (hand, beneath) = (self.hand(from), self.pieces_of(color, from) >> 1);
-            let in_range = rays::cross(from, hand) & !pieces;
-            // With no friend under the top, a spread gains one square at most.
-            let possible = if beneath & ((1 << hand) - 1) == 0 {
-                pieces & from.bit() != 0 && in_range & gaps != 0
-            } else {
-                roads.could_be_bridged_by(in_range)
+            let friends = (self.pieces_of(color, from) >> 1 & ((1 << self.hand(from)) - 1)).count_ones();
+            // The top can gain one square, and each friend can gain another or hold the origin.
+            let in_range = (self.range(from) | from.bit()) & !pieces;
+            let spare = friends + (pieces & from.bit() != 0) as u32;
+            let possible = match spare {
+                0 => false,
+                1 => in_range & roads.without(self, from).gaps() != 0,
+                _ => roads.could_be_bridged_by(in_range),
             };
-            if possible && let Some(mv) = self.road_by_spread(tier, color, roads, from) {
+            hopeful |= (possible as u64) << from.index();
+        }
+        for from in squares(hopeful) {
+            if let Some(mv) = self.road_by_spread(tier, color, roads, from) {
                 return Some(mv);
             }
         }
@@ -40,23 +57,29 @@ impl Position {
 
     #[inline(always)]
     fn road_by_spread<T: Tier>(&self, tier: T, color: Color, roads: &Roads, from: Square) -> Option<Move> {
-        let (hand, beneath, free) =
-            (self.hand(from), self.pieces_of(color, from) >> 1, self.free_steps(from));
+        let (hand, beneath, range) = (self.hand(from), self.pieces_of(color, from) >> 1, self.range(from));
         let missing = !self.road_pieces(color);
+        let mut directions = 0u64;
         for direction in Direction::ALL {
-            let free = free[direction as usize];
-            let mut steps = self.reach(from, direction, free);
-            while steps > 0
-                && roads.could_be_bridged_by((from.bit() | rays::segment(from, direction, steps)) & missing)
-            {
-                for &pattern in road_patterns(beneath, hand, steps, steps > free as u32) {
+            let lane = range & rays::lane(from, direction);
+            let hopeful = (lane != 0) & roads.could_be_bridged_by((from.bit() | lane) & missing);
+            directions |= (hopeful as u64) << direction as u32;
+        }
+        while directions != 0 {
+            let direction = Direction::ALL[directions.trailing_zeros() as usize % 4];
+            directions &= directions - 1;
+            for steps in (1..(range & rays::lane(from, direction)).count_ones() + 1).rev() {
+                let entered = rays::segment(from, direction, steps);
+                if !roads.could_be_bridged_by((from.bit() | entered) & missing) {
+                    break;
+                }
+                for &pattern in road_patterns(beneath, hand, steps, entered & self.walls() != 0) {
                     let mv = Move::spread(from, direction, pattern);
                     let after = self.road_pieces_after(color, mv);
-                    if roads.could_be_bridged_by(after & missing) && self.road_among(tier, after) != 0 {
+                    if roads.could_be_bridged_by(after & missing) && self.is_road(tier, after) {
                         return Some(mv);
                     }
                 }
-                steps -= 1;
             }
         }
         None
@@ -154,17 +177,20 @@ impl Position {
 
     /// Where placements and spreads must touch so as not to lose to `threat`, if there is one.
     #[inline(always)]
-    pub fn candidate_zones<T: Tier>(&self, tier: T, threat: Option<Move>) -> (Bitboard, Bitboard) {
+    pub fn candidate_zones<T: Tier>(&self, tier: T, threat: Option<Move>) -> Zones {
         match threat {
-            Some(threat) if !self.could_end_on_flats() => self.defence_zones(tier, threat),
-            _ => (self.board, self.board),
+            Some(threat) if !self.could_end_on_flats() => {
+                let (placements, spreads) = self.defence_zones(tier, threat);
+                Zones { placements, spreads }
+            }
+            _ => Zones::EVERYWHERE,
         }
     }
 
     /// Adds every legal move to `moves`, or under a `threat` at least those that do not lose to it.
     #[inline(always)]
     pub fn push_candidates<T: Tier>(&self, tier: T, threat: Option<Move>, moves: &mut Vec<Move>) {
-        let (placements, spreads) = self.candidate_zones(tier, threat);
+        let Zones { placements, spreads } = self.candidate_zones(tier, threat);
         self.for_each_placement(placements, &mut |mv| moves.push(mv));
         self.for_each_spread(spreads, &mut |mv| moves.push(mv));
     }

@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use anyhow::Result;
 
 use super::common::parse_evaluation;
+use crate::cpu::Cpu;
 use crate::engine::{Engine, Evaluation, Report, bench};
 
 #[derive(clap::Args)]
@@ -24,12 +25,22 @@ pub struct Args {
     /// Do not use this CPU's SIMD instructions; the node count stays the same
     #[arg(long)]
     portable: bool,
+    /// Use this tier of SIMD instructions, such as `avx2` [default: the fastest that this CPU has]
+    #[arg(long, conflicts_with = "portable", value_parser = parse_tier)]
+    tier: Option<Cpu>,
+}
+
+fn parse_tier(text: &str) -> Result<Cpu, String> {
+    let present: Vec<_> = Cpu::tiers().into_iter().filter_map(|(name, tier)| Some((name, tier?))).collect();
+    let names: Vec<_> = present.iter().map(|&(name, _)| name).collect();
+    let found = present.iter().find(|(name, _)| *name == text);
+    found.map(|&(_, tier)| tier).ok_or_else(|| format!("this CPU has {}", names.join(", ")))
 }
 
 pub fn run(args: Args) -> Result<()> {
     let mut engine = Engine::new();
     engine.set_evaluation(args.evaluation);
-    engine.set_portable(args.portable);
+    engine.set_cpu(if args.portable { Cpu::Portable } else { args.tier.unwrap_or_else(Cpu::detect) });
     engine.set_network_file(args.network.as_deref())?;
     let mut total = Report::default();
     for game in bench::games().filter(|game| args.size.is_none_or(|size| size == game.rules().size())) {

@@ -1,30 +1,50 @@
-//! The aligned blocks of numbers that the network kernels work on.
+//! The aligned blocks of numbers that the kernels work on.
 
 /// An activation of 1.0 in an accumulator, and a weight of 1.0.
 pub const ONE: i16 = 1024;
+/// The numbers in a `Row`. Every layer is a whole number of rows wide.
+pub const LANES: usize = 32;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(C, align(64))]
-pub struct Lanes<const N: usize>(pub [i16; N]);
+pub struct Row(pub [i16; LANES]);
 
-impl<const N: usize> Lanes<N> {
-    pub const ZERO: Self = Self([0; N]);
+impl Row {
+    pub const ZERO: Self = Self([0; LANES]);
 }
 
-/// The unit of an accumulator.
-pub type Block = Lanes<64>;
-/// The unit of the small layers.
-pub type Narrow = Lanes<32>;
+/// A dot product that is not yet added up: only the total of the eight numbers has a meaning.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(C, align(32))]
+pub struct Partial(pub [i32; 8]);
 
-/// The rows that inputs can add to a block.
-pub const ROWS: usize = 2048;
+impl Partial {
+    #[inline(always)]
+    pub fn total(self) -> i32 {
+        self.0.into_iter().fold(0, i32::wrapping_add)
+    }
+}
 
-/// One input's row for each of the eight blocks of an accumulator.
-pub type Images = [u16; 8];
+/// A byte for each square. The compiler turns its loops into vector instructions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(C, align(64))]
+pub struct Plane(pub [u8; 64]);
 
-/// Rows to add to an accumulator and to take from it.
-pub struct Change<'a> {
-    pub rows: &'a [Block; ROWS],
-    pub added: &'a [Images],
-    pub removed: &'a [Images],
+impl Plane {
+    #[inline(always)]
+    pub fn zip(mut self, other: Self, combine: impl Fn(u8, u8) -> u8) -> Self {
+        for index in 0..64 {
+            self.0[index] = combine(self.0[index], other.0[index]);
+        }
+        self
+    }
+}
+
+impl std::ops::Add for Plane {
+    type Output = Self;
+
+    #[inline(always)]
+    fn add(self, other: Self) -> Self {
+        self.zip(other, u8::wrapping_add)
+    }
 }

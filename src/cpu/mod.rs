@@ -1,51 +1,98 @@
-//! Detects CPU features and holds the SIMD kernels, their portable twins and all `unsafe` code.
+//! Detects CPU features, and holds the SIMD primitives, their portable twins and all `unsafe` code.
 #![allow(unsafe_code)]
 
 #[cfg(target_arch = "x86_64")]
 mod avx2;
+#[cfg(target_arch = "x86_64")]
+mod avx512;
 mod lanes;
 mod memory;
 mod portable;
 #[cfg(test)]
 mod tests;
 
-pub use lanes::{Block, Change, Images, Lanes, Narrow, ONE, ROWS};
+pub use lanes::{LANES, ONE, Partial, Plane, Row};
 pub use memory::{HugePage, zeroed_words};
 pub use portable::Portable;
 
 /// A set of CPU features. A value of the type proves that this machine has them.
 ///
 /// Features reach only code that is inlined into [`Tier::run`], so hot functions are
-/// `#[inline(always)]` and recursive ones re-enter through `run`.
+/// `#[inline(always)]` and recursive ones re-enter through `run`. `Portable` is the specification.
 pub trait Tier: Copy + Send + Sync {
+    /// A `Row` held in registers.
+    type Vector: Copy;
+    /// A 32-bit sum for each lane of a `Row`, in an order of the tier's own.
+    type Sums: Copy;
+    /// How many `Vector`s half of the registers hold.
+    const VECTORS: usize;
+
     /// Calls `work`, compiled with this tier's features.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;
 
-    /// Grows each seed orthogonally through the squares of `through`, until it stops.
-    fn flood(self, seeds: [u64; 4], through: u64) -> [u64; 4];
+    fn load(self, row: &Row) -> Self::Vector;
 
-    /// Starts loading `value` into the cache.
-    fn prefetch<T>(self, value: &T);
+    fn store(self, vector: Self::Vector) -> Row;
 
-    /// Writes `from` plus `change` to `to`. Returns the sum over the eight blocks of each lane
-    /// clamped to 0..=1 and squared, on a scale of `ONE / 2`. Sums wrap, here and below.
-    fn accumulate(self, from: &[Block; 8], to: &mut [Block; 8], change: &Change<'_>) -> Block;
-
-    /// Adds a matrix product to `sums`. Each row of `weights` serves two inputs, interleaved.
-    fn multiply(self, inputs: &[i16; 32], weights: &[Block; 16], sums: &mut [i32; 32]);
-
-    /// A `Narrow` held in registers.
-    type Vector: Copy;
-
-    fn load(self, lanes: &Narrow) -> Self::Vector;
-
-    /// The sums of `multiply` on the scale of `ONE`, within 16 either side of zero.
-    fn narrow(self, sums: &[i32; 32]) -> Self::Vector;
-
+    /// Wraps, so that `sub` undoes it.
     fn add(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
 
+    fn sub(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+
+    fn saturating_add(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+
+    /// Each lane clamped to `0..=ONE` and squared, on a scale of `ONE / 2`.
+    fn squared_clipped_relu(self, vector: Self::Vector) -> Self::Vector;
+
+    /// The product of `inputs` and a matrix, added to `sums`. Each pair of rows in `weights` serves
+    /// two inputs: their weights for output 0, then for output 1, and so on.
+    fn multiply(self, sums: Self::Sums, inputs: &Row, weights: &[[Row; 2]; LANES / 2]) -> Self::Sums;
+
+    fn zero_sums(self) -> Self::Sums;
+
+    /// The sums on the scale of `ONE`, within 16 either side of zero.
+    fn narrow(self, sums: Self::Sums) -> Self::Vector;
+
     /// The dot product of `weights` with the positive lanes of `values`.
-    fn rectified_dot(self, values: Self::Vector, weights: &Narrow) -> i32;
+    fn rectified_dot(self, values: Self::Vector, weights: Self::Vector) -> Partial;
+
+    #[inline(always)]
+    fn totals(self, partials: &[Partial; 8]) -> [i32; 8] {
+        partials.map(Partial::total)
+    }
+
+    /// The larger and the smaller number of each lane.
+    #[inline(always)]
+    fn order(self, left: [u32; 8], right: [u32; 8]) -> [[u32; 8]; 2] {
+        [u32::max, u32::min].map(|pick| std::array::from_fn(|lane| pick(left[lane], right[lane])))
+    }
+
+    /// Lane `i` of the result is lane `i ^ mask`.
+    #[inline(always)]
+    fn swap_lanes(self, lanes: [u32; 8], mask: usize) -> [u32; 8] {
+        std::array::from_fn(|lane| lanes[(lane ^ mask) % 8])
+    }
+
+    /// `value` on the squares of `set`, and 0 elsewhere.
+    #[inline(always)]
+    fn plane(self, set: u64, value: u8) -> Plane {
+        portable::plane(set, value)
+    }
+
+    /// Grows each seed orthogonally through the squares of its `through`, until all have stopped.
+    #[inline(always)]
+    fn floods<const N: usize>(self, seeds: [[u64; 4]; N], through: [u64; N]) -> [[u64; 4]; N] {
+        portable::floods(seeds, through)
+    }
+
+    #[inline(always)]
+    fn flood(self, seeds: [u64; 4], through: u64) -> [u64; 4] {
+        self.floods([seeds], [through])[0]
+    }
+
+    /// Starts loading `value` into the cache.
+    #[inline(always)]
+    fn prefetch<T>(self, _value: &T) {}
 }
 
 /// Work that can be done on any tier.
@@ -60,16 +107,25 @@ pub enum Cpu {
     Portable,
     #[cfg(target_arch = "x86_64")]
     Avx2(avx2::Avx2),
+    #[cfg(target_arch = "x86_64")]
+    Avx512(avx512::Avx512),
 }
 
 impl Cpu {
+    /// The tiers of this architecture by name, slowest first, with `None` for those that this machine lacks.
+    pub fn tiers() -> Vec<(&'static str, Option<Self>)> {
+        vec![
+            ("portable", Some(Self::Portable)),
+            #[cfg(target_arch = "x86_64")]
+            ("avx2", avx2::Avx2::detect().map(Self::Avx2)),
+            #[cfg(target_arch = "x86_64")]
+            ("avx512", avx512::Avx512::detect().map(Self::Avx512)),
+        ]
+    }
+
     /// The fastest tier this machine can run.
     pub fn detect() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(tier) = avx2::Avx2::detect() {
-            return Self::Avx2(tier);
-        }
-        Self::Portable
+        Self::tiers().into_iter().rev().find_map(|(_, tier)| tier).unwrap_or(Self::Portable)
     }
 
     pub fn dispatch<J: Job>(self, job: J) -> J::Output {
@@ -77,6 +133,8 @@ impl Cpu {
             Self::Portable => job.run(Portable),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(tier) => job.run(tier),
+            #[cfg(target_arch = "x86_64")]
+            Self::Avx512(tier) => job.run(tier),
         }
     }
 }

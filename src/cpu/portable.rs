@@ -1,90 +1,120 @@
-//! The kernels in plain Rust: the specification, and the path on every CPU without AVX2.
+//! The primitives in plain Rust: the specification, and the path on every CPU without a tier of its own.
 
-use super::{Block, Change, FIRST_FILE, LAST_FILE, Narrow, ONE, ROWS, Tier};
+use super::{FIRST_FILE, LANES, LAST_FILE, ONE, Partial, Plane, Row, Tier};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Portable;
 
+type Vector = [i16; LANES];
+
 impl Tier for Portable {
+    type Vector = Vector;
+    type Sums = [i32; LANES];
+    const VECTORS: usize = 2;
+
     #[inline(never)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {
         work()
     }
 
-    #[inline]
-    fn flood(self, seeds: [u64; 4], through: u64) -> [u64; 4] {
-        let mut reached = seeds.map(|seed| seed & through);
-        loop {
-            let grown = reached
-                .map(|r| (r | r << 8 | r >> 8 | (r << 1 & !FIRST_FILE) | (r >> 1 & !LAST_FILE)) & through);
-            if grown == reached {
-                return reached;
-            }
-            reached = grown;
-        }
+    #[inline(always)]
+    fn load(self, row: &Row) -> Vector {
+        row.0
     }
 
     #[inline(always)]
-    fn prefetch<T>(self, _value: &T) {}
+    fn store(self, vector: Vector) -> Row {
+        Row(vector)
+    }
+
+    #[inline(always)]
+    fn add(self, left: Vector, right: Vector) -> Vector {
+        zip(left, right, i16::wrapping_add)
+    }
+
+    #[inline(always)]
+    fn sub(self, left: Vector, right: Vector) -> Vector {
+        zip(left, right, i16::wrapping_sub)
+    }
+
+    #[inline(always)]
+    fn saturating_add(self, left: Vector, right: Vector) -> Vector {
+        zip(left, right, i16::saturating_add)
+    }
+
+    #[inline(always)]
+    fn squared_clipped_relu(self, mut vector: Vector) -> Vector {
+        for lane in &mut vector {
+            // (x * x + 1024) >> 11, by way of the high half of a 16-bit product, which every CPU has.
+            let value = (*lane).clamp(0, ONE) as u16 * 8;
+            *lane = (((value as u32 * value as u32) >> 16) as i16 + 1) >> 1;
+        }
+        vector
+    }
 
     #[inline]
-    fn accumulate(self, from: &[Block; 8], to: &mut [Block; 8], change: &Change<'_>) -> Block {
-        let mut pooled = Block::ZERO;
-        for image in 0..8 {
-            let mut block = from[image];
-            for (inputs, sign) in [(change.added, 1), (change.removed, -1)] {
-                for images in inputs {
-                    for (lane, weight) in
-                        block.0.iter_mut().zip(&change.rows[images[image] as usize % ROWS].0)
-                    {
-                        *lane = lane.wrapping_add(weight.wrapping_mul(sign));
-                    }
+    fn multiply(self, mut sums: [i32; LANES], inputs: &Row, weights: &[[Row; 2]; LANES / 2]) -> [i32; LANES] {
+        for (&[first, second], rows) in inputs.0.as_chunks().0.iter().zip(weights) {
+            for (sums, row) in sums.chunks_mut(LANES / 2).zip(rows) {
+                for (sum, &[a, b]) in sums.iter_mut().zip(row.0.as_chunks().0) {
+                    *sum = sum.wrapping_add(first as i32 * a as i32).wrapping_add(second as i32 * b as i32);
                 }
             }
-            to[image] = block;
-            for (sum, lane) in pooled.0.iter_mut().zip(block.0) {
-                let value = lane.clamp(0, ONE) as i32;
-                *sum += ((value * value + 1024) >> 11) as i16;
-            }
         }
-        pooled
+        sums
+    }
+
+    #[inline(always)]
+    fn zero_sums(self) -> [i32; LANES] {
+        [0; LANES]
     }
 
     #[inline]
-    fn multiply(self, inputs: &[i16; 32], weights: &[Block; 16], sums: &mut [i32; 32]) {
-        for (&[first, second], row) in inputs.as_chunks().0.iter().zip(weights) {
-            for (sum, &[a, b]) in sums.iter_mut().zip(row.0.as_chunks().0) {
-                *sum = sum.wrapping_add(first as i32 * a as i32).wrapping_add(second as i32 * b as i32);
-            }
-        }
-    }
-
-    type Vector = [i16; 32];
-
-    #[inline(always)]
-    fn load(self, lanes: &Narrow) -> [i16; 32] {
-        lanes.0
-    }
-
-    #[inline(always)]
-    fn narrow(self, sums: &[i32; 32]) -> [i16; 32] {
+    fn narrow(self, sums: [i32; LANES]) -> Vector {
         sums.map(|sum| (sum >> 8).clamp(i16::MIN.into(), i16::MAX.into()) as i16 >> 1)
     }
 
     #[inline(always)]
-    fn add(self, mut left: [i16; 32], right: [i16; 32]) -> [i16; 32] {
-        for (left, right) in left.iter_mut().zip(right) {
-            *left = left.wrapping_add(right);
-        }
-        left
-    }
-
-    #[inline(always)]
-    fn rectified_dot(self, values: [i16; 32], weights: &Narrow) -> i32 {
+    fn rectified_dot(self, values: Vector, weights: Vector) -> Partial {
         let mut sum = 0i32;
-        for (value, weight) in values.into_iter().zip(weights.0) {
+        for (value, weight) in values.into_iter().zip(weights) {
             sum = sum.wrapping_add(value.max(0) as i32 * weight as i32);
         }
-        sum
+        Partial([sum, 0, 0, 0, 0, 0, 0, 0])
     }
+}
+
+#[inline(always)]
+fn zip(mut left: Vector, right: Vector, combine: impl Fn(i16, i16) -> i16) -> Vector {
+    for (left, right) in left.iter_mut().zip(right) {
+        *left = combine(*left, right);
+    }
+    left
+}
+
+#[inline]
+pub fn plane(set: u64, value: u8) -> Plane {
+    let mut plane = Plane([0; 64]);
+    for (bytes, rank) in plane.0.as_chunks_mut().0.iter_mut().zip(set.to_le_bytes()) {
+        // Spreads the eight bits of the rank over eight bytes.
+        let spread = (rank as u64 * FIRST_FILE) & 0x8040_2010_0804_0201;
+        *bytes = (((spread + 0x7f7f_7f7f_7f7f_7f7f) >> 7 & FIRST_FILE) * value as u64).to_le_bytes();
+    }
+    plane
+}
+
+#[inline]
+pub fn floods<const N: usize>(mut seeds: [[u64; 4]; N], through: [u64; N]) -> [[u64; 4]; N] {
+    for (reached, through) in seeds.iter_mut().zip(through) {
+        *reached = reached.map(|seed| seed & through);
+        loop {
+            let grown = reached
+                .map(|r| (r | r << 8 | r >> 8 | (r << 1 & !FIRST_FILE) | (r >> 1 & !LAST_FILE)) & through);
+            if grown == *reached {
+                break;
+            }
+            *reached = grown;
+        }
+    }
+    seeds
 }

@@ -1,14 +1,35 @@
+use std::fmt::Debug;
+use std::ops::RangeInclusive;
+
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Block, Change, Cpu, Images, Job, Lanes, Portable, ROWS, Tier};
+use super::{Cpu, Job, Plane, Portable, Row, Tier};
 
-struct Flood([u64; 4], u64);
+/// Holds every tier that this machine can run to the portable one, and names the others.
+fn compare<J: Job<Output: PartialEq + Debug> + Clone>(jobs: impl Iterator<Item = J> + Clone) {
+    for (name, tier) in Cpu::tiers() {
+        let Some(tier) = tier else {
+            eprintln!("not tested: this machine lacks the {name} tier");
+            continue;
+        };
+        for job in jobs.clone() {
+            assert_eq!(tier.dispatch(job.clone()), job.run(Portable), "on {name}");
+        }
+    }
+}
 
-impl Job for Flood {
-    type Output = [u64; 4];
-    fn run<T: Tier>(self, tier: T) -> [u64; 4] {
-        tier.run(|| tier.flood(self.0, self.1))
+#[derive(Clone)]
+struct Bitboards(u64);
+
+impl Job for Bitboards {
+    type Output = ([[u64; 4]; 2], Plane, [[u32; 8]; 2]);
+    fn run<T: Tier>(self, tier: T) -> Self::Output {
+        let mut rng = ChaCha8Rng::seed_from_u64(self.0);
+        let dense = if self.0 == 0 { u64::MAX } else { rng.random::<u64>() | rng.random::<u64>() };
+        let seeds = [1, 1 << 63, 0xff, 1 << rng.random_range(0..64)];
+        let ordered = tier.order(rng.random(), tier.swap_lanes(rng.random(), self.0 as usize % 8));
+        (tier.floods([seeds; 2], [rng.random(), dense]), tier.plane(dense, rng.random()), ordered)
     }
 }
 
@@ -18,48 +39,43 @@ fn a_flood_does_not_wrap_around_the_board() {
 }
 
 #[test]
-fn the_detected_tier_floods_like_the_portable_one() {
-    let mut rng = ChaCha8Rng::seed_from_u64(1);
-    for case in 0..5000 {
-        let through = if case == 0 { u64::MAX } else { rng.random::<u64>() | rng.random::<u64>() };
-        let seeds = [1, 1 << 63, 0xff, 1 << rng.random_range(0..64)];
-        assert_eq!(Cpu::detect().dispatch(Flood(seeds, through)), Portable.flood(seeds, through));
-    }
+fn a_plane_marks_the_squares_of_its_set() {
+    let marked = |index| if [0, 9, 63].contains(&index) { 200 } else { 0 };
+    assert_eq!(Portable.plane(1 | 1 << 9 | 1 << 63, 200), Plane(std::array::from_fn(marked)));
 }
 
-/// Runs every network kernel on seeded numbers from a range.
-struct Kernels(u64, std::ops::RangeInclusive<i16>);
+#[test]
+fn every_tier_treats_bitboards_like_the_portable_one() {
+    compare((0..5000).map(Bitboards));
+}
 
-impl Job for Kernels {
-    type Output = ([Block; 8], Block, [i32; 32], i32);
+/// Runs every network primitive on seeded numbers from a range.
+#[derive(Clone)]
+struct Primitives(u64, RangeInclusive<i16>);
+
+impl Job for Primitives {
+    type Output = ([Row; 5], [i32; 8], i32);
     fn run<T: Tier>(self, tier: T) -> Self::Output {
         let mut rng = ChaCha8Rng::seed_from_u64(self.0);
-        let images: [Images; 7] =
-            std::array::from_fn(|_| std::array::from_fn(|_| rng.random_range(0..ROWS as u16)));
-        let rows: Vec<Block> =
-            (0..ROWS).map(|_| Lanes(std::array::from_fn(|_| rng.random_range(self.1.clone())))).collect();
-        let narrow = |row: usize| Lanes(*rows[row].0.first_chunk().unwrap());
-        let change = Change { rows: rows.first_chunk().unwrap(), added: &images[..4], removed: &images[4..] };
-        let (mut to, mut sums) = ([Block::ZERO; 8], [7; 32]);
-        let pooled = tier.accumulate(rows.first_chunk().unwrap(), &mut to, &change);
-        tier.multiply(&narrow(9).0, rows.last_chunk().unwrap(), &mut sums);
-        (
-            to,
-            pooled,
-            sums,
-            tier.rectified_dot(tier.add(tier.load(&narrow(10)), tier.narrow(&sums)), &narrow(12)),
-        )
+        let mut row = || Row(std::array::from_fn(|_| rng.random_range(self.1.clone())));
+        let (a, b, weights) = (row(), row(), std::array::from_fn(|_| [row(), row()]));
+        let (left, right) = (tier.load(&a), tier.load(&b));
+        let product = tier.multiply(tier.multiply(tier.zero_sums(), &a, &weights), &b, &weights);
+        let vectors = [
+            tier.add(left, right),
+            tier.sub(left, right),
+            tier.saturating_add(left, right),
+            tier.squared_clipped_relu(left),
+            tier.narrow(product),
+        ];
+        let dots = std::array::from_fn(|_| tier.rectified_dot(tier.load(&row()), right));
+        (vectors.map(|vector| tier.store(vector)), tier.totals(&dots), dots[0].total())
     }
 }
 
 #[test]
-fn the_detected_network_kernels_equal_the_portable_ones() {
-    for range in [-600..=600, i16::MIN..=i16::MAX, i16::MIN..=i16::MIN, i16::MAX..=i16::MAX] {
-        for seed in 0..8 {
-            assert_eq!(
-                Cpu::detect().dispatch(Kernels(seed, range.clone())),
-                Kernels(seed, range.clone()).run(Portable)
-            );
-        }
+fn every_tier_computes_like_the_portable_one() {
+    for range in [-1200..=1200, i16::MIN..=i16::MAX, i16::MIN..=i16::MIN, i16::MAX..=i16::MAX] {
+        compare((0..40).map(|seed| Primitives(seed, range.clone())));
     }
 }

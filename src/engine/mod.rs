@@ -19,7 +19,7 @@ use crate::eval::network::{Weights, embedded};
 pub use crate::eval::{Evaluation, Wdl};
 use crate::game::Game;
 use crate::platform::{self, Instant};
-use crate::search::{self, Memory, Misjudgement, Table, Task};
+use crate::search::{self, Misjudgement, Task, ThreadData, TranspositionTable};
 pub use crate::search::{Clock, Limits, Line, Report, Score, Stop};
 
 /// A setting that was refused. The engine keeps its former value.
@@ -39,9 +39,9 @@ pub struct SettingError(String);
 /// # Ok::<(), waystone::GameError>(())
 /// ```
 pub struct Engine {
-    table: Table,
+    table: TranspositionTable,
     hash_megabytes: usize,
-    memories: Vec<Memory>,
+    threads: Vec<ThreadData>,
     lines: usize,
     move_overhead: Duration,
     evaluation: Evaluation,
@@ -72,9 +72,10 @@ impl Engine {
     /// One thread, one line and full strength.
     pub fn new() -> Self {
         Self {
-            table: Table::new(Self::DEFAULT_HASH_MEGABYTES).expect("memory for the default hash table"),
+            table: TranspositionTable::new(Self::DEFAULT_HASH_MEGABYTES)
+                .expect("memory for the default hash table"),
             hash_megabytes: Self::DEFAULT_HASH_MEGABYTES,
-            memories: vec![Memory::default()],
+            threads: vec![ThreadData::default()],
             lines: 1,
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
             evaluation: Evaluation::default(),
@@ -92,7 +93,7 @@ impl Engine {
         if within("the hash size in MB", megabytes, Self::MAX_HASH_MEGABYTES)? != self.hash_megabytes {
             let refusal =
                 || SettingError(format!("there is not enough memory for a hash table of {megabytes} MB"));
-            self.table = Table::new(megabytes).ok_or_else(refusal)?;
+            self.table = TranspositionTable::new(megabytes).ok_or_else(refusal)?;
             self.hash_megabytes = megabytes;
         }
         Ok(())
@@ -100,7 +101,7 @@ impl Engine {
 
     pub fn set_threads(&mut self, threads: usize) -> Result<(), SettingError> {
         let most = if platform::HAS_THREADS { Self::MAX_THREADS } else { 1 };
-        self.memories.resize_with(within("the number of threads", threads, most)?, Memory::default);
+        self.threads.resize_with(within("the number of threads", threads, most)?, ThreadData::default);
         Ok(())
     }
 
@@ -157,9 +158,14 @@ impl Engine {
         self.seed = seed;
     }
 
-    /// Turns the SIMD code off or on. Results are the same either way.
+    /// Turns the SIMD code off or on.
     pub(crate) fn set_portable(&mut self, portable: bool) {
-        self.cpu = if portable { Cpu::Portable } else { Cpu::detect() };
+        self.set_cpu(if portable { Cpu::Portable } else { Cpu::detect() });
+    }
+
+    /// Results are the same on every tier.
+    pub(crate) fn set_cpu(&mut self, cpu: Cpu) {
+        self.cpu = cpu;
     }
 
     /// Forgets earlier searches.
@@ -170,7 +176,7 @@ impl Engine {
 
     fn forget(&mut self) {
         self.table.clear();
-        self.memories.iter_mut().for_each(Memory::clear);
+        self.threads.iter_mut().for_each(ThreadData::clear);
     }
 
     /// Searches until a limit is reached, `stop` is set or the position is solved, and calls
@@ -200,7 +206,7 @@ impl Engine {
         let handicap = Handicap::new(self.skill, self.seed.unwrap_or(self.game_seed), game.position());
         if let Some(handicap) = handicap {
             self.forget();
-            let evaluator = &mut self.memories[0].evaluator;
+            let evaluator = &mut self.threads[0].evaluator;
             evaluator.start(network.as_ref(), 0);
             if let Some(line) =
                 handicap.careless_line(game.position(), evaluator).filter(|_| limits.search_moves.is_empty())
@@ -210,13 +216,13 @@ impl Engine {
                     selective_depth: 1,
                     nodes: 1,
                     lines: vec![line],
-                    evaluation: self.memories[0].evaluator.kind(),
+                    evaluation: self.threads[0].evaluator.kind(),
                     ..Report::default()
                 };
             }
         }
         let narrowed = handicap.map(|handicap| handicap.narrow(limits));
-        let threads = if handicap.is_some() { 1 } else { self.memories.len() };
+        let threads = if handicap.is_some() { 1 } else { self.threads.len() };
         let bias = |mv| handicap.map_or(0, |handicap| handicap.misjudgement(mv));
         let task = Task {
             position: game.position(),
@@ -232,7 +238,7 @@ impl Engine {
             network: network.as_ref(),
             cpu: self.cpu,
         };
-        search::search(&task, &mut self.table, &mut self.memories[..threads], on_iteration)
+        search::search(&task, &mut self.table, &mut self.threads[..threads], on_iteration)
     }
 
     /// Refuses a loaded network that games under these rules would not use.

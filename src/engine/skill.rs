@@ -4,7 +4,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Limits, Line};
-use crate::board::{Move, Position, Prospects};
+use crate::board::{Move, Position, Prospects, Zones};
 use crate::cpu::Portable;
 use crate::eval::{Evaluator, Outlook};
 
@@ -74,8 +74,8 @@ impl Handicap {
         let unseen = Prospects { distances: [Prospects::FAR; 2], ..Prospects::default() };
         let outlook = Outlook { theirs: unseen, threat: None, ..Outlook::of(Portable, position, Move::NONE) };
         let mut moves = Vec::new();
-        evaluator.rank(Portable, position, &outlook, (position.board(), position.board()), &mut moves);
-        let (mv, _) = moves.into_iter().max_by_key(|&(mv, prior)| prior + self.misjudgement(mv))?;
+        evaluator.rank(Portable, position, &outlook, Zones::EVERYWHERE, &mut moves);
+        let mv = moves.into_iter().max_by_key(|ranked| ranked.prior() + self.misjudgement(ranked.mv()))?.mv();
         Some(Line::new(evaluator.evaluate(Portable, position, &outlook), vec![mv], position))
     }
 

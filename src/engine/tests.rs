@@ -102,7 +102,7 @@ fn one_thread_is_deterministic_on_every_cpu_tier_and_after_other_games() {
         for game in bench::games().step_by(2) {
             let mut fresh = Engine::new();
             fresh.set_evaluation(evaluation);
-            fresh.set_portable(true);
+            fresh.set_cpu(crate::cpu::Cpu::Portable);
             let [first, second] = [&mut fresh, &mut used]
                 .map(|engine| Report { time: Duration::ZERO, ..bench::search(engine, &game, 4) });
             assert_eq!(first, second);

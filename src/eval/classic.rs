@@ -1,8 +1,8 @@
 //! The hand-written evaluation and move ranking, for any size and reserves.
 
-use super::{MoveSink, Outlook};
+use super::Outlook;
 use crate::board::bitboard::{FILE_A, RANK_1, neighbours, shift, squares};
-use crate::board::{Bitboard, Color, Direction, Kind, Move, Position, Prospects, rays};
+use crate::board::{Bitboard, Color, Direction, Kind, Move, Position, Prospects, Zones, rays};
 
 const TEMPO: i32 = 55;
 const WALL: i32 = 45;
@@ -84,15 +84,15 @@ fn centre(position: &Position) -> (Bitboard, Bitboard) {
     (inner, inner & !neighbours(rim))
 }
 
-/// Shows `sink` the moves that touch the zones, each with its prior.
+/// Shows `add` the moves that touch the zones, each with its prior.
 #[inline(always)]
-pub fn rank(position: &Position, outlook: &Outlook, zones: (Bitboard, Bitboard), sink: &mut impl MoveSink) {
+pub fn rank(position: &Position, outlook: &Outlook, zones: Zones, mut add: impl FnMut(Move, i32)) {
     let us = position.to_move();
     let (inner, theirs) = (centre(position).0, position.owned(!us));
     let (beside_ours, beside_theirs) = (neighbours(position.road_pieces(us)), neighbours(theirs));
     let beside_prize = neighbours(position.flats(!us) & position.tall());
     let [flat, wall, cap] = position.placeable_kinds();
-    for square in squares(position.empty() & zones.0) {
+    for square in squares(position.empty() & zones.placements) {
         let on = |set: Bitboard| (set >> square.index() & 1) as i32;
         let blocks = 90 * on(outlook.theirs.builders) + 40 * on(outlook.theirs.links);
         let builds = 160 * on(outlook.ours.builders)
@@ -100,16 +100,16 @@ pub fn rank(position: &Position, outlook: &Outlook, zones: (Bitboard, Bitboard),
             + 50 * on(inner)
             + 60 * on(beside_ours);
         if flat {
-            sink.add(Move::place(square, Kind::Flat), blocks + builds);
+            add(Move::place(square, Kind::Flat), blocks + builds);
         }
         if wall {
-            sink.add(
+            add(
                 Move::place(square, Kind::Wall),
                 blocks + 140 * on(beside_prize) + 70 * on(beside_theirs) - 450,
             );
         }
         if cap {
-            sink.add(Move::place(square, Kind::Cap), blocks + builds + 140 * on(beside_prize) - 200);
+            add(Move::place(square, Kind::Cap), blocks + builds + 140 * on(beside_prize) - 200);
         }
     }
     if position.in_swap() {
@@ -127,8 +127,8 @@ pub fn rank(position: &Position, outlook: &Outlook, zones: (Bitboard, Bitboard),
     for direction in Direction::ALL {
         for to in squares(shift(lone, direction) & position.board() & !position.nobles()) {
             let from = to.step(direction, u32::MAX);
-            if (from.bit() | to.bit()) & zones.1 != 0 {
-                sink.add(Move::spread(from, direction, 1), tempting(to.bit(), to.bit()));
+            if (from.bit() | to.bit()) & zones.spreads != 0 {
+                add(Move::spread(from, direction, 1), tempting(to.bit(), to.bit()));
             }
         }
     }
@@ -139,7 +139,7 @@ pub fn rank(position: &Position, outlook: &Outlook, zones: (Bitboard, Bitboard),
             let free = free[direction as usize];
             for steps in 1..position.reach(from, direction, free) + 1 {
                 let path = rays::segment(from, direction, steps);
-                if (from.bit() | path) & zones.1 == 0 {
+                if (from.bit() | path) & zones.spreads == 0 {
                     continue;
                 }
                 let (base, lone_top) =
@@ -149,7 +149,7 @@ pub fn rank(position: &Position, outlook: &Outlook, zones: (Bitboard, Bitboard),
                     let shown =
                         count((pattern as u32 & ours).into()) - count((pattern as u32 & theirs).into());
                     if pattern & lone_top == lone_top {
-                        sink.add(Move::spread(from, direction, pattern), base + 260 * shown);
+                        add(Move::spread(from, direction, pattern), base + 260 * shown);
                     }
                 }
             }

@@ -1,17 +1,23 @@
 //! Scores positions and ranks moves, from the side of the player to move.
 
 mod classic;
+mod input_groups;
 pub mod network;
+pub mod nnue;
 mod outlook;
+pub mod policy;
+mod ranked;
 mod wdl;
 
 use std::sync::Arc;
 
-use network::{Accumulators, Network};
+use network::Network;
+use nnue::accumulator::Accumulators;
 pub use outlook::Outlook;
+pub use ranked::Ranked;
 pub use wdl::{Wdl, WdlModel};
 
-use crate::board::{Bitboard, Move, Position};
+use crate::board::{Bitboard, Position, Zones};
 use crate::cpu::Tier;
 
 /// An evaluation is the log-odds of the mover's expected score, times this.
@@ -39,30 +45,19 @@ impl std::fmt::Display for Evaluation {
     }
 }
 
-/// Receives moves with their priors: the logarithm of the odds of being best, times `SCALE`.
-pub trait MoveSink {
-    fn add(&mut self, mv: Move, prior: i32);
-}
-
-impl MoveSink for Vec<(Move, i32)> {
-    #[inline(always)]
-    fn add(&mut self, mv: Move, prior: i32) {
-        self.push((mv, prior));
-    }
-}
-
 /// Evaluates the positions along one search path, by a network or else by the classic terms.
 #[derive(Default)]
 pub struct Evaluator {
     network: Option<Arc<Network>>,
     accumulators: Accumulators,
+    scratch: policy::Scratch,
 }
 
 impl Evaluator {
     /// Starts a path of at most `plies` moves. The network must be one for the size searched.
     pub fn start(&mut self, network: Option<&Arc<Network>>, plies: usize) {
         self.network = network.cloned();
-        self.accumulators.start(network.map(Arc::as_ref), plies);
+        self.accumulators.start(network.map_or(&[], |network| &network.nnue.transformer.banks), plies);
     }
 
     #[inline(always)]
@@ -88,7 +83,7 @@ impl Evaluator {
     #[inline(always)]
     pub fn evaluate<T: Tier>(&mut self, tier: T, position: &Position, outlook: &Outlook) -> i32 {
         let evaluation = match &self.network {
-            Some(network) => self.accumulators.evaluate(tier, network, position, outlook),
+            Some(network) => network.nnue.evaluate(tier, &mut self.accumulators, position, outlook),
             None => classic::evaluate(position, outlook),
         };
         evaluation.clamp(-LIMIT, LIMIT)
@@ -97,24 +92,26 @@ impl Evaluator {
     /// Spares the positions after this one some work, if it was not evaluated.
     #[inline(always)]
     pub fn refresh<T: Tier>(&mut self, tier: T, position: &Position) {
-        if let Some(network) = &self.network {
-            self.accumulators.refresh(tier, network, position);
+        if let Some(network) = &self.network
+            && !self.accumulators.is_current()
+        {
+            self.accumulators.update::<T, false>(tier, &network.nnue.transformer, position);
         }
     }
 
-    /// Shows `sink` the placements on the first zone, and the spreads that touch the second.
+    /// Adds the moves that touch the zones to `ranked`.
     #[inline(always)]
     pub fn rank<T: Tier>(
-        &self,
+        &mut self,
         tier: T,
         position: &Position,
         outlook: &Outlook,
-        zones: (Bitboard, Bitboard),
-        sink: &mut impl MoveSink,
+        zones: Zones,
+        ranked: &mut Vec<Ranked>,
     ) {
         match &self.network {
-            Some(network) => network.rank(tier, position, outlook, zones, sink),
-            None => classic::rank(position, outlook, zones, sink),
+            Some(network) => network.policy.rank(tier, (position, outlook), zones, &mut self.scratch, ranked),
+            None => classic::rank(position, outlook, zones, |mv, prior| ranked.push(Ranked::new(mv, prior))),
         }
     }
 }

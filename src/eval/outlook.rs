@@ -16,30 +16,12 @@ pub struct Outlook {
 impl Outlook {
     #[inline(always)]
     pub fn of<T: Tier>(tier: T, position: &Position, previous: Move) -> Self {
-        let us = position.to_move();
-        Self::from_roads(
-            tier,
-            position,
-            &Roads::of(tier, position, us),
-            &Roads::of(tier, position, !us),
-            previous,
-        )
+        Self::from_roads(tier, position, &Roads::both(tier, position), previous)
     }
 
     #[inline(always)]
-    pub fn from_roads<T: Tier>(
-        tier: T,
-        position: &Position,
-        ours: &Roads,
-        theirs: &Roads,
-        previous: Move,
-    ) -> Self {
-        let us = position.to_move();
-        Self {
-            ours: Prospects::of(tier, position, us, ours),
-            theirs: Prospects::of(tier, position, !us, theirs),
-            threat: position.road_in_one(tier, !us, theirs),
-            previous,
-        }
+    pub fn from_roads<T: Tier>(tier: T, position: &Position, roads: &[Roads; 2], previous: Move) -> Self {
+        let [ours, theirs] = Prospects::both(tier, position, roads);
+        Self { ours, theirs, threat: position.road_in_one(tier, !position.to_move(), &roads[1]), previous }
     }
 }

@@ -78,6 +78,7 @@ impl Deepening<'_, '_> {
                 reduction: 0,
                 on_pv: true,
                 expects_cut: false,
+                roadless: false,
             };
             let score = tier.run(
                 #[inline(always)]
@@ -109,7 +110,7 @@ impl Deepening<'_, '_> {
 
     fn report(&mut self, depth: u32, moves: &[RootMove]) -> Report {
         let line = |root: &RootMove| {
-            let moves = std::iter::once(root.mv).chain(root.sequel.iter().copied()).collect();
+            let moves = std::iter::once(root.mv).chain(root.pv.iter().copied()).collect();
             Line::new(biased(root.score, -root.bias), moves, self.task.position)
         };
         Report {
@@ -119,7 +120,7 @@ impl Deepening<'_, '_> {
             time: self.worker.shared.started.elapsed(),
             hash_full: self.worker.shared.table.fullness(),
             lines: moves.iter().map(line).collect(),
-            evaluation: self.worker.memory.evaluator.kind(),
+            evaluation: self.worker.thread.evaluator.kind(),
         }
     }
 }

@@ -1,4 +1,5 @@
-//! Which moves have lately caused cut-offs: on their own, as replies, and as sequels to their player's last move.
+//! The history heuristic: which moves have lately caused cut-offs, on their own and after each of the
+//! last two moves (continuation history).
 
 use super::parameters;
 use crate::board::{Color, Move};
@@ -32,14 +33,11 @@ impl History {
         self.after.as_flattened_mut().as_flattened_mut().fill(0);
     }
 
-    /// In the units of a move's prior.
+    /// The tables for `color`'s moves at one node.
     #[inline(always)]
-    pub fn score(&self, color: Color, recent: Recent, mv: Move) -> i32 {
-        let after = |back: usize| self.after[context(color, recent[back])][back][outline(mv)] as i32;
-        let weighted = (self.by_move[color.index()][slot(mv)] as i32 + after(0))
-            * parameters::history_weight()
-            + after(1) * parameters::sequel_weight();
-        weighted >> LIMIT.ilog2()
+    pub fn after(&self, color: Color, recent: Recent) -> NodeHistory<'_> {
+        let continuations = [0, 1].map(|back| &self.after[context(color, recent[back])][back]);
+        NodeHistory { by_move: &self.by_move[color.index()], continuations }
     }
 
     /// Rewards `best`, and punishes the moves that were tried before it.
@@ -65,6 +63,22 @@ impl History {
         for (back, earlier) in recent.into_iter().enumerate() {
             pull(&mut self.after[context(color, earlier)][back][outline(mv)], bonus);
         }
+    }
+}
+
+pub struct NodeHistory<'a> {
+    by_move: &'a [i16; MOVE_SLOTS],
+    continuations: [&'a [i16; OUTLINES]; 2],
+}
+
+impl NodeHistory<'_> {
+    /// In the units of a move's prior.
+    #[inline(always)]
+    pub fn score(&self, mv: Move) -> i32 {
+        let after = |back: usize| self.continuations[back][outline(mv)] as i32;
+        let weighted = (self.by_move[slot(mv)] as i32 + after(0)) * parameters::history_weight()
+            + after(1) * parameters::continuation_weight();
+        weighted >> LIMIT.ilog2()
     }
 }
 

@@ -1,22 +1,23 @@
 //! Iterative-deepening alpha-beta search. It reports through a callback and never prints.
 
-mod appraisals;
 mod corrections;
 mod deepening;
+mod eval_cache;
 mod history;
 mod limits;
 mod node;
 mod parameters;
 mod picker;
+mod policy_cache;
 mod pruning;
 mod report;
 mod root;
 mod score;
+mod selection;
 mod shortcuts;
-mod shortlists;
-mod table;
 mod threads;
 mod time;
+mod transposition;
 #[cfg(feature = "tuning")]
 pub mod tuning;
 mod worker;
@@ -24,9 +25,9 @@ mod worker;
 pub use limits::{Clock, Limits, Stop};
 pub use report::{Line, Report};
 pub use score::Score;
-pub use table::Table;
 pub use threads::{Misjudgement, Task, search};
-pub use worker::Memory;
+pub use transposition::TranspositionTable;
+pub use worker::ThreadData;
 
 /// The longest path the search follows.
 const MAX_PLY: usize = 120;

@@ -1,4 +1,4 @@
-//! The search of one position.
+//! The principal variation search (PVS) of one position.
 //!
 //! Proven scores stay true because nothing is pruned until some move is known not to lose, and no
 //! shortcut returns a proven score that a real line has not produced.
@@ -7,14 +7,14 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
-use super::appraisals::Appraisal;
+use super::eval_cache::Appraisal;
 use super::history::Recent;
 use super::picker::Sources;
 use super::pruning::{self, Pruning};
 use super::score::{self, INFINITE, PROVEN, WIN};
 use super::shortcuts::table_settles;
-use super::table::{Bound, Entry};
-use super::worker::{Memory, Worker};
+use super::transposition::{Bound, Entry};
+use super::worker::{Ply, ThreadData, Worker};
 use super::{MAX_PLY, parameters};
 use crate::board::{Move, Roads};
 use crate::cpu::Tier;
@@ -37,6 +37,8 @@ pub struct Node {
     pub reduction: i32,
     pub on_pv: bool,
     pub expects_cut: bool,
+    /// Known in advance: nobody has a road, and the mover has none in one move.
+    pub roadless: bool,
 }
 
 impl Node {
@@ -59,6 +61,7 @@ impl Node {
             reduction: 0,
             on_pv: self.on_pv,
             expects_cut: !self.on_pv && !self.expects_cut,
+            roadless: false,
         }
     }
 }
@@ -77,11 +80,11 @@ impl Worker<'_> {
     ) -> i32 {
         self.keys.push(self.position.key());
         let before = self.position.play(mv);
-        if let Some(slot) = self.memory.appraisals.slot(self.position.key()) {
-            tier.prefetch(slot);
-        }
-        self.memory.evaluator.push(mv.touched());
-        let mut full = node.child(mv);
+        tier.prefetch(self.thread.eval_cache.slot(self.position.key()));
+        self.thread.evaluator.push(mv.touched());
+        // A placement opens no road for the opponent. Only at the root can it complete the mover's own.
+        let roadless = node.ply > 0 && !mv.is_spread() && !self.thread.plies[node.ply].threatened;
+        let mut full = Node { roadless, ..node.child(mv) };
         if full.depth > 0 {
             self.shared.table.prefetch(tier, self.position.key());
         }
@@ -100,7 +103,7 @@ impl Worker<'_> {
         if first || (node.on_pv && score > node.alpha) {
             score = -self.search(tier, &mut { full });
         }
-        self.memory.evaluator.pop();
+        self.thread.evaluator.pop();
         self.position.undo(mv, before);
         self.keys.pop();
         score
@@ -120,7 +123,7 @@ impl Worker<'_> {
     fn enter<T: Tier>(&mut self, tier: T, node: &mut Node) -> i32 {
         let ply = node.ply;
         if node.on_pv {
-            self.memory.plies[ply].line.clear();
+            self.thread.plies[ply].line.clear();
             self.selective_depth = self.selective_depth.max(ply);
         }
         if self.count_node() {
@@ -129,14 +132,15 @@ impl Worker<'_> {
         if self.is_repetition(ply, node.reversible) {
             return 0;
         }
-        let Appraisal { evaluation, threatened } = match self.memory.appraisals.get(self.position.key()) {
+        self.thread.plies[ply].outlook = None;
+        let Appraisal { evaluation, threatened } = match self.thread.eval_cache.get(self.position.key()) {
             Some(appraisal) => appraisal,
             None => match self.appraise(tier, node) {
                 Continue(appraisal) => appraisal,
                 Break(score) => return score,
             },
         };
-        let corrected = evaluation + self.memory.corrections.get(&self.position, node.previous);
+        let corrected = evaluation + self.thread.corrections.get(&self.position, node.previous);
         let evaluation = score::faded(corrected, node.reversible);
         if node.reduction > 0 {
             node.depth = pruning::reduced_depth(node, threatened, evaluation - node.beta);
@@ -145,6 +149,7 @@ impl Worker<'_> {
         if node.depth <= horizon || ply >= MAX_PLY {
             return evaluation;
         }
+        self.thread.plies[ply].threatened = threatened;
         tier.run(
             #[inline(always)]
             || self.expand(tier, *node, evaluation, !threatened),
@@ -154,8 +159,8 @@ impl Worker<'_> {
     /// Breaks with the score if the game is over or the mover wins at once.
     #[inline(always)]
     fn appraise<T: Tier>(&mut self, tier: T, node: &Node) -> ControlFlow<i32, Appraisal> {
+        let roads @ [ours, theirs] = &Roads::both(tier, &self.position);
         let (position, us, ply) = (&self.position, self.position.to_move(), node.ply);
-        let (ours, theirs) = (Roads::of(tier, position, us), Roads::of(tier, position, !us));
         if theirs.is_complete() {
             return Break(ply as i32 - WIN);
         }
@@ -165,16 +170,25 @@ impl Worker<'_> {
         if let Some(outcome) = position.flat_outcome() {
             return Break(score::of_outcome(outcome, us, ply));
         }
-        if let Some(win) = position.win_in_one(tier, &ours) {
+        let road = if node.roadless { None } else { position.road_in_one(tier, us, ours) };
+        if let Some(win) = road.or_else(
+            #[inline(always)]
+            || position.flat_win_in_one(),
+        ) {
             if node.on_pv {
-                self.memory.plies[ply].line.push(win);
+                self.thread.plies[ply].line.push(win);
             }
             return Break(WIN - ply as i32 - 1);
         }
-        let outlook = Outlook::from_roads(tier, position, &ours, &theirs, node.previous);
-        let evaluation = self.memory.evaluator.evaluate(tier, position, &outlook);
+        let outlook =
+            self.thread.plies[ply].outlook.insert(Outlook::from_roads(tier, position, roads, node.previous));
+        if outlook.threat.is_some() && (1 - parameters::quiescence_plies()..=0).contains(&node.depth) {
+            // The defences will be searched, and nothing past the horizon looks at this evaluation.
+            return Continue(Appraisal { evaluation: 0, threatened: true });
+        }
+        let evaluation = self.thread.evaluator.evaluate(tier, position, outlook);
         let appraisal = Appraisal { evaluation, threatened: outlook.threat.is_some() };
-        self.memory.appraisals.put(position.key(), appraisal);
+        self.thread.eval_cache.put(position.key(), appraisal);
         Continue(appraisal)
     }
 
@@ -186,7 +200,7 @@ impl Worker<'_> {
         if node.alpha >= fastest_win {
             return fastest_win;
         }
-        if let Some(slot) = self.memory.shortlists.slot(self.position.key()) {
+        if let Some(slot) = self.thread.policy_cache.slot(self.position.key()) {
             tier.prefetch(slot);
         }
         let entry = self.shared.table.probe(self.position.key(), node.ply);
@@ -196,19 +210,19 @@ impl Worker<'_> {
             return entry.score;
         }
 
-        let improving = node.ply >= 2 && evaluation > self.memory.plies[node.ply - 2].evaluation;
-        self.memory.plies[node.ply].evaluation = evaluation;
+        let improving = node.ply >= 2 && evaluation > self.thread.plies[node.ply - 2].evaluation;
+        self.thread.plies[node.ply].evaluation = evaluation;
         let estimate = match entry {
             Some(entry) if entry.score.abs() < PROVEN && entry.settles(evaluation) => entry.score,
             _ => evaluation,
         };
-        if quiet && let Some(score) = self.try_standing(tier, &node, estimate, improving) {
+        if quiet && let Some(score) = self.reverse_futility_pruning(tier, &node, estimate, improving) {
             return score;
         }
 
         let table_move = entry.map_or(Move::NONE, |entry| entry.mv);
         if table_move == Move::NONE
-            && node.depth >= parameters::table_reduction_depth()
+            && node.depth >= parameters::internal_iterative_reduction_depth()
             && (node.on_pv || node.expects_cut)
         {
             node.depth -= 1;
@@ -227,22 +241,23 @@ impl Worker<'_> {
     ) -> i32 {
         let (ply, depth) = (node.ply, node.depth);
         if depth >= parameters::refresh_depth() {
-            self.memory.evaluator.refresh(tier, &self.position);
+            self.thread.evaluator.refresh(tier, &self.position);
         }
         let reach = evaluation + parameters::futility_base() + parameters::futility_margin() * depth;
         let futile = quiet && depth <= parameters::futility_depth() && reach <= node.alpha;
-        let pruning = Pruning::new(&node, futile, self.memory.evaluator.has_network());
-        let killer = self.memory.plies[ply].killer.filter(|_| quiet);
-        self.memory.plies[ply].picker.start(table_move, killer.unwrap_or(Move::NONE));
+        let pruning = Pruning::new(&node, futile, self.thread.evaluator.has_network());
+        let killer = self.thread.plies[ply].killer.filter(|_| quiet);
+        self.thread.plies[ply].picker.start(table_move, killer.unwrap_or(Move::NONE));
 
         let mut best = Entry { mv: Move::NONE, score: -INFINITE, depth, bound: Bound::Upper };
         let mut failed = ArrayVec::<Move, 32>::new();
         let mut tried = 0;
-        while tried < pruning.allowance || best.score <= -PROVEN {
-            let Memory { history, shortlists, plies, evaluator, .. } = &mut *self.memory;
+        while tried < pruning.late_move_count || best.score <= -PROVEN {
+            let ThreadData { history, policy_cache, plies, evaluator, .. } = &mut *self.thread;
+            let (Ply { picker, outlook, .. }, position) = (&mut plies[ply], &self.position);
             let mut sources =
-                Sources { position: &self.position, recent: node.recent(), evaluator, history, shortlists };
-            let Some(pick) = plies[ply].picker.next(tier, &mut sources) else { break };
+                Sources { position, outlook, recent: node.recent(), evaluator, history, policy_cache };
+            let Some(pick) = picker.next(tier, &mut sources) else { break };
             if pick.rank_gap > pruning.widest_gap && best.score > -PROVEN {
                 break;
             }
@@ -251,7 +266,7 @@ impl Worker<'_> {
             if self.aborted {
                 return 0;
             }
-            // A move that loses on the spot uses up none of the allowance.
+            // A move that loses on the spot uses up none of the late_move_count.
             tried += (score > ply as i32 + 2 - WIN) as i32;
             best.score = best.score.max(score);
             if score > node.alpha {
@@ -262,9 +277,9 @@ impl Worker<'_> {
                 if score >= node.beta {
                     best.bound = Bound::Lower;
                     if quiet {
-                        self.memory.plies[ply].killer = Some(pick.mv);
+                        self.thread.plies[ply].killer = Some(pick.mv);
                     }
-                    self.memory.history.update(
+                    self.thread.history.update(
                         self.position.to_move(),
                         node.recent(),
                         pick.mv,
@@ -277,13 +292,13 @@ impl Worker<'_> {
             let _ = failed.try_push(pick.mv);
         }
         if best.bound == Bound::Upper && depth > 0 && ply >= 2 && node.previous != Move::NONE {
-            self.memory.history.praise(!self.position.to_move(), node.earlier, node.previous, depth);
+            self.thread.history.praise(!self.position.to_move(), node.earlier, node.previous, depth);
         }
         if !quiet {
             // The moves that were left out lose to the threat.
             best.score = best.score.max(ply as i32 + 2 - WIN);
         } else if best.score.abs() < PROVEN && best.settles(evaluation) {
-            self.memory.corrections.learn(&self.position, node.previous, best.score - evaluation, depth);
+            self.thread.corrections.learn(&self.position, node.previous, best.score - evaluation, depth);
         }
         self.shared.table.store(self.position.key(), ply, best);
         best.score

@@ -52,7 +52,7 @@ parameters! {
     /// A lead over beta that is worth one more ply of reduction.
     null_move_surplus = 150;
     /// From this depth, a node without a move from the table loses a ply.
-    table_reduction_depth = 5;
+    internal_iterative_reduction_depth = 5;
     futility_depth = 4;
     futility_base = 100;
     futility_margin = 110;
@@ -83,7 +83,7 @@ parameters! {
     classic_relief = 200;
     /// Prior units for a full history entry.
     history_weight = 440;
-    sequel_weight = 250;
+    continuation_weight = 250;
     history_bonus = 300;
     history_bonus_limit = 2500;
     /// Sixteenths of the bonus, taken from each move that failed.

@@ -1,4 +1,4 @@
-//! How many of a node's moves are searched, and how deeply.
+//! Late move pruning and late move reductions: how many of a node's moves are searched, and how deeply.
 
 use super::node::Node;
 use super::parameters;
@@ -7,7 +7,7 @@ use super::parameters;
 #[derive(Clone, Copy)]
 pub struct Pruning {
     /// Moves searched before the rest are dropped.
-    pub allowance: i32,
+    pub late_move_count: i32,
     /// Moves that rank further than this below the best are dropped.
     pub widest_gap: i32,
     depth: i32,
@@ -31,7 +31,7 @@ impl Pruning {
         let gap = parameters::rank_gap_base() + parameters::rank_gap_factor() * (depth + node.on_pv as i32);
         Self {
             // Past the horizon, one defence that holds is enough.
-            allowance: if depth == 0 { breadth / 16 } else { quarters * share * breadth / 1024 },
+            late_move_count: if depth == 0 { breadth / 16 } else { quarters * share * breadth / 1024 },
             widest_gap: gap * breadth / 16,
             depth,
             base_reduction: parameters::reduction_base()

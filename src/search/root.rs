@@ -8,14 +8,14 @@ use super::pruning::Pruning;
 use super::score::{self, INFINITE, PROVEN, WIN};
 use super::threads::Task;
 use super::worker::Worker;
-use crate::board::{Move, Roads};
+use crate::board::{Move, Roads, Zones};
 use crate::cpu::Tier;
 use crate::eval::{LIMIT, Outlook};
 
 pub struct RootMove {
     pub mv: Move,
     /// What follows `mv`, as far as it is known.
-    pub sequel: Vec<Move>,
+    pub pv: Vec<Move>,
     /// The last exact score, lower bound or proof of a loss, `bias` included.
     pub score: i32,
     /// A misjudgement of this move, added to unproven scores.
@@ -29,20 +29,27 @@ impl Worker<'_> {
     #[inline(always)]
     pub fn root_moves<T: Tier>(&mut self, tier: T, task: &Task<'_>) -> Vec<RootMove> {
         let outlook = Outlook::of(tier, &self.position, task.previous());
-        self.memory.evaluator.start(task.network, MAX_PLY);
-        let evaluation = self.memory.evaluator.evaluate(tier, &self.position, &outlook);
-        self.memory.plies[0].evaluation = evaluation;
-        let (mut moves, everywhere) = (Vec::new(), self.position.board());
-        self.memory.evaluator.rank(tier, &self.position, &outlook, (everywhere, everywhere), &mut moves);
+        self.thread.evaluator.start(task.network, MAX_PLY);
+        let evaluation = self.thread.evaluator.evaluate(tier, &self.position, &outlook);
+        self.thread.plies[0].evaluation = evaluation;
+        let mut moves = Vec::new();
+        self.thread.evaluator.rank(tier, &self.position, &outlook, Zones::EVERYWHERE, &mut moves);
         let chosen = &task.limits.search_moves;
-        if moves.iter().any(|(mv, _)| chosen.contains(mv)) {
-            moves.retain(|(mv, _)| chosen.contains(mv));
+        if moves.iter().any(|ranked| chosen.contains(&ranked.mv())) {
+            moves.retain(|ranked| chosen.contains(&ranked.mv()));
         }
         let table_move = self.shared.table.probe(self.position.key(), 0).map(|entry| entry.mv);
 
         let (us, reversible) = (self.position.to_move(), task.reversible_plies());
         let mut ranked = Vec::with_capacity(moves.len());
-        for (mv, prior) in moves {
+        // Ties keep the order of the move generator.
+        moves.sort_by_key(|ranked| match ranked.mv() {
+            mv if mv.is_spread() => {
+                (3 + mv.square().index(), mv.direction() as usize, mv.distance(), mv.pattern())
+            }
+            mv => (mv.kind() as usize, mv.square().index(), 0, 0),
+        });
+        for (mv, prior) in moves.into_iter().map(|ranked| (ranked.mv(), ranked.prior())) {
             self.keys.push(self.position.key());
             let before = self.position.play(mv);
             let (known, reply) = match self.position.outcome_on(tier) {
@@ -57,7 +64,7 @@ impl Worker<'_> {
             self.keys.pop();
             let score = known.unwrap_or(evaluation);
             let bias = task.misjudgement.map_or(0, |weak| (weak.bias)(mv));
-            let root = RootMove { mv, sequel: Vec::from_iter(reply), score, bias, nodes: 0 };
+            let root = RootMove { mv, pv: Vec::from_iter(reply), score, bias, nodes: 0 };
             ranked.push((Reverse((score, Some(mv) == table_move, prior)), root));
         }
         ranked.sort_by_key(|(order, _)| *order);
@@ -75,9 +82,9 @@ impl Worker<'_> {
         at_least: i32,
     ) -> i32 {
         let mut best = -INFINITE;
-        let pruning = Pruning::new(&node, false, self.memory.evaluator.has_network());
+        let pruning = Pruning::new(&node, false, self.thread.evaluator.has_network());
         for index in 0..moves.len() {
-            if index as i32 >= pruning.allowance.max(at_least) && best > -PROVEN {
+            if index as i32 >= pruning.late_move_count.max(at_least) && best > -PROVEN {
                 break;
             }
             let (root, reduction) = (&mut moves[index], pruning.reduction(index as i32, 0));
@@ -92,7 +99,7 @@ impl Worker<'_> {
             best = best.max(score);
             if score > node.alpha {
                 root.score = score;
-                root.sequel.clone_from(&self.memory.plies[1].line);
+                root.pv.clone_from(&self.thread.plies[1].line);
                 moves[..=index].rotate_right(1);
                 node.alpha = score;
                 if score >= node.beta {
@@ -100,7 +107,7 @@ impl Worker<'_> {
                 }
             } else if score <= -PROVEN && root.score > -PROVEN {
                 root.score = score;
-                root.sequel.clear();
+                root.pv.clear();
             }
         }
         best

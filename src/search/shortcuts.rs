@@ -1,9 +1,10 @@
-//! The ways to settle a node without searching its moves.
+//! The ways to settle a node without searching its moves: transposition table cut-offs, reverse
+//! futility pruning and null move pruning.
 
 use super::node::Node;
 use super::parameters;
 use super::score::PROVEN;
-use super::table::Entry;
+use super::transposition::Entry;
 use super::worker::Worker;
 use crate::board::Move;
 use crate::cpu::Tier;
@@ -25,7 +26,7 @@ pub fn table_settles(entry: &Entry, node: &Node) -> bool {
 impl Worker<'_> {
     /// The score of an unthreatened node whose `estimate` lies so far above beta that it needs no moves.
     #[inline(always)]
-    pub fn try_standing<T: Tier>(
+    pub fn reverse_futility_pruning<T: Tier>(
         &mut self,
         tier: T,
         node: &Node,
@@ -43,12 +44,12 @@ impl Worker<'_> {
         if node.depth <= parameters::reverse_futility_depth() && estimate - margin >= node.beta {
             return Some((estimate + node.beta) / 2);
         }
-        self.try_passing(tier, node, estimate)
+        self.null_move_pruning(tier, node, estimate)
     }
 
     /// A position that holds beta even after a pass needs no full search.
     #[inline(always)]
-    fn try_passing<T: Tier>(&mut self, tier: T, node: &Node, estimate: i32) -> Option<i32> {
+    fn null_move_pruning<T: Tier>(&mut self, tier: T, node: &Node, estimate: i32) -> Option<i32> {
         // With the end in sight, having to move can be what loses.
         let unsafe_to_pass = self.position.in_swap() || self.position.could_end_on_flats();
         if node.depth < parameters::null_move_depth() || node.previous == Move::NONE || unsafe_to_pass {
@@ -57,7 +58,7 @@ impl Worker<'_> {
         let surplus = ((estimate - node.beta) / parameters::null_move_surplus()).min(3);
         let depth = (node.depth - parameters::null_move_reduction() - node.depth / 4 - surplus).max(0);
         self.position.pass();
-        let score = -self.search(tier, &mut Node { depth, ..node.child(Move::NONE) });
+        let score = -self.search(tier, &mut Node { depth, roadless: true, ..node.child(Move::NONE) });
         self.position.undo_pass();
         (score >= node.beta).then_some(if score >= PROVEN { node.beta } else { score })
     }

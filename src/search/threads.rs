@@ -2,13 +2,12 @@
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::thread;
 use std::time::Duration;
 
 use super::deepening::Deepening;
 use super::time::Budget;
-use super::worker::{Memory, Shared, Worker};
-use super::{Limits, Report, Stop, Table};
+use super::worker::{Shared, ThreadData, Worker};
+use super::{Limits, Report, Stop, TranspositionTable};
 use crate::board::{Move, Position};
 use crate::cpu::Cpu;
 use crate::eval::network::Network;
@@ -53,14 +52,14 @@ impl Task<'_> {
     }
 }
 
-/// Searches on one thread for each of `memories`, the first of them on the calling thread.
+/// Searches on one thread for each of `threads`, the first of them on the calling thread.
 pub fn search(
     task: &Task<'_>,
-    table: &mut Table,
-    memories: &mut [Memory],
+    table: &mut TranspositionTable,
+    threads: &mut [ThreadData],
     on_iteration: &mut dyn FnMut(&Report),
 ) -> Report {
-    let Some((main, helpers)) = memories.split_first_mut() else { return Report::default() };
+    let Some((main, helpers)) = threads.split_first_mut() else { return Report::default() };
     table.start_search();
     let budget = task.limits.clock.map(|clock| Budget::new(clock, task.move_overhead, task.position));
     let shared = &Shared {
@@ -74,11 +73,11 @@ pub fn search(
     };
     // The clock may only cut a weak player off, or its choice would depend on the machine's speed.
     let budget = budget.filter(|_| task.misjudgement.is_none());
-    let mut report = thread::scope(|scope| {
-        for memory in helpers {
-            let worker = Worker::new(shared, memory, task.position, task.earlier_keys);
+    let mut report = std::thread::scope(|scope| {
+        for thread in helpers {
+            let worker = Worker::new(shared, thread, task.position, task.earlier_keys);
             let helper = move || task.cpu.dispatch(Deepening { worker, task, budget, on_iteration: None });
-            if let Err(error) = thread::Builder::new().spawn_scoped(scope, helper) {
+            if let Err(error) = std::thread::Builder::new().spawn_scoped(scope, helper) {
                 log::warn!("searching with fewer threads: {error}");
                 break;
             }

@@ -3,25 +3,25 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::appraisals::Appraisals;
 use super::corrections::Corrections;
+use super::eval_cache::EvalCache;
 use super::history::History;
 use super::picker::Picker;
-use super::shortlists::Shortlists;
-use super::{MAX_PLY, Stop, Table};
+use super::policy_cache::PolicyCache;
+use super::{MAX_PLY, Stop, TranspositionTable};
 use crate::board::{Move, Position};
-use crate::eval::Evaluator;
+use crate::eval::{Evaluator, Outlook};
 use crate::platform::Instant;
 
 /// How often the clock and the stop flag are looked at.
 const POLL_NODES: u64 = 256;
 
 /// What one thread keeps from search to search.
-pub struct Memory {
+pub struct ThreadData {
     pub(super) history: History,
     pub(super) corrections: Corrections,
-    pub(super) appraisals: Appraisals,
-    pub(super) shortlists: Shortlists,
+    pub(super) eval_cache: EvalCache,
+    pub(super) policy_cache: PolicyCache,
     pub(super) plies: Vec<Ply>,
     pub evaluator: Evaluator,
 }
@@ -32,36 +32,39 @@ pub(super) struct Ply {
     /// The best line from this ply on.
     pub line: Vec<Move>,
     pub evaluation: i32,
+    pub threatened: bool,
+    /// `None` if the evaluation came from the cache.
+    pub outlook: Option<Outlook>,
     /// The last move to cut off at this ply.
     pub killer: Option<Move>,
 }
 
-impl Default for Memory {
+impl Default for ThreadData {
     fn default() -> Self {
         let plies = (0..=MAX_PLY).map(|_| Ply::default()).collect();
         Self {
             history: History::default(),
             corrections: Corrections::default(),
-            appraisals: Appraisals::default(),
-            shortlists: Shortlists::default(),
+            eval_cache: EvalCache::default(),
+            policy_cache: PolicyCache::default(),
             plies,
             evaluator: Evaluator::default(),
         }
     }
 }
 
-impl Memory {
+impl ThreadData {
     pub fn clear(&mut self) {
         self.history.clear();
         self.corrections.clear();
-        self.appraisals.clear();
-        self.shortlists.clear();
+        self.eval_cache.clear();
+        self.policy_cache.clear();
     }
 }
 
 /// What the threads of one search share.
 pub struct Shared<'a> {
-    pub table: &'a Table,
+    pub table: &'a TranspositionTable,
     pub stop: &'a Stop,
     pub started: Instant,
     pub time_limit: Option<Duration>,
@@ -72,7 +75,7 @@ pub struct Shared<'a> {
 
 pub struct Worker<'a> {
     pub shared: &'a Shared<'a>,
-    pub memory: &'a mut Memory,
+    pub thread: &'a mut ThreadData,
     pub position: Position,
     /// The keys of all earlier positions, of the game and then of the search path.
     pub keys: Vec<u64>,
@@ -85,13 +88,18 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(shared: &'a Shared<'a>, memory: &'a mut Memory, position: &Position, keys: &[u64]) -> Self {
+    pub fn new(
+        shared: &'a Shared<'a>,
+        thread: &'a mut ThreadData,
+        position: &Position,
+        keys: &[u64],
+    ) -> Self {
         let (position, keys) = (position.clone(), keys.to_vec());
-        memory.plies.iter_mut().for_each(|ply| ply.killer = None);
+        thread.plies.iter_mut().for_each(|ply| ply.killer = None);
         let next_poll = POLL_NODES.min(shared.node_limit);
         Self {
             shared,
-            memory,
+            thread,
             position,
             keys,
             nodes: 0,
@@ -153,7 +161,7 @@ impl<'a> Worker<'a> {
     /// Makes `mv` and the next ply's line the line of `ply`.
     #[inline(always)]
     pub fn extend_line(&mut self, ply: usize, mv: Move) {
-        let (here, deeper) = self.memory.plies.split_at_mut(ply + 1);
+        let (here, deeper) = self.thread.plies.split_at_mut(ply + 1);
         let line = &mut here[ply].line;
         line.clear();
         line.push(mv);

@@ -3,8 +3,8 @@
 use super::model::{Example, Model, Row, activate, add, add_scaled, through_activation};
 use crate::board::Move;
 use crate::cpu::Portable;
-use crate::eval::network::move_inputs::{self, RowSums};
 use crate::eval::network::weights::{Layout, Shape};
+use crate::eval::policy::inputs::{self as move_inputs, RowSums, SLOTS};
 
 /// The rows that every move of a position starts with.
 const CONTEXT_ROWS: usize = 4;
@@ -59,8 +59,15 @@ impl Model for PolicyModel {
     fn encode(&self, example: &Example<'_>, sample: &mut Vec<u16>) {
         let start = sample.len();
         let zones = example.position.candidate_zones(Portable, example.outlook.threat);
-        let mut lists = RowLists { sample, start, best: example.best, moves: 0, found: false };
-        move_inputs::describe(example.position, example.outlook, zones, &mut lists);
+        let mut lists = RowLists {
+            sample,
+            start,
+            best: example.best,
+            moves: 0,
+            found: false,
+            slots: [([0; MOST_ROWS], 0); SLOTS],
+        };
+        move_inputs::describe(Portable, example.position, example.outlook, zones, &mut lists);
         // In a lost position the search's move says little, and the search never ranks a win in one.
         if !lists.found || example.target < 0.02 || example.position.winning_move().is_some() {
             sample.truncate(start);
@@ -105,6 +112,7 @@ struct RowLists<'a> {
     best: Move,
     moves: u16,
     found: bool,
+    slots: [([u16; MOST_ROWS], u16); SLOTS],
 }
 
 impl RowSums for RowLists<'_> {
@@ -117,14 +125,24 @@ impl RowSums for RowLists<'_> {
     }
 
     #[inline(always)]
-    fn plus_row(&self, (mut rows, count): Self::Sum, row: usize) -> Self::Sum {
-        rows[count as usize] = row as u16;
-        (rows, count + 1)
+    fn plus_rows<const N: usize>(&mut self, (mut rows, count): Self::Sum, more: [usize; N]) -> Self::Sum {
+        rows[count as usize..][..N].copy_from_slice(&more.map(|row| row as u16));
+        (rows, count + N as u16)
     }
 
+    /// The context rows, which only the longer sum has, stay first.
     #[inline(always)]
-    fn plus(&self, left: Self::Sum, (rows, count): Self::Sum) -> Self::Sum {
-        rows[..count as usize].iter().fold(left, |sum, &row| self.plus_row(sum, row.into()))
+    fn plus(&mut self, left: Self::Sum, right: Self::Sum) -> Self::Sum {
+        let (long, (rows, count)) = if left.1 >= right.1 { (left, right) } else { (right, left) };
+        rows[..count as usize].iter().fold(long, |sum, &row| self.plus_rows(sum, [row.into()]))
+    }
+
+    fn keep(&mut self, slot: usize, sum: Self::Sum) {
+        self.slots[slot] = sum;
+    }
+
+    fn kept(&self, slot: usize) -> Self::Sum {
+        self.slots[slot]
     }
 
     #[inline(always)]

@@ -8,8 +8,8 @@ use crate::board::Square;
 use crate::board::bitboard::{board, squares};
 use crate::cpu::ONE;
 use crate::eval::network::Weights;
-use crate::eval::network::position_inputs::{SQUARE_INPUTS, input_offset, square_offset};
 use crate::eval::network::weights::Shape;
+use crate::eval::nnue::position_inputs::{SQUARE_INPUTS, row_of};
 
 pub fn random(shape: Shape, rng: &mut ChaCha8Rng) -> Vec<Row> {
     let layout = shape.layout();
@@ -56,8 +56,8 @@ pub fn inherited(shape: Shape, parent: &Weights, rng: &mut ChaCha8Rng) -> Vec<Ro
             .copy_from_slice(&old[old_layout.hidden(bank, 0)..old_layout.squares(bank)]);
         for square in squares(board(shape.size)) {
             let source = Square::new(counterpart(square.file()), counterpart(square.rank()));
-            for input in 0..SQUARE_INPUTS as u32 {
-                let row = |square, size| (square_offset(square, size) + input_offset(input, size)) as usize;
+            for input in 0..SQUARE_INPUTS {
+                let row = |square: Square, size| row_of(input, square.rank() * size + square.file(), size);
                 rows[layout.squares(bank) + row(square, shape.size)] =
                     old[old_layout.squares(bank) + row(source, old_size)];
             }

@@ -14,9 +14,9 @@ use crate::board::testing::{random_positions, rules};
 use crate::board::{Move, Position};
 use crate::cpu::Portable;
 use crate::engine::{Evaluation, Stop};
-use crate::eval::network::move_inputs::rows_in_first_set;
 use crate::eval::network::weights::Shape;
 use crate::eval::network::{Network, Weights, embedded};
+use crate::eval::policy::inputs::rows_in_first_set;
 use crate::eval::{Evaluator, Outlook, SCALE};
 
 fn play(output: &Path, positions: u64, shard: (u64, u64)) -> Vec<Record> {
@@ -180,14 +180,14 @@ fn the_integer_networks_agree_with_the_float_ones() {
         evaluator.start(Some(&network), 0);
         let float = value.forward(&sample(&value, &position), &rows).0 * SCALE as f32;
         assert!((evaluator.evaluate(Portable, &position, &outlook) as f32 - float).abs() < 12.0);
-        evaluator.rank(Portable, &position, &outlook, (position.board(), position.board()), &mut moves);
+        evaluator.rank(Portable, &position, &outlook, crate::board::Zones::EVERYWHERE, &mut moves);
         let logits: Vec<f32> = policy.forward(&sample(&policy, &position), &rows).collect();
         assert_eq!(logits.len(), moves.len());
         assert!(
             moves
                 .iter()
                 .zip(logits)
-                .all(|(&(_, prior), logit)| (prior as f32 - logit * SCALE as f32).abs() < 2.0)
+                .all(|(ranked, logit)| (ranked.prior() as f32 - logit * SCALE as f32).abs() < 2.0)
         );
     }
 }

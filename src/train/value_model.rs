@@ -2,10 +2,10 @@
 
 use super::model::{Example, Model, Row, activate, add, add_scaled, dot, sigmoid, through_activation};
 use crate::board::bitboard::squares;
-use crate::cpu::Images;
-use crate::eval::network::position_inputs::{self, FACT_ROWS, SQUARE_INPUTS};
-use crate::eval::network::stack_inputs;
 use crate::eval::network::weights::{Layout, Shape, WIDTH};
+use crate::eval::nnue::accumulator::Images;
+use crate::eval::nnue::position_inputs::{self, FACT_ROWS, SQUARE_INPUTS};
+use crate::eval::nnue::stack_inputs;
 
 /// A sample is the target, the number of facts, their rows, and then each input as the mover sees it,
 /// numbered by square index. The rows of stacks count as facts.
@@ -17,7 +17,7 @@ pub struct ValueModel {
     filters: Vec<[[Row; 8]; 2]>,
     pooled: Vec<[Row; 2]>,
     /// The sample's rows under each symmetry, from the mover's view.
-    inputs: Vec<Images>,
+    inputs: Vec<[u16; 8]>,
 }
 
 impl ValueModel {
@@ -38,8 +38,10 @@ impl ValueModel {
         let (facts, inputs) = facts_and_inputs(sample);
         self.inputs.clear();
         for &input in inputs {
-            let (square, input) = (input as usize / SQUARE_INPUTS, input as u32 % SQUARE_INPUTS as u32);
-            self.inputs.push(position_inputs::rows_of(self.images[square], input, self.size));
+            let (square, input) = (input as usize / SQUARE_INPUTS, input as usize % SQUARE_INPUTS);
+            self.inputs.push(
+                self.images[square].map(|image| position_inputs::row_of(input, image, self.size) as u16),
+            );
         }
         let mut hidden = Row::ZERO;
         for &fact in facts {

@@ -2,7 +2,7 @@ use std::sync::Arc;
 
 use super::{Network, Weights, embedded};
 use crate::board::testing::{after, random_game, random_positions, rules};
-use crate::board::{Move, Position, Symmetry};
+use crate::board::{Move, Position, Symmetry, Zones};
 use crate::cpu::Portable;
 use crate::eval::{Evaluator, Outlook};
 
@@ -10,7 +10,8 @@ fn fresh(network: Option<&Arc<Network>>, position: &Position) -> (i32, Vec<(Move
     let (mut evaluator, mut moves) = (Evaluator::default(), Vec::new());
     let outlook = Outlook::of(Portable, position, Move::NONE);
     evaluator.start(network, 0);
-    evaluator.rank(Portable, position, &outlook, (position.board(), position.board()), &mut moves);
+    evaluator.rank(Portable, position, &outlook, Zones::EVERYWHERE, &mut moves);
+    let mut moves: Vec<_> = moves.into_iter().map(|ranked| (ranked.mv(), ranked.prior())).collect();
     moves.sort_by_key(|(mv, _)| mv.bits());
     (evaluator.evaluate(Portable, position, &outlook), moves)
 }
@@ -77,9 +78,9 @@ fn both_rankings_list_exactly_the_moves_that_touch_the_zones() {
                 &mut ranked,
             );
             position.push_candidates(Portable, outlook.threat, &mut expected);
-            ranked.sort_by_key(|(mv, _)| mv.bits());
+            ranked.sort_by_key(|ranked| ranked.mv().bits());
             expected.sort_by_key(|mv| mv.bits());
-            assert_eq!(ranked.into_iter().map(|(mv, _)| mv).collect::<Vec<_>>(), expected);
+            assert_eq!(ranked.into_iter().map(|ranked| ranked.mv()).collect::<Vec<_>>(), expected);
         }
     }
 }

@@ -9,7 +9,8 @@ use std::io::Read;
 use std::ops::Range;
 use std::path::Path;
 
-use super::{move_inputs, position_inputs, stack_inputs};
+use crate::eval::nnue::{position_inputs, stack_inputs};
+use crate::eval::policy::inputs as move_inputs;
 
 const MAGIC: &[u8; 8] = b"WAYSTNET";
 const VERSION: u32 = 1;

@@ -1,47 +1,35 @@
 //! What the value network is told about a position. Changing any of it needs a new input set in `weights`.
 
-use super::Outlook;
-use super::input_groups::{centred, countdown, input_groups};
+use super::accumulator::Images;
 use crate::board::bitboard::{neighbours, shift, squares};
 use crate::board::{Color, Direction, Kind, Position, Prospects, Square, Symmetry};
-use crate::cpu::Images;
+use crate::eval::Outlook;
+use crate::eval::input_groups::{centred, countdown, input_groups};
 
 /// A square has 16 inputs for a white top and then 16 for a black one: three for the top's kind,
 /// one for a capstone on a friendly stone, and six each for friends and captives, by depth.
-pub const SQUARE_INPUTS: usize = 32;
+pub const SQUARE_INPUTS: usize = 2 * INPUT_KINDS;
+pub const INPUT_KINDS: usize = 16;
 
 pub fn input_count(size: u8) -> usize {
     (size as usize).pow(2) * SQUARE_INPUTS
 }
 
-/// The row of an input is this plus its square's offset. Rows go by input first, which keeps the common
-/// ones together in the cache, and the other player's view of a row is that row with bit 0 flipped.
+/// Where an input's row lies among those of its bank, for a square numbered as in `images`. The other
+/// player's view of a row is that row with bit 0 flipped.
 #[inline(always)]
-pub fn input_offset(input: u32, size: u8) -> u16 {
-    ((input & 15) * 2 * (size as u32).pow(2) + (input >> 4)) as u16
+pub fn row_of(input: usize, image: u8, size: u8) -> usize {
+    2 * (input % INPUT_KINDS * (size as usize).pow(2) + image as usize) + input / INPUT_KINDS
 }
 
-pub fn square_offset(square: Square, size: u8) -> u16 {
-    2 * (square.rank() * size + square.file()) as u16
-}
-
-/// By square, the offset of its image under each symmetry.
+/// By square, the number of its image under each symmetry.
 pub fn images(size: u8) -> [Images; 64] {
     let mut images = [[0; 8]; 64];
     for square in squares(crate::board::bitboard::board(size)) {
-        images[square.index()] =
-            Symmetry::ALL.map(|symmetry| square_offset(symmetry.square(square, size), size));
+        let number = |image: Square| image.rank() * size + image.file();
+        images[square.index()] = Symmetry::ALL.map(|symmetry| number(symmetry.square(square, size)));
     }
     images
-}
-
-/// The rows of an input under each symmetry, where `square` comes from `images`.
-#[inline(always)]
-pub fn rows_of(mut square: Images, input: u32, size: u8) -> Images {
-    for image in &mut square {
-        *image += input_offset(input, size);
-    }
-    square
 }
 
 /// The inputs that are on, one bit each.

@@ -33,7 +33,7 @@ impl Entry {
     }
 }
 
-pub struct Table {
+pub struct TranspositionTable {
     words: Box<[AtomicU64]>,
     /// Where the first cache line starts.
     offset: usize,
@@ -43,7 +43,7 @@ pub struct Table {
     oldest: u16,
 }
 
-impl Drop for Table {
+impl Drop for TranspositionTable {
     /// Once glibc has freed a mapped block of under 32 MB, it keeps later ones of that size for ever,
     /// which a server would pile up. Shrinking the block first gives its pages back and avoids that.
     fn drop(&mut self) {
@@ -54,7 +54,7 @@ impl Drop for Table {
     }
 }
 
-impl Table {
+impl TranspositionTable {
     /// `None` if the memory cannot be had.
     pub fn new(megabytes: usize) -> Option<Self> {
         let buckets = megabytes.max(1).checked_mul(1 << 14)?;
@@ -167,12 +167,12 @@ fn shifted(score: i32, plies: i32) -> i32 {
 
 #[cfg(test)]
 mod tests {
-    use super::{Bound, Entry, Table};
+    use super::{Bound, Entry, TranspositionTable};
     use crate::search::score::WIN;
 
     #[test]
     fn a_proven_score_is_read_back_relative_to_the_new_ply() {
-        let mut table = Table::new(1).unwrap();
+        let mut table = TranspositionTable::new(1).unwrap();
         let entry = Entry { mv: "3a1>21".parse().unwrap(), score: 9 - WIN, depth: -2, bound: Bound::Upper };
         table.store(77, 4, entry);
         assert_eq!(table.probe(77, 6), Some(Entry { score: 11 - WIN, ..entry }));
@@ -183,7 +183,7 @@ mod tests {
 
     #[test]
     fn old_entries_stay_gone_when_the_age_wraps() {
-        let mut table = Table::new(1).unwrap();
+        let mut table = TranspositionTable::new(1).unwrap();
         table.start_search();
         table.store(5, 0, Entry { mv: "a1".parse().unwrap(), score: 1, depth: 1, bound: Bound::Exact });
         table.clear();

@@ -1,14 +1,15 @@
-//! Remembers the best-ranked moves of positions, as ranking costs more than anything else at a node
-//! and each iteration meets the last one's positions again.
+//! The policy cache. It remembers the best-ranked moves of positions, as ranking costs more than anything
+//! else at a node and each iteration meets the last one's positions again.
 
 use crate::cpu::HugePage;
+use crate::eval::Ranked;
 
 /// As many as fill a cache line beside the position's key.
 pub const LENGTH: usize = 14;
 const SLOTS: usize = 1 << 15;
 
-/// The picker's keys, best first, and zeros where the moves ran out.
-pub type Shortlist = [u32; LENGTH];
+/// Best first, and `Ranked::NONE` where the moves ran out.
+pub type Shortlist = [Ranked; LENGTH];
 
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
@@ -19,13 +20,13 @@ pub struct Slot {
 
 /// Takes no memory until something is stored.
 #[derive(Default)]
-pub struct Shortlists {
+pub struct PolicyCache {
     slots: Option<Box<HugePage<Slot, SLOTS>>>,
     /// Mixed into the stored keys, so that a change forgets them all.
     salt: u64,
 }
 
-impl Shortlists {
+impl PolicyCache {
     pub fn clear(&mut self) {
         self.salt = self.salt.wrapping_add(0x9e37_79b9_7f4a_7c15);
     }

@@ -1,9 +1,9 @@
 //! What the value network is told about each stack. These rows follow the facts of `position_inputs`.
 
-use super::Outlook;
-use super::input_groups::input_groups;
 use crate::board::bitboard::{neighbours, squares};
 use crate::board::{Bitboard, Color, Holding, Position};
+use crate::eval::Outlook;
+use crate::eval::input_groups::input_groups;
 
 input_groups! {
     ROWS;
@@ -33,8 +33,8 @@ pub fn describe(position: &Position, outlook: &Outlook, mut add: impl FnMut(usiz
         let able = [Bitboard::MAX, position.caps(), 0][top as usize];
         let attacker = force(position, around & position.owned(!owner) & able);
         let guard = force(position, around & position.owned(owner));
-        let builds = prospects[side as usize].role(holding.range() & !position.road_pieces(owner));
-        let cuts = prospects[side as usize ^ 1].role(holding.range() | square.bit());
+        let builds = prospects[side as usize].role(holding.range & !position.road_pieces(owner));
+        let cuts = prospects[side as usize ^ 1].role(holding.range | square.bit());
         add(swing(side, top, holding.swing(), attacker, holding.captives));
         add(contest(side, top, holding.friends, holding.captives, attacker, guard));
         add(roads(side, top, holding.friends, builds, cuts));

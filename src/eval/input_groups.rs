@@ -8,7 +8,7 @@ macro_rules! input_groups {
     };
     (@next $total:ident, $start:expr; $name:ident($($index:ident: $count:literal),*) $($rest:tt)*) => {
         #[inline(always)]
-        fn $name($($index: u32),*) -> usize {
+        pub fn $name($($index: u32),*) -> usize {
             let row = 0;
             $(let row = row * $count + $index.min($count - 1);)*
             $start + row as usize

@@ -1,4 +1,4 @@
-//! Position keys, equal on every platform and in every run.
+//! Zobrist keys of positions, equal on every platform and in every run.
 
 use super::{Color, Kind, Rules, Square};
 

@@ -1,0 +1,113 @@
+//! The policy network: gives each move a prior, by which the search orders, reduces and prunes.
+
+pub mod inputs;
+mod spreads;
+mod view;
+
+use inputs::{HEADS, ROWS, RowSums, SLOTS};
+
+use super::{Outlook, Ranked};
+use crate::board::{Move, Position, Zones};
+use crate::cpu::{Partial, Row, Tier};
+
+pub struct Policy {
+    pub(super) rows: Box<[Row; ROWS]>,
+    pub(super) heads: [Row; HEADS],
+}
+
+/// Working memory, kept from call to call.
+pub struct Scratch {
+    slots: Box<[Row; SLOTS]>,
+    moves: Vec<u16>,
+    logits: Vec<Partial>,
+}
+
+impl Default for Scratch {
+    fn default() -> Self {
+        Self { slots: Box::new([Row::ZERO; SLOTS]), moves: Vec::new(), logits: Vec::new() }
+    }
+}
+
+impl Policy {
+    /// Adds the moves that touch the zones to `ranked`.
+    #[inline(always)]
+    pub fn rank<T: Tier>(
+        &self,
+        tier: T,
+        (position, outlook): (&Position, &Outlook),
+        zones: Zones,
+        scratch: &mut Scratch,
+        ranked: &mut Vec<Ranked>,
+    ) {
+        let room = position.most_moves().next_multiple_of(8);
+        if scratch.moves.len() < room {
+            scratch.moves.resize(room, 0);
+            scratch.logits.resize(room, Partial::default());
+        }
+        let (slots, moves, logits) =
+            (&mut *scratch.slots, &mut scratch.moves[..room], &mut scratch.logits[..room]);
+        let mut sums = Logits { tier, rows: &self.rows, heads: &self.heads, slots, moves, logits, count: 0 };
+        inputs::describe(tier, position, outlook, zones, &mut sums);
+
+        // Eight dot products are added up at once.
+        let (count, end) = (sums.count, ranked.len() + sums.count);
+        let batches = moves.as_chunks::<8>().0.iter().zip(logits.as_chunks().0).take(count.div_ceil(8));
+        for (moves, logits) in batches {
+            let mut batch = [Ranked::NONE; 8];
+            for (lane, logit) in tier.totals(logits).into_iter().enumerate() {
+                batch[lane] = Ranked::new(Move::from_bits(moves[lane]), logit >> 12);
+            }
+            ranked.extend_from_slice(&batch);
+        }
+        ranked.truncate(end);
+    }
+}
+
+struct Logits<'a, T> {
+    tier: T,
+    rows: &'a [Row; ROWS],
+    heads: &'a [Row; HEADS],
+    slots: &'a mut [Row; SLOTS],
+    moves: &'a mut [u16],
+    logits: &'a mut [Partial],
+    count: usize,
+}
+
+impl<T: Tier> RowSums for Logits<'_, T> {
+    type Sum = T::Vector;
+
+    #[inline(always)]
+    fn zero(&self) -> T::Vector {
+        self.tier.load(&Row::ZERO)
+    }
+
+    #[inline(always)]
+    fn plus_rows<const N: usize>(&mut self, mut sum: T::Vector, rows: [usize; N]) -> T::Vector {
+        for row in rows {
+            sum = self.plus(sum, self.tier.load(&self.rows[row]));
+        }
+        sum
+    }
+
+    #[inline(always)]
+    fn plus(&mut self, left: T::Vector, right: T::Vector) -> T::Vector {
+        self.tier.saturating_add(left, right)
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, slot: usize, sum: T::Vector) {
+        self.slots[slot] = self.tier.store(sum);
+    }
+
+    #[inline(always)]
+    fn kept(&self, slot: usize) -> T::Vector {
+        self.tier.load(&self.slots[slot])
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, mv: Move, sum: T::Vector, head: usize) {
+        self.logits[self.count] = self.tier.rectified_dot(sum, self.tier.load(&self.heads[head]));
+        self.moves[self.count] = mv.bits();
+        self.count += 1;
+    }
+}
