@@ -1,140 +1,124 @@
-//! The commands that wait for the engine, shared by the thread that reads and the one that obeys.
+//! The lines that wait for the engine, and the commands that overtake a search.
 
 use std::collections::VecDeque;
-use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
 
+use super::command::{Command, Request};
 use super::go::Go;
 use crate::engine::Stop;
 
-pub enum Command {
-    Tei,
-    IsReady,
-    SetOption(String),
-    NewGame(String),
-    Position(String),
-    Go(Box<Go>, Stop),
-    /// Input that is only answered with this error.
-    Fault(String),
-}
-
-#[derive(Default)]
+/// Keeps a client's lines in order while the [`Interpreter`](super::Interpreter) is busy. It never blocks.
+///
+/// After each [`receive`](Self::receive) and each [`next_line`](Self::next_line), the host sends `readyok`
+/// as often as [`take_readies`](Self::take_readies) says.
+#[derive(Debug, Default)]
 pub struct Inbox {
-    state: Mutex<State>,
-    changed: Condvar,
-}
-
-#[derive(Default)]
-struct State {
-    waiting: VecDeque<Command>,
-    running: Option<Running>,
+    waiting: VecDeque<Waiting>,
+    running: Option<Search>,
     closed: bool,
 }
 
-struct Running {
+#[derive(Debug)]
+enum Waiting {
+    IsReady,
+    Line(String, Option<Search>),
+}
+
+#[derive(Debug)]
+struct Search {
     stop: Stop,
     has_limit: bool,
 }
 
-impl State {
-    fn is_searching(&self) -> bool {
-        self.running.as_ref().is_some_and(|running| !running.stop.is_stopped())
-    }
-
-    /// The handle of each search, running or waiting, and whether it has a limit.
-    fn searches(&self) -> impl Iterator<Item = (&Stop, bool)> {
-        let waiting = self.waiting.iter().filter_map(|command| match command {
-            Command::Go(go, stop) => Some((stop, go.has_limit())),
-            _ => None,
-        });
-        self.running.iter().map(|running| (&running.stop, running.has_limit)).chain(waiting)
-    }
-}
-
 impl Inbox {
-    fn state(&self) -> MutexGuard<'_, State> {
-        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    /// An open inbox with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
     }
 
-    fn change<T>(&self, change: impl FnOnce(&mut State) -> T) -> T {
-        let value = change(&mut self.state());
-        self.changed.notify_all();
-        value
-    }
-
-    pub fn push(&self, command: Command) {
-        self.change(|state| {
-            if !state.closed {
-                state.waiting.push_back(command);
+    /// Takes one line from the client. `stop` ends every search asked for so far, and no later one.
+    pub fn receive(&mut self, line: &str) {
+        if self.closed {
+            return;
+        }
+        let request = Request::parse(line);
+        let overtakes = matches!(request.command, Some(Command::IsReady | Command::Stop | Command::Quit));
+        if overtakes && request.fault.is_some() {
+            self.waiting.push_back(Waiting::Line(request.first_word.to_owned(), None));
+        }
+        match request.command {
+            Some(Command::IsReady) => self.waiting.push_back(Waiting::IsReady),
+            Some(Command::Stop) => self.stop_searches(),
+            Some(Command::Quit) => {
+                self.stop_searches();
+                self.close();
             }
-        });
-    }
-
-    /// During a search, `answer` is called at once; otherwise `isready` takes its turn.
-    pub fn ask_if_ready(&self, answer: impl FnOnce()) {
-        let mut state = self.state();
-        if state.is_searching() {
-            drop(state);
-            answer();
-        } else {
-            state.waiting.push_back(Command::IsReady);
-            self.changed.notify_all();
+            Some(Command::Go(arguments)) => {
+                let search = Search { stop: Stop::new(), has_limit: Go::parse(arguments).has_limit() };
+                self.waiting.push_back(Waiting::Line(line.to_owned(), Some(search)));
+            }
+            None if request.fault.is_none() => {}
+            _ => self.waiting.push_back(Waiting::Line(line.to_owned(), None)),
         }
     }
 
-    /// Stops every search asked for so far, and no later one.
-    pub fn stop_searches(&self) {
-        self.change(|state| state.searches().for_each(|(stop, _)| stop.stop()));
+    /// The next line to obey and its stop handle. Call this only when the last line has been answered.
+    pub fn next_line(&mut self) -> Option<(String, Stop)> {
+        self.running = None;
+        Some(match self.waiting.pop_front()? {
+            Waiting::IsReady => ("isready".to_owned(), Stop::new()),
+            Waiting::Line(line, search) => {
+                self.running = search;
+                (line, self.running.as_ref().map(|search| search.stop.clone()).unwrap_or_default())
+            }
+        })
     }
 
-    /// No `stop` can come any more, so the searches that depend on one end now.
-    pub fn close(&self) {
-        self.change(|state| {
-            state.closed = true;
-            state.searches().filter(|&(_, has_limit)| !has_limit).for_each(|(stop, _)| stop.stop());
-        });
+    /// Removes and counts the `isready`s that would otherwise wait behind a search.
+    pub fn take_readies(&mut self) -> usize {
+        let before = self.waiting.len();
+        // With all input read, nobody is waiting for an answer, and a script's output keeps its order.
+        if self.is_listening() {
+            self.waiting.retain(|waiting| !matches!(waiting, Waiting::IsReady));
+        }
+        before - self.waiting.len()
     }
 
-    pub fn abandon(&self) {
-        self.change(|state| {
-            state.closed = true;
-            state.waiting.clear();
-            state.searches().for_each(|(stop, _)| stop.stop());
-        });
+    /// Whether a `go` is being answered and a `stop` may yet come for it. A
+    /// [`BestMove`](super::BestMove) is held back only while this is true.
+    pub fn is_listening(&self) -> bool {
+        !self.closed && self.running.as_ref().is_some_and(|search| !search.stop.is_stopped())
     }
 
-    pub fn waiting(&self) -> usize {
-        self.state().waiting.len()
+    /// For the end of input. No `stop` can come any more, so the searches that have no limit end.
+    pub fn close(&mut self) {
+        self.closed = true;
+        self.searches().filter(|search| !search.has_limit).for_each(|search| search.stop.stop());
     }
 
+    /// True after `quit` or [`close`](Self::close). The session ends once no line is left.
     pub fn is_closed(&self) -> bool {
-        self.state().closed
+        self.closed
     }
 
-    /// Waits for the next command. The number counts the `isready`s that would otherwise wait behind
-    /// the search that it starts. `None` ends the session.
-    pub fn next(&self) -> Option<(Command, usize)> {
-        let mut state = self.state();
-        state.running = None;
-        let idle = |state: &mut State| state.waiting.is_empty() && !state.closed;
-        let mut state = self.changed.wait_while(state, idle).unwrap_or_else(PoisonError::into_inner);
-        let command = state.waiting.pop_front()?;
-        let queued = state.waiting.len();
-        if let Command::Go(go, stop) = &command {
-            state.running = Some(Running { stop: stop.clone(), has_limit: go.has_limit() });
-            // With all input read, nobody is waiting for an answer, and a script's output keeps its order.
-            if state.is_searching() && !state.closed {
-                state.waiting.retain(|command| !matches!(command, Command::IsReady));
-            }
-        }
-        Some((command, queued - state.waiting.len()))
+    pub(super) fn abandon(&mut self) {
+        self.closed = true;
+        self.waiting.clear();
+        self.stop_searches();
     }
 
-    /// Waits until the running search is stopped, input ends or `longest` has passed.
-    pub fn hold(&self, longest: Duration) {
-        drop(
-            self.changed
-                .wait_timeout_while(self.state(), longest, |state| state.is_searching() && !state.closed),
-        );
+    pub(super) fn backlog(&self) -> usize {
+        self.waiting.len()
+    }
+
+    fn stop_searches(&self) {
+        self.searches().for_each(|search| search.stop.stop());
+    }
+
+    fn searches(&self) -> impl Iterator<Item = &Search> {
+        let waiting = self.waiting.iter().filter_map(|waiting| match waiting {
+            Waiting::Line(_, search) => search.as_ref(),
+            Waiting::IsReady => None,
+        });
+        self.running.iter().chain(waiting)
     }
 }

@@ -1,32 +1,38 @@
 //! The lines that the engine sends about a search.
 
 use std::fmt::Display;
-use std::sync::Arc;
 
 use crate::board::Outcome;
 use crate::engine::{Line, Report, Score, Wdl};
 use crate::game::Game;
 
-#[derive(Clone)]
-pub struct Output(Arc<dyn Fn(&str) + Send + Sync>);
+pub struct Output<'a> {
+    emit: &'a mut dyn FnMut(&str),
+    /// Follows the next line of moves, where PTN Ninja shows it.
+    pub notice: Option<String>,
+}
 
-impl Output {
-    pub fn new(emit: impl Fn(&str) + Send + Sync + 'static) -> Self {
-        Self(Arc::new(emit))
+impl<'a> Output<'a> {
+    pub fn new(emit: &'a mut dyn FnMut(&str)) -> Self {
+        Self { emit, notice: None }
     }
 
-    pub fn line(&self, line: &str) {
-        self.0(line);
+    pub fn line(&mut self, line: &str) {
+        (self.emit)(line);
     }
 
-    /// The cause may quote the client, so anything that could end the line is replaced.
-    pub fn error(&self, cause: impl Display) {
-        let breaks_a_line = |c: char| c.is_control() || c.is_whitespace();
-        self.line(&format!("info error {}", cause.to_string().replace(breaks_a_line, " ")));
+    pub fn error(&mut self, cause: impl Display) {
+        self.line(&format!("info error {}", on_one_line(cause)));
+    }
+
+    /// A notice where there is no search to carry it. PTN Ninja wants a word after `pv`, and a real move
+    /// would be shown as advice.
+    pub fn lone_notice(&mut self, text: impl Display) {
+        self.line(&format!("info pv -- string {}", on_one_line(text)));
     }
 
     /// PTN Ninja misreads any other field, and any other order.
-    pub fn report(&self, game: &Game, report: &Report, numbered: bool) {
+    pub fn report(&mut self, game: &Game, report: &Report, numbered: bool) {
         let effort = format!(
             "depth {} seldepth {} time {} nodes {} nps {} hashfull {}",
             report.depth,
@@ -53,11 +59,14 @@ impl Output {
                 self.line(&format!("{start} score cp {}", line.score.cp()));
             }
             let Wdl { win, draw, loss } = line.wdl;
-            self.line(&format!("{start} score {score} wdl {win} {draw} {loss} pv {}", variation(game, line)));
+            let moves = variation(game, line);
+            let notice = self.notice.take().map(|text| format!(" string {}", on_one_line(text)));
+            let notice = notice.unwrap_or_default();
+            self.line(&format!("{start} score {score} wdl {win} {draw} {loss} pv {moves}{notice}"));
         }
     }
 
-    pub fn game_over(&self, game: &Game, outcome: Outcome) {
+    pub fn game_over(&mut self, game: &Game, outcome: Outcome) {
         let verdict = match outcome.winner() {
             None => "draw",
             Some(winner) if winner == game.to_move() => "win",
@@ -65,6 +74,11 @@ impl Output {
         };
         self.line(&format!("info depth 0 score solved {verdict} 0 string the game is over: {outcome}"));
     }
+}
+
+/// The text may quote the client, so anything that could end the line is replaced.
+fn on_one_line(text: impl Display) -> String {
+    text.to_string().replace(|c: char| c.is_control() || c.is_whitespace(), " ")
 }
 
 fn is_proven(line: &Line) -> bool {

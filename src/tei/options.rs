@@ -1,18 +1,26 @@
 //! The options: how each is declared, and what it sets.
 
+use std::error::Error;
 use std::path::Path;
 use std::time::Duration;
 
 use super::terms::Terms;
 use super::{first_word, split_at_word};
 use crate::board::Rules;
-use crate::engine::{Engine, Evaluation, SettingError};
+use crate::engine::{Engine, Evaluation};
 use crate::notation::excerpt;
+use crate::platform;
 
 /// Clients read this, and send it back, for a string with nothing in it.
 const EMPTY: &str = "<empty>";
 /// The default of the piece counts and the seed.
 const UNSET: i64 = -1;
+const IS_WASM: bool = cfg!(target_family = "wasm");
+/// WebAssembly's memory ends at 4 GB, and must hold the old table while the new one is made.
+const MAX_WASM_HASH_MEGABYTES: usize = 1024;
+
+/// May refuse the megabytes of hash and the threads that an engine is about to have.
+pub type Meter = dyn FnMut(usize, usize) -> Result<(), String> + Send;
 
 /// How a session starts, and what its client may ask for.
 #[derive(Clone, Copy, Debug)]
@@ -34,9 +42,9 @@ impl Default for Profile {
         Self {
             skill: Engine::FULL_SKILL,
             seed: None,
-            max_hash_megabytes: Engine::MAX_HASH_MEGABYTES,
-            max_threads: Engine::MAX_THREADS,
-            may_name_files: true,
+            max_hash_megabytes: if IS_WASM { MAX_WASM_HASH_MEGABYTES } else { Engine::MAX_HASH_MEGABYTES },
+            max_threads: if platform::HAS_THREADS { Engine::MAX_THREADS } else { 1 },
+            may_name_files: !IS_WASM,
         }
     }
 }
@@ -46,10 +54,15 @@ pub struct Settings {
     pub engine: Engine,
     pub terms: Terms,
     pub several_lines: bool,
+    pub wants_networks: bool,
     profile: Profile,
+    hash_megabytes: usize,
+    threads: usize,
+    /// After the engine, so that it is dropped after it.
+    meter: Box<Meter>,
 }
 
-type Applied = Result<(), SettingError>;
+type Applied = Result<(), Box<dyn Error>>;
 
 enum Control {
     Spin {
@@ -70,7 +83,7 @@ enum Control {
     NetworkFile,
 }
 
-fn controls(profile: &Profile) -> [(&'static str, Control); 20] {
+fn controls(profile: &Profile) -> [(&'static str, Control); 21] {
     let spin = |default, min, max, set| Control::Spin { default, min, max, set };
     let count = |max, slot| Control::Count { max, slot };
     let (all_stones, caps) = (Rules::MAX_STONES as i64, Rules::MAX_CAPS as i64);
@@ -79,20 +92,24 @@ fn controls(profile: &Profile) -> [(&'static str, Control); 20] {
     let overhead = Engine::DEFAULT_MOVE_OVERHEAD.as_millis() as i64;
     [
         ("HalfKomi", spin(0, -Rules::MAX_HALF_KOMI, Rules::MAX_HALF_KOMI, Settings::set_half_komi)),
-        ("Hash", spin(hash, 1, most_hash, |s, size| s.engine.set_hash_megabytes(size as usize))),
-        ("Threads", spin(1, 1, profile.max_threads as i64, |s, count| s.engine.set_threads(count as usize))),
+        ("Hash", spin(hash, 1, most_hash, |s, size| s.resize(size as usize, s.threads))),
+        (
+            "Threads",
+            spin(1, 1, profile.max_threads as i64, |s, count| s.resize(s.hash_megabytes, count as usize)),
+        ),
         ("MultiPV", spin(1, 1, Engine::MAX_LINES as i64, Settings::set_lines)),
         ("MoveOverhead", spin(overhead, 0, 60_000, Settings::set_move_overhead)),
         (
             "Skill",
             spin(profile.skill.into(), 1, Engine::FULL_SKILL.into(), |s, level| {
-                s.engine.set_skill(level as u8)
+                Ok(s.engine.set_skill(level as u8)?)
             }),
         ),
         (
             "Seed",
             spin(profile.seed.map_or(UNSET, i64::from), UNSET, Profile::MAX_SEED.into(), Settings::set_seed),
         ),
+        ("Variety", Control::Check(|s, on| s.engine.set_variety(on))),
         ("Evaluation", Control::Evaluation),
         ("EvalFile", Control::NetworkFile),
         ("Portable", Control::Check(|s, on| s.engine.set_portable(on))),
@@ -110,13 +127,22 @@ fn controls(profile: &Profile) -> [(&'static str, Control); 20] {
 }
 
 impl Settings {
-    pub fn new(profile: Profile) -> Self {
+    pub fn new(profile: Profile, meter: Box<Meter>) -> Self {
         let mut engine = Engine::new();
         engine.set_seed(profile.seed.map(u64::from));
         if let Err(error) = engine.set_skill(profile.skill) {
             log::warn!("{error}");
         }
-        Self { engine, terms: Terms::default(), several_lines: false, profile }
+        Self {
+            engine,
+            terms: Terms::default(),
+            several_lines: false,
+            wants_networks: true,
+            profile,
+            hash_megabytes: Engine::DEFAULT_HASH_MEGABYTES,
+            threads: 1,
+            meter,
+        }
     }
 
     /// The `option` lines. Clients do not send a default, so each one must be the truth.
@@ -136,15 +162,19 @@ impl Settings {
         })
     }
 
-    /// Reads the arguments of `setoption`.
-    pub fn set(&mut self, arguments: &str) -> Result<(), String> {
+    /// Reads the arguments of `setoption`. Also returns the option's name, which is empty if there is no such option.
+    pub fn set(&mut self, arguments: &str) -> (&'static str, Result<(), String>) {
         let (naming, value) = split_at_word(arguments, "value");
         let ("name", wanted) = first_word(naming) else {
-            return Err("expected `name` and an option, then `value` and a value".to_owned());
+            return ("", Err("expected `name` and an option, then `value` and a value".to_owned()));
         };
         let found = controls(&self.profile).into_iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
-        let (name, control) = found.ok_or_else(|| format!("there is no option `{}`", excerpt(wanted)))?;
-        self.apply(control, value).map_err(|cause| format!("{name}: {cause}"))
+        match found {
+            Some((name, control)) => {
+                (name, self.apply(control, value).map_err(|cause| format!("{name}: {cause}")))
+            }
+            None => ("", Err(format!("there is no option `{}`", excerpt(wanted)))),
+        }
     }
 
     fn apply(&mut self, control: Control, value: &str) -> Result<(), String> {
@@ -171,19 +201,40 @@ impl Settings {
                 _ => return Err(unexpected("`true` or `false`")),
             },
             Control::Evaluation => match value.to_ascii_lowercase().as_str() {
-                "network" => self.engine.set_evaluation(Evaluation::Network),
-                "classic" => self.engine.set_evaluation(Evaluation::Classic),
+                "network" => self.set_evaluation(Evaluation::Network),
+                "classic" => self.set_evaluation(Evaluation::Classic),
                 _ => return Err(unexpected("`network` or `classic`")),
             },
             Control::NetworkFile => {
                 let path = (!["", EMPTY].contains(&value)).then(|| Path::new(value));
                 if path.is_some() && !self.profile.may_name_files {
-                    return Err("a client of the server may not name files".to_owned());
+                    let client = if IS_WASM { "WebAssembly build" } else { "server" };
+                    return Err(format!("a client of the {client} may not name files"));
                 }
                 self.engine.set_network_file(path).map_err(|error| error.to_string())?;
             }
         }
         Ok(())
+    }
+
+    /// One of the two differs from what the engine has, at most.
+    fn resize(&mut self, hash_megabytes: usize, threads: usize) -> Applied {
+        (self.meter)(hash_megabytes, threads)?;
+        let resized = if threads == self.threads {
+            self.engine.set_hash_megabytes(hash_megabytes)
+        } else {
+            self.engine.set_threads(threads)
+        };
+        match resized {
+            Ok(()) => (self.hash_megabytes, self.threads) = (hash_megabytes, threads),
+            Err(_) => (self.meter)(self.hash_megabytes, self.threads)?,
+        }
+        Ok(resized?)
+    }
+
+    fn set_evaluation(&mut self, evaluation: Evaluation) {
+        self.wants_networks = evaluation == Evaluation::Network;
+        self.engine.set_evaluation(evaluation);
     }
 
     fn set_half_komi(&mut self, half_komi: i64) -> Applied {
@@ -193,7 +244,7 @@ impl Settings {
 
     fn set_lines(&mut self, lines: i64) -> Applied {
         self.several_lines = lines > 1;
-        self.engine.set_lines(lines as usize)
+        Ok(self.engine.set_lines(lines as usize)?)
     }
 
     fn set_move_overhead(&mut self, milliseconds: i64) -> Applied {

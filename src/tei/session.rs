@@ -1,26 +1,26 @@
-//! The side of a session that its transport sees. It never waits for a search.
+//! An inbox and an interpreter joined by a thread. Its transport never waits for a search.
 
 use std::io;
-use std::sync::Arc;
+use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
+use std::time::Duration;
 
-use super::go::Go;
-use super::inbox::{Command, Inbox};
-use super::info::Output;
-use super::interpreter::Interpreter;
-use super::{Profile, first_word};
+use super::{Inbox, Interpreter, Profile};
 use crate::engine::Stop;
-use crate::notation::excerpt;
-
-/// Longer lines are refused, so a transport need keep only one byte more than this.
-pub const MAX_LINE_BYTES: usize = 1 << 20;
 
 /// One client's conversation with its own engine. Commands are obeyed in order on another thread;
 /// only `stop`, `isready` and `quit` overtake a search. Dropping the session abandons its work.
 pub struct Session {
-    inbox: Arc<Inbox>,
-    output: Output,
+    shared: Arc<Shared>,
     interpreter: Option<JoinHandle<()>>,
+}
+
+type Emit = dyn Fn(&str) -> io::Result<()> + Send + Sync;
+
+struct Shared {
+    inbox: Mutex<Inbox>,
+    changed: Condvar,
+    emit: Box<Emit>,
 }
 
 impl Session {
@@ -29,79 +29,45 @@ impl Session {
         profile: Profile,
         emit: impl Fn(&str) -> io::Result<()> + Send + Sync + 'static,
     ) -> io::Result<Self> {
-        let inbox = Arc::new(Inbox::default());
-        let listener = inbox.clone();
-        let output = Output::new(move |line| {
-            if emit(line).is_err() {
-                listener.abandon();
-            }
-        });
-        let (commands, replies) = (inbox.clone(), output.clone());
-        let interpret = move || Interpreter::new(profile, &commands, replies).run();
+        Self::start_metered(profile, |_, _| Ok(()), emit)
+    }
+
+    /// `meter` may refuse the megabytes of hash and the threads that the engine is about to have. It is told
+    /// the former ones again if the engine refuses them, and is dropped after the engine.
+    pub fn start_metered(
+        profile: Profile,
+        meter: impl FnMut(usize, usize) -> Result<(), String> + Send + 'static,
+        emit: impl Fn(&str) -> io::Result<()> + Send + Sync + 'static,
+    ) -> io::Result<Self> {
+        let shared =
+            Arc::new(Shared { inbox: Mutex::default(), changed: Condvar::new(), emit: Box::new(emit) });
+        let theirs = shared.clone();
+        let interpret = move || theirs.serve(Interpreter::with(profile, Box::new(meter)));
         let interpreter = thread::Builder::new().name("tei".to_owned()).spawn(interpret)?;
-        Ok(Self { inbox, output, interpreter: Some(interpreter) })
+        Ok(Self { shared, interpreter: Some(interpreter) })
     }
 
     pub fn receive(&self, line: &str) {
-        // Windows shells put a byte order mark before piped text.
-        let (first, mut rest) = first_word(line.trim_start_matches('\u{feff}'));
-        if line.len() > MAX_LINE_BYTES {
-            return self.refuse_overlong(first);
-        }
-        if first.is_empty() || self.dispatch(first, rest) {
-            return;
-        }
-        self.inbox.push(Command::Fault(format!("`{}` is not a command", excerpt(first))));
-        // The protocol has unknown words skipped, and the rest of the line read.
-        while !rest.is_empty() {
-            let (name, arguments) = first_word(rest);
-            rest = if self.dispatch(name, arguments) { "" } else { arguments };
-        }
-    }
-
-    /// False if `name` is no command.
-    fn dispatch(&self, name: &str, arguments: &str) -> bool {
-        match name {
-            "tei" => self.inbox.push(Command::Tei),
-            "setoption" => self.inbox.push(Command::SetOption(arguments.to_owned())),
-            "teinewgame" => self.inbox.push(Command::NewGame(arguments.to_owned())),
-            "position" => self.inbox.push(Command::Position(arguments.to_owned())),
-            "go" => self.inbox.push(Command::Go(Box::new(Go::parse(arguments)), Stop::new())),
-            "isready" => self.inbox.ask_if_ready(|| self.output.line("readyok")),
-            "stop" => self.inbox.stop_searches(),
-            "quit" => {
-                self.inbox.stop_searches();
-                self.inbox.close();
-            }
-            _ => return false,
-        }
-        true
-    }
-
-    fn refuse_overlong(&self, name: &str) {
-        let cause = format!("{}: a line may have {MAX_LINE_BYTES} bytes", excerpt(name));
-        self.inbox.push(Command::Fault(cause));
-        // The former position must not be searched in place of this one, and every `go` gets an answer.
-        match name {
-            "position" => self.dispatch(name, ""),
-            "go" => self.dispatch(name, "depth 1"),
-            _ => false,
-        };
+        let readies = self.shared.change(|inbox| {
+            inbox.receive(line);
+            inbox.take_readies()
+        });
+        self.shared.send_readies(readies);
     }
 
     /// How many commands wait for the engine.
     pub fn backlog(&self) -> usize {
-        self.inbox.waiting()
+        self.shared.inbox().backlog()
     }
 
     /// False once the client has quit or can no longer be written to.
     pub fn is_open(&self) -> bool {
-        !self.inbox.is_closed()
+        !self.shared.inbox().is_closed()
     }
 
     /// For the end of input: obeys what is waiting, but stops the searches that have no limit.
     pub fn finish(mut self) {
-        self.inbox.close();
+        self.shared.change(Inbox::close);
         self.join();
     }
 
@@ -114,7 +80,56 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        self.inbox.abandon();
+        self.shared.change(Inbox::abandon);
         self.join();
+    }
+}
+
+impl Shared {
+    fn inbox(&self) -> MutexGuard<'_, Inbox> {
+        self.inbox.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    fn change<T>(&self, change: impl FnOnce(&mut Inbox) -> T) -> T {
+        let value = change(&mut self.inbox());
+        self.changed.notify_all();
+        value
+    }
+
+    fn send(&self, line: &str) {
+        if (self.emit)(line).is_err() {
+            self.change(Inbox::abandon);
+        }
+    }
+
+    fn send_readies(&self, count: usize) {
+        (0..count).for_each(|_| self.send("readyok"));
+    }
+
+    fn serve(&self, mut interpreter: Interpreter) {
+        while let Some((line, stop, readies)) = self.wait_for_line() {
+            self.send_readies(readies);
+            if let Some(best) = interpreter.obey(&line, &stop, |line| self.send(line)) {
+                self.hold(best.hold);
+                self.send(&best.line);
+            }
+        }
+    }
+
+    /// `None` ends the session.
+    fn wait_for_line(&self) -> Option<(String, Stop, usize)> {
+        let mut inbox = self.inbox();
+        loop {
+            if let Some((line, stop)) = inbox.next_line() {
+                return Some((line, stop, inbox.take_readies()));
+            } else if inbox.is_closed() {
+                return None;
+            }
+            inbox = self.changed.wait(inbox).unwrap_or_else(PoisonError::into_inner);
+        }
+    }
+
+    fn hold(&self, longest: Duration) {
+        drop(self.changed.wait_timeout_while(self.inbox(), longest, |inbox| inbox.is_listening()));
     }
 }

@@ -55,8 +55,8 @@ impl Terms {
         (self.half_komi, self.announced_half_komi) = (half_komi, None);
     }
 
-    /// Reads `N`, or `size N [halfkomi K]`. With no size, the last one stays.
-    pub fn new_game(&mut self, arguments: &str) -> Result<(), String> {
+    /// Reads `N`, or `size N [halfkomi K]`. With no size, the last one stays. Returns the size.
+    pub fn new_game(&mut self, arguments: &str) -> Result<u8, String> {
         for count in [&mut self.stones, &mut self.caps] {
             *count = Count { lasting: count.lasting, ..Count::default() };
         }
@@ -75,9 +75,14 @@ impl Terms {
             (None, Some(size)) => (whole(size)?, named("halfkomi")?),
         };
         let rules = Rules::new(size).and_then(|rules| rules.with_half_komi(half_komi.unwrap_or(0)));
-        rules.map_err(|error| error.to_string())?;
+        let rules = rules.map_err(|error| error.to_string())?;
         (self.size, self.announced_half_komi) = (Some(size), half_komi);
-        Ok(())
+        Ok(rules.size())
+    }
+
+    /// Whether no game can be played under these terms, whatever its position.
+    pub fn are_refused(&self) -> bool {
+        self.game("startpos").is_err()
     }
 
     fn applied_to(&self, standard: Rules) -> Result<Rules, RulesError> {

@@ -1,4 +1,4 @@
-use std::sync::mpsc::{Receiver, channel};
+use std::sync::mpsc::{Receiver, TryRecvError, channel};
 use std::time::Duration;
 
 use rand::seq::IndexedRandom;
@@ -7,8 +7,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::options::Settings;
 use super::terms::Terms;
-use super::{MAX_LINE_BYTES, Profile, Session};
+use super::{Interpreter, MAX_LINE_BYTES, Profile, Session};
 use crate::board::{Color, Opening};
+use crate::engine::{Network, Stop};
 
 const ROAD_IN_ONE: &str = "position tps 2,x2/2,x2/1,1,x 1 3";
 
@@ -61,7 +62,7 @@ fn best_moves(script: &str) -> Vec<String> {
 fn every_declared_default_is_accepted_back() {
     let greeting = run("tei");
     let options = after(&greeting, "option name ");
-    assert_eq!((options.len(), greeting.last().unwrap().as_str()), (20, "teiok"));
+    assert_eq!((options.len(), greeting.last().unwrap().as_str()), (21, "teiok"));
     for option in options {
         let words: Vec<&str> = option.split(' ').collect();
         assert_eq!((words[1], words[3]), ("type", "default"));
@@ -213,7 +214,7 @@ fn komi_comes_from_either_dialect() {
 
 #[test]
 fn a_new_game_clears_only_the_counts_that_follow_it() {
-    let mut settings = Settings::new(Profile::default());
+    let mut settings = Settings::new(Profile::default(), Box::new(|_, _| Ok(())));
     let reserves = |terms: &Terms| {
         let rules = terms.game("startpos").unwrap().rules();
         Color::ALL.map(|color| (rules.reserve(color).stones, rules.reserve(color).caps))
@@ -221,24 +222,24 @@ fn a_new_game_clears_only_the_counts_that_follow_it() {
     for option in
         ["Flatstones value 25", "Capstones value 2", "Flats2 value 9", "Flats value 12", "Caps1 value 0"]
     {
-        settings.set(&format!("name {option}")).unwrap();
+        settings.set(&format!("name {option}")).1.unwrap();
     }
     assert_eq!(reserves(&settings.terms), [(12, 0), (9, 2)]);
     settings.terms.new_game("5").unwrap();
     assert_eq!(reserves(&settings.terms), [(25, 2); 2]);
-    settings.set("name Flatstones value -1").unwrap();
+    settings.set("name Flatstones value -1").1.unwrap();
     assert_eq!(reserves(&settings.terms), [(21, 2); 2]);
 }
 
 #[test]
 fn the_opening_options_decide_the_first_stones() {
-    let mut settings = Settings::new(Profile::default());
+    let mut settings = Settings::new(Profile::default(), Box::new(|_, _| Ok(())));
     settings.terms.new_game("3").unwrap();
     for (option, opening, tps) in [
         ("NoSwap", Opening::NoSwap, "x2,2/x3/1,x2 1 2"),
         ("DoubleBlackStack", Opening::DoubleBlackStack, "x2,1/x3/22,x2 1 2"),
     ] {
-        settings.set(&format!("name {option} value true")).unwrap();
+        settings.set(&format!("name {option} value true")).1.unwrap();
         let game = settings.terms.game("startpos moves a1 c3").unwrap();
         assert_eq!((game.rules().opening(), game.tps().as_str()), (opening, tps));
     }
@@ -256,6 +257,74 @@ fn a_profile_bounds_what_a_client_may_set() {
         "EvalFile: a client of the server may not name files",
     ];
     assert_eq!(after(&lines, "info error setoption: "), errors);
+}
+
+#[test]
+fn a_meter_may_refuse_memory_and_is_dropped_with_the_engine() {
+    let ((asking, asked), (sender, lines)) = (channel(), channel());
+    let meter = move |hash, threads| {
+        asking.send((hash, threads)).unwrap();
+        if hash * threads > 10 { Err("too much".to_owned()) } else { Ok(()) }
+    };
+    let emit = move |line: &str| sender.send(line.to_owned()).map_err(std::io::Error::other);
+    let session = Session::start_metered(Profile::default(), meter, emit).unwrap();
+    for option in ["Hash value 4", "Threads value 3", "Threads value 2", "Hash value 5"] {
+        session.receive(&format!("setoption name {option}"));
+    }
+    session.finish();
+    assert_eq!(Vec::from_iter(asked.try_iter()), [(4, 1), (4, 3), (4, 2), (5, 2)]);
+    assert_eq!(asked.try_recv(), Err(TryRecvError::Disconnected));
+    assert_eq!(Vec::from_iter(lines.try_iter()), ["info error setoption: Threads: too much"]);
+}
+
+#[test]
+fn a_leading_two_is_a_count_except_on_the_double_black_stack() {
+    let start = "setoption name DoubleBlackStack value true\nteinewgame 5";
+    let mut settings = Settings::new(Profile::default(), Box::new(|_, _| Ok(())));
+    settings.set("name DoubleBlackStack value true").1.unwrap();
+    let stack = "tps x5/x5/x5/x5/21,2,x3 1 1 moves";
+    let reached = |mv: &str| settings.terms.game(&format!("{stack} {mv}")).unwrap().tps();
+    assert!(reached("2a1+").starts_with("x5/x5/x5/21,x4/x,2,x3 "));
+    assert!(reached("2a1+11").starts_with("x5/x5/1,x4/2,x4/x,2,x3 "));
+    assert_eq!(after(&run(&format!("{start}\nposition startpos moves 2a1 e5")), "info error"), [""; 0]);
+}
+
+fn notices(lines: &[String]) -> Vec<&str> {
+    lines.iter().filter_map(|line| Some(line.split_once(" pv ")?.1.split_once(" string ")?.1)).collect()
+}
+
+#[test]
+fn a_refused_option_follows_the_next_line_of_moves_once() {
+    let options = "setoption name Hash value 0\nsetoption name Skill value 0\nsetoption name Skill value 10";
+    let lines = run(&format!("{options}\ngo depth 2\ngo depth 2"));
+    assert_eq!(notices(&lines), ["Hash: expected a whole number from 1 to 65536, not `0`"]);
+}
+
+#[test]
+fn refused_reserves_get_a_notice_at_every_go_and_a_refused_move_none() {
+    let lines = run("setoption name Flats value 80\ngo depth 1\ngo depth 1");
+    let said = notices(&lines);
+    assert!(said.len() == 2 && said[0].starts_with("Waystone cannot play this game: "), "{lines:?}");
+    assert_eq!(notices(&run("position startpos moves a1 a1\ngo depth 1")), [""; 0]);
+}
+
+#[test]
+fn a_network_is_asked_for_when_its_size_is_played_and_until_it_comes() {
+    let (asking, asked) = channel();
+    let (mut interpreter, mut lines) = (Interpreter::new(), Vec::new());
+    interpreter.set_network_source(move |size| {
+        asking.send(size).unwrap();
+        let bytes = include_bytes!("../../networks/4x4.network");
+        if size == 4 { Ok(Network::from_bytes(bytes).unwrap()) } else { Err("it is lost".to_owned()) }
+    });
+    let script = "tei\nteinewgame 4\ngo depth 1\nposition tps x5/x5/x5/x5/x5 1 1\ngo depth 1\ngo depth 1\n\
+        setoption name Evaluation value classic\nteinewgame 7\ngo depth 1";
+    for line in script.lines() {
+        interpreter.obey(line, &Stop::new(), |line| lines.push(line.to_owned()));
+    }
+    assert_eq!(Vec::from_iter(asked.try_iter()), [4, 5, 5]);
+    let fault = "it is lost; the weaker classic evaluation is used";
+    assert_eq!((after(&lines, "info error go: "), notices(&lines)), (vec![fault; 2], vec![fault]));
 }
 
 #[test]
