@@ -23,7 +23,7 @@ mod notation;
 mod platform;
 mod play;
 mod search;
-mod tei;
+pub mod tei;
 mod tinue;
 #[cfg(feature = "cli")]
 mod train;
