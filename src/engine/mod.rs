@@ -1,6 +1,7 @@
 //! The engine as its callers see it: settings, and a search of any game.
 
 pub mod bench;
+mod full_strength;
 mod skill;
 #[cfg(test)]
 mod tests;

@@ -30,7 +30,6 @@ use search::Search;
 use status::LONGEST;
 use table::Table;
 pub use written::{TinueProof, plies};
-pub use {SolverLimits as Limits, TinueVerdict as Verdict};
 
 // The shares of the limits, in hundredths, at which each stage ends. The rest goes to the main line.
 const BEFORE_SURVEY_PERCENT: u32 = 30;

@@ -1,47 +1,61 @@
 //! `waystone annotate`
 
+mod journal;
 mod outputs;
+mod player;
+mod reviewer;
 mod summary;
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Result, ensure};
-use indicatif::ProgressBar;
+use anyhow::{Result, bail, ensure};
 
-use super::common::{all_cores, parse_seconds, progress_bar, stop_on_interrupt};
-use super::input::{Broken, Games, Input, Loaded};
-use crate::annotate::{Annotator, Effort, Progress};
-use crate::engine::Engine;
-use crate::files::{self, is_same_file};
+use super::common::{parse_seconds, stop_on_interrupt};
+use super::input::Broken;
+use super::sources::{Inputs, Sourced, Sources};
+use crate::board::Color;
+use crate::engine::{Engine, Stop};
+use crate::files::{Target, is_same_file};
+use crate::notation::excerpt;
+use crate::review::Effort;
+use journal::Journal;
 use outputs::Outputs;
-
-const DEFAULT_TIME: Duration = Duration::from_millis(400);
-/// Games are reviewed together until they give each thread this many positions.
-const POSITIONS_PER_THREAD: usize = 32;
+use reviewer::Reviewer;
+#[allow(unused_imports)]
+pub use {reviewer::review_on_all_cores, summary::summary};
 
 const EXAMPLES: &str = "\
 Examples:
   waystone annotate game.ptn --output game.ptn --html game.html
   waystone annotate games.ptn --nodes 20000 > annotated.ptn
+  waystone annotate club/ more.ptn --player North --output reviewed.ptn
   waystone annotate game.ptn --time 2 --json";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     #[command(flatten)]
-    input: Input,
-    /// Write the annotated PTN here rather than to stdout; it may be INPUT itself
+    inputs: Inputs,
+    /// Write the annotated PTN here rather than to stdout; it may be the one INPUT itself
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
     /// Also write a report as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
-    /// Time for each position [default: 0.4]
+    /// Add one summary over the games of this player
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Keep each finished review here, so that the same command resumes where it was stopped
+    /// [default: beside --output or --html, until the run is complete]
+    #[arg(long, value_name = "FILE")]
+    journal: Option<PathBuf>,
+    /// Time for each position, on average [default: 0.4]
     #[arg(long, value_name = "SECONDS", value_parser = parse_seconds, conflicts_with = "nodes")]
     time: Option<Duration>,
-    /// Search nodes for each position, which makes the result repeatable
+    /// Search nodes for the first look at each position, which makes the result repeatable
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
     nodes: Option<u64>,
     /// Positions to analyse at once [default: every core]
@@ -57,87 +71,137 @@ impl Args {
         self.output.as_deref().filter(|&path| path != Path::new("-"))
     }
 
-    fn refuse_overwrites(&self) -> Result<()> {
-        let (input, html) = (&self.input, self.html.as_deref());
-        ensure!(!is_same_file(html, input.file()), "--html names the input, which the report would destroy");
+    fn effort(&self) -> Effort {
+        self.nodes.map(Effort::Nodes).or(self.time.map(Effort::Time)).unwrap_or_default()
+    }
+
+    fn refuse_overwrites(&self, sources: &Sources) -> Result<()> {
+        let (input, html, journal) = (&self.inputs.first, self.html.as_deref(), self.journal.as_deref());
+        ensure!(!sources.includes(html), "--html names the input, which the report would destroy");
         ensure!(!is_same_file(html, self.output_file()), "--html and --output name the same file");
-        let changes_the_game = input.ply.is_some() || input.moves.is_some() || input.komi.is_some();
         ensure!(
-            !(changes_the_game && is_same_file(self.output_file(), input.file())),
-            "--ply, --moves and --komi change the game, so --output cannot be the input"
+            !is_same_file(journal, html) && !is_same_file(journal, self.output_file()),
+            "--journal needs a file of its own"
         );
+        if sources.includes(self.output_file()) {
+            ensure!(
+                sources.is_single(),
+                "--output names one of several inputs, which would get the games of all"
+            );
+            ensure!(
+                input.ply.is_none() && input.moves.is_none() && input.komi.is_none(),
+                "--ply, --moves and --komi change the game, so --output cannot be the input"
+            );
+        }
         Ok(())
     }
 }
 
 pub fn run(args: Args) -> Result<()> {
-    args.refuse_overwrites()?;
-    let mut games = args.input.games()?;
-    let bar = progress_bar(0, "positions");
-    let broken = with_file(args.output_file(), |ptn| {
-        with_file(args.html.as_deref(), |html| {
-            let mut outputs = Outputs::new(ptn, html, args.json)?;
-            annotate(&args, &mut games, &mut outputs, &bar)?;
-            outputs.finish(&games)
-        })
-    });
-    bar.finish_and_clear();
-    games.refuse_broken(broken?)
-}
+    let (output, html) = (args.output_file(), args.html.as_deref());
+    let sources = args.inputs.sources(&[output, html])?;
+    args.refuse_overwrites(&sources)?;
+    let stop = stop_on_interrupt()?;
+    let (mut ptn, mut report) =
+        (output.map(Target::claim).transpose()?, html.map(Target::claim).transpose()?);
+    let mut journal = Journal::open(args.journal.as_deref(), output.or(html), args.effort())?;
+    let mut ptn = ptn.as_mut().map(Target::draft).transpose()?;
+    let mut report = report.as_mut().map(Target::draft).transpose()?;
 
-/// The file is replaced only if `write` succeeds.
-fn with_file<T>(path: Option<&Path>, write: impl FnOnce(Option<&mut dyn Write>) -> Result<T>) -> Result<T> {
-    match path {
-        Some(path) => files::replace_with(path, |file| write(Some(file))),
-        None => write(None),
+    let mut outputs = Outputs::new(
+        ptn.as_mut().map(|file| file as &mut dyn Write),
+        report.as_mut().map(|file| file as &mut dyn Write),
+        args.json,
+        args.player.as_deref(),
+    )?;
+    let broken = annotate(&args, &sources, &mut outputs, &mut journal, &stop)?;
+    // Without a sound game, no file is worth replacing.
+    if outputs.finish()? > 0 {
+        // The input has been closed by now, as Windows needs if it is to be replaced.
+        [ptn, report].into_iter().flatten().try_for_each(|file| file.commit())?;
+        journal.finish()?;
     }
+    broken.map_or(Ok(()), Err)
 }
 
-fn annotate(args: &Args, games: &mut Games, outputs: &mut Outputs, bar: &ProgressBar) -> Result<()> {
-    // Only a file can be read twice; otherwise the bar grows as the games arrive.
-    let is_counted = args.input.file().is_some() && !bar.is_hidden();
+/// Returns the last word on the broken games, if there were any.
+fn annotate(
+    args: &Args,
+    sources: &Sources,
+    outputs: &mut Outputs,
+    journal: &mut Journal,
+    stop: &Stop,
+) -> Result<Option<anyhow::Error>> {
+    let reviewer = Reviewer::new(args.threads, args.effort(), stop)?;
+    // Otherwise the bar grows as the games arrive.
+    let is_counted = sources.are_files() && (!reviewer.bar.is_hidden() || args.player.is_some());
     if is_counted {
-        bar.set_length(args.input.games()?.flatten().map(|game| positions_in(&game) as u64).sum());
+        reviewer.bar.set_length(survey(sources, args.player.as_deref())? as u64);
     }
-    let (stop, shown) = (stop_on_interrupt()?, bar.clone());
-    let threads = args.threads.map_or(all_cores(), usize::from);
-    let effort = args.nodes.map_or(Effort::Time(args.time.unwrap_or(DEFAULT_TIME)), Effort::Nodes);
-    let annotator = Annotator::new(threads, effort, &stop, move |progress| match progress {
-        Progress::MoreJobs(jobs) => shown.inc_length(jobs as u64),
-        Progress::JobDone => shown.inc(1),
-    })?;
-    loop {
-        let batch = next_batch(games, threads * POSITIONS_PER_THREAD)?;
+    let (mut batch, mut positions) = (Vec::new(), 0);
+    let broken = sources.for_each(|game| {
         if !is_counted {
-            bar.inc_length(batch.iter().map(positions_in).sum::<usize>() as u64);
+            reviewer.bar.inc_length(positions_in(&game) as u64);
         }
-        let sound: Vec<_> = batch.iter().flatten().map(|loaded| &loaded.game).collect();
-        let mut reviews = annotator.review(&sound).into_iter();
-        ensure!(!stop.is_stopped(), "interrupted; no file was changed");
-        if batch.is_empty() {
+        positions += positions_in(&game).max(1);
+        batch.push(game);
+        if positions < reviewer.batch_positions() {
             return Ok(());
         }
-        for game in batch {
-            bar.suspend(|| match game {
-                Ok(loaded) => outputs.add_game(loaded, &reviews.next().expect("a review of each sound game")),
-                Err(broken) if games.has_several() => outputs.pass_through(&broken),
-                Err(broken) => Err(broken.error),
-            })?;
+        positions = 0;
+        review_batch(std::mem::take(&mut batch), &reviewer, outputs, journal)
+    })?;
+    review_batch(batch, &reviewer, outputs, journal).map(|()| broken)
+}
+
+fn review_batch(
+    batch: Vec<Result<Sourced, Broken>>,
+    reviewer: &Reviewer,
+    outputs: &mut Outputs,
+    journal: &mut Journal,
+) -> Result<()> {
+    let sound: Vec<&Sourced> = batch.iter().flatten().collect();
+    let is_long = |game: &&Sourced| game.loaded.is_one_of_several || game.is_from_one_of_several;
+    let keeps = sound.iter().any(is_long);
+    let games: Vec<_> = sound.iter().map(|game| &game.loaded.game).collect();
+    let Some(reviews) = reviewer.review(&games, journal, keeps)? else {
+        bail!("interrupted; no file was changed{}", journal.advice(keeps));
+    };
+    let mut reviews = reviews.into_iter();
+    batch.into_iter().try_for_each(|game| {
+        reviewer.bar.suspend(|| match game {
+            Ok(game) => outputs.add_game(game, &reviews.next().expect("a review of each sound game")),
+            Err(broken) => outputs.pass_through(&broken),
+        })
+    })
+}
+
+fn positions_in(game: &Result<Sourced, Broken>) -> usize {
+    game.as_ref().map_or(0, |game| game.loaded.game.moves().len() + 1)
+}
+
+/// Counts the positions, and refuses a misspelt player before the work rather than after it.
+fn survey(sources: &Sources, player: Option<&str>) -> Result<usize> {
+    const NAMES_SHOWN: usize = 5;
+    let (mut positions, mut names, mut is_found) = (0, BTreeMap::<String, usize>::new(), player.is_none());
+    sources.for_each(|game| {
+        positions += positions_in(&game);
+        if let (Ok(game), Some(player), false) = (game, player, is_found) {
+            is_found = game.sides_of(player).next().is_some();
+            for name in Color::ALL.into_iter().filter_map(|color| game.player(color)) {
+                *names.entry(excerpt(name)).or_default() += 1;
+            }
         }
-    }
-}
-
-fn positions_in(game: &Result<Loaded, Broken>) -> usize {
-    game.as_ref().map_or(0, |loaded| loaded.game.moves().len() + 1)
-}
-
-fn next_batch(games: &mut Games, wanted: usize) -> Result<Vec<Result<Loaded, Broken>>> {
-    let (mut batch, mut size) = (Vec::new(), 0);
-    while size < wanted
-        && let Some(game) = games.next().transpose()?
-    {
-        size += positions_in(&game).max(1);
-        batch.push(game);
-    }
-    Ok(batch)
+        Ok(())
+    })?;
+    let mut names: Vec<_> = names.into_iter().collect();
+    names.sort_by_key(|&(_, games)| std::cmp::Reverse(games));
+    let names: Vec<String> = names.into_iter().take(NAMES_SHOWN).map(|(name, _)| name).collect();
+    let others = if names.is_empty() {
+        String::new()
+    } else {
+        format!("; the commonest names are {}", names.join(", "))
+    };
+    ensure!(is_found, "`{}` plays in none of the games{others}", excerpt(player.unwrap_or_default()));
+    Ok(positions)
 }

@@ -3,11 +3,15 @@
 use std::io::{self, Write};
 
 use anyhow::{Context, Result};
+use console::Style;
+use serde::Serialize;
 
-use super::summary;
-use crate::annotate::{Review, notes};
+use super::player::PlayerSummary;
+use super::summary::summary;
 use crate::cli::common::print_error;
-use crate::cli::input::{Broken, Games, Loaded};
+use crate::cli::input::{Broken, warn_of_komi};
+use crate::cli::sources::Sourced;
+use crate::review::{self, Review};
 use crate::web::report::Report;
 
 pub struct Outputs<'a, 'b> {
@@ -15,8 +19,17 @@ pub struct Outputs<'a, 'b> {
     ptn_file: Option<&'a mut dyn Write>,
     report: Option<Report<'b>>,
     json: bool,
+    player: Option<PlayerSummary>,
+    has_ptn: bool,
     sound: usize,
-    broken: usize,
+}
+
+#[derive(Serialize)]
+struct Json {
+    game: usize,
+    file: Option<String>,
+    #[serde(flatten)]
+    review: review::Json,
 }
 
 const REPORT_FAILURE: &str = "cannot write the report";
@@ -26,53 +39,64 @@ impl<'a, 'b> Outputs<'a, 'b> {
         ptn_file: Option<&'a mut dyn Write>,
         html: Option<&'b mut dyn Write>,
         json: bool,
+        player: Option<&str>,
     ) -> Result<Self> {
         let report = html.map(Report::begin).transpose().context(REPORT_FAILURE)?;
-        Ok(Self { ptn_file, report, json, sound: 0, broken: 0 })
+        Ok(Self { ptn_file, report, json, player: player.map(PlayerSummary::new), has_ptn: false, sound: 0 })
     }
 
-    pub fn add_game(&mut self, mut loaded: Loaded, review: &Review) -> Result<()> {
-        notes::remove(&mut loaded.record);
+    pub fn add_game(&mut self, mut game: Sourced, review: &Review) -> Result<()> {
+        self.sound += 1;
+        if let Some(player) = &mut self.player {
+            player.add(&game, review);
+        }
+        let loaded = &mut game.loaded;
+        review::remove_notes(&mut loaded.record);
         if let Some(report) = &mut self.report {
             report.add_game(&loaded.record, &loaded.game, review).context(REPORT_FAILURE)?;
         }
-        notes::add(&mut loaded.record, review);
-        self.write_ptn(&loaded.record.to_string())?;
-        self.sound += 1;
-        if self.json {
-            self.print(&(summary::json(&loaded, review)? + "\n"))
-        } else if self.ptn_file.is_some() {
-            self.print(&summary::text(&loaded, review, console::Style::new()))
-        } else {
-            let _ = write!(
-                io::stderr(),
-                "{}",
-                summary::text(&loaded, review, console::Style::new().for_stderr())
-            );
-            Ok(())
+        if self.ptn_file.is_some() || !self.json {
+            warn_of_komi(&loaded.game.rules());
+            review.annotate(&mut loaded.record);
+            self.write_ptn(&loaded.record.to_string())?;
         }
+        if self.json {
+            let file = game.file.map(|file| file.display().to_string());
+            return self.print_json(&Json {
+                game: game.loaded.number,
+                file,
+                review: review::Json::new(review),
+            });
+        }
+        let heading = game.heading.unwrap_or_else(|| "White vs Black".to_owned());
+        self.tell(|plain| {
+            format!("\n{}\n\n{}", plain.clone().bold().apply_to(heading), summary(review, plain))
+        })
     }
 
     pub fn pass_through(&mut self, broken: &Broken) -> Result<()> {
         print_error(&broken.error);
-        self.write_ptn(&format!("{}\n", broken.text.trim_matches('\n')))?;
-        self.broken += 1;
-        Ok(())
+        if broken.text.is_empty() {
+            return Ok(());
+        }
+        self.write_ptn(&format!("{}\n", broken.text.trim_matches('\n')))
     }
 
-    /// Returns the number of broken games. If there is nothing else, no file is worth replacing.
-    pub fn finish(self, games: &Games) -> Result<usize> {
-        if self.sound == 0 {
-            games.refuse_broken(self.broken)?;
+    /// Returns the number of games that were reviewed.
+    pub fn finish(self) -> Result<usize> {
+        match &self.player {
+            Some(player) if self.json => self.print_json(&player.json())?,
+            Some(player) => self.tell(|plain| player.text(plain))?,
+            None => {}
         }
         self.report.map(Report::end).transpose().context(REPORT_FAILURE)?;
-        Ok(self.broken)
+        Ok(self.sound)
     }
 
     fn write_ptn(&mut self, game: &str) -> Result<()> {
-        let text = format!("{}{game}", if self.sound + self.broken > 0 { "\n" } else { "" });
+        let text = format!("{}{game}", if std::mem::replace(&mut self.has_ptn, true) { "\n" } else { "" });
         match &mut self.ptn_file {
-            Some(file) => file.write_all(text.as_bytes()).context("cannot write the annotated PTN"),
+            Some(file) => Ok(file.write_all(text.as_bytes())?),
             None if self.json => Ok(()),
             // A broken game is passed on unchecked, and must not drive the terminal.
             None if io::IsTerminal::is_terminal(&io::stdout()) => {
@@ -80,6 +104,19 @@ impl<'a, 'b> Outputs<'a, 'b> {
             }
             None => self.print(&text),
         }
+    }
+
+    /// Text for people goes to stdout, unless the PTN does.
+    fn tell(&self, text: impl FnOnce(&Style) -> String) -> Result<()> {
+        if self.ptn_file.is_some() {
+            return self.print(&text(&Style::new()));
+        }
+        let _ = write!(io::stderr(), "{}", text(&Style::new().for_stderr()));
+        Ok(())
+    }
+
+    fn print_json(&self, value: &impl Serialize) -> Result<()> {
+        self.print(&(serde_json::to_string(value)? + "\n"))
     }
 
     /// A closed pipe ends the run only if no file is waiting to be finished.

@@ -1,22 +1,18 @@
-//! A review in brief for the terminal, and in full as JSON.
+//! A review in brief, for the terminal.
 
 use console::Style;
-use serde::Serialize;
 
-use crate::annotate::{Review, Verdict};
-use crate::board::{Color, Move};
+use crate::board::Color;
 use crate::cli::drawing::counted;
-use crate::cli::input::Loaded;
+use crate::review::{Review, Verdict};
 
 const GRAPH_COLUMNS: usize = 70;
 const GRAPH_ROWS: usize = 8;
 const EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
-/// `plain` is the empty style of the stream that the text is for.
-pub fn text(loaded: &Loaded, review: &Review, plain: Style) -> String {
-    let heading = loaded.heading().unwrap_or_else(|| "White vs Black".to_owned());
-    let bold = plain.clone().bold();
-    let mut text = format!("\n{}\n\nWhite's winning chances\n{}\n", bold.apply_to(heading), graph(review));
+/// The graph, the accuracies and the turning points. `plain` is the empty style of the stream that they are for.
+pub fn summary(review: &Review, plain: &Style) -> String {
+    let mut text = format!("White's winning chances\n{}\n", graph(review));
     for color in Color::ALL {
         if let Some(accuracy) = review.accuracy(color) {
             let [mistakes, blunders] = [(Verdict::Mistake, "mistake"), (Verdict::Blunder, "blunder")]
@@ -27,18 +23,12 @@ pub fn text(loaded: &Loaded, review: &Review, plain: Style) -> String {
     let points = review.turning_points();
     text += if points.is_empty() { "\nNo turning points\n" } else { "\nTurning points\n" };
     for ply in points {
-        let judgement = &review.plies[ply];
-        let ink = if judgement.verdict() == Some(Verdict::Blunder) {
-            bold.clone().red()
-        } else {
-            bold.clone().yellow()
-        };
+        let (judgement, bold) = (&review.plies[ply], plain.clone().bold());
+        let ink = if judgement.verdict() == Some(Verdict::Blunder) { bold.red() } else { bold.yellow() };
         let label = ink.apply_to(format!("{:<16}", judgement.label()));
-        text += &format!(
-            "  {label} {} Better was {}\n",
-            review.fault(ply).unwrap_or_default(),
-            judgement.better[0]
-        );
+        let why = judgement.why.as_ref().map_or("", |why| &why.text);
+        let cost = review.cost(ply).map_or_else(String::new, |cost| cost + " ");
+        text += &format!("  {label} {why}\n  {:<16} {cost}Better was {}\n", "", judgement.better[0]);
     }
     text
 }
@@ -67,42 +57,4 @@ fn graph(review: &Review) -> String {
     let numbers: String =
         (0..columns).step_by(10).filter_map(number_at).map(|number| format!("{number:<10}")).collect();
     text + &format!("      └{}\n move  {}\n", "─".repeat(columns), numbers.trim_end())
-}
-
-#[derive(Serialize)]
-struct Reviewed {
-    game: usize,
-    accuracy: [Option<f64>; 2],
-    turning_points: Vec<usize>,
-    plies: Vec<ReviewedPly>,
-}
-
-#[derive(Serialize)]
-struct ReviewedPly {
-    #[serde(rename = "move")]
-    mv: String,
-    marks: String,
-    wdl: [u32; 3],
-    loss: f64,
-    better: Vec<String>,
-    missed_tinue: bool,
-    allowed_tinue: bool,
-}
-
-pub fn json(loaded: &Loaded, review: &Review) -> serde_json::Result<String> {
-    let plies = review.plies.iter().zip(&review.positions[1..]).map(|(judgement, after)| ReviewedPly {
-        mv: judgement.mv.to_string(),
-        marks: judgement.marks(),
-        wdl: [after.wdl.win, after.wdl.draw, after.wdl.loss],
-        loss: (judgement.loss * 100.0).round() / 100.0,
-        better: judgement.better.iter().map(Move::to_string).collect(),
-        missed_tinue: judgement.missed_tinue,
-        allowed_tinue: judgement.allowed_tinue,
-    });
-    serde_json::to_string(&Reviewed {
-        game: loaded.number,
-        accuracy: Color::ALL.map(|color| review.accuracy(color)),
-        turning_points: review.turning_points(),
-        plies: plies.collect(),
-    })
 }

@@ -5,11 +5,11 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::board::{self, BoardView, path_of};
-use crate::annotate::{Assessment, Review, Verdict};
 use crate::board::{Color, Move};
 use crate::game::Game;
 use crate::notation::ptn::PtnGame;
 use crate::notation::write_komi;
+use crate::review::{Assessment, Proved, Review, Verdict};
 
 /// Writes the page game by game, so that none stays in memory.
 pub struct Report<'a>(&'a mut dyn Write);
@@ -141,17 +141,12 @@ fn outlook(position: &Assessment) -> String {
     let percent = |chance: u32| (chance + 5) / 10;
     let (wdl, best) = (position.wdl, position.line.first());
     match (position.proof, best) {
-        (None, None) => "The game is drawn.".to_owned(),
-        (Some(proof), None) => {
-            format!("{} has won {}.", proof.winner, if proof.is_tinue { "by a road" } else { "on flats" })
-        }
-        (Some(proof), Some(best)) => {
-            format!(
-                "{} has {}. Best next: {best}",
-                proof.winner,
-                if proof.is_tinue { "tinue" } else { "a forced win" }
-            )
-        }
+        (Some(Proved::Tinue(winner)), None) => format!("{winner} has won by a road."),
+        (Some(Proved::Win(winner)), None) => format!("{winner} has won on flats."),
+        (_, None) => "The game is drawn.".to_owned(),
+        (Some(Proved::Tinue(winner)), Some(best)) => format!("{winner} has tinue. Best next: {best}"),
+        (Some(Proved::Win(winner)), Some(best)) => format!("{winner} has a forced win. Best next: {best}"),
+        (Some(Proved::Draw), Some(best)) => format!("Best play draws. Best next: {best}"),
         (None, Some(best)) => format!(
             "White {}%, draw {}%, Black {}%. Best next: {best}",
             percent(wdl.win),

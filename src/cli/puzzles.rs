@@ -1,0 +1,200 @@
+//! `waystone puzzles`
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use indicatif::ProgressBar;
+use serde::Serialize;
+
+use super::common::{print_error, print_json, progress_bar, stop_on_interrupt};
+use super::drawing::counted;
+use super::input::warn_of_komi;
+use super::sources::{Inputs, Sourced};
+use super::workers::Workers;
+use crate::board::{Color, Move};
+use crate::engine::{Engine, Stop};
+use crate::files::Target;
+use crate::notation::excerpt;
+use crate::puzzles::{DEFAULT_NODES, Puzzle};
+
+const GAMES_PER_THREAD: usize = 8;
+
+const EXAMPLES: &str = "\
+Examples:
+  waystone puzzles games.ptn --output puzzles.ptn
+  waystone puzzles club/ --player North --json";
+
+#[derive(clap::Args)]
+#[command(after_help = EXAMPLES)]
+pub struct Args {
+    #[command(flatten)]
+    inputs: Inputs,
+    /// Write the puzzles as PTN here rather than to stdout
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Only the puzzles that this player faced and got wrong
+    #[arg(long, value_name = "NAME")]
+    player: Option<String>,
+    /// Search nodes with which a puzzle is confirmed
+    #[arg(long, value_name = "N", default_value_t = DEFAULT_NODES, value_parser = clap::value_parser!(u64).range(1..))]
+    nodes: u64,
+    /// Games to mine at once [default: every core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=Engine::MAX_THREADS as i64))]
+    threads: Option<u16>,
+    /// Print one JSON object for each puzzle, in place of the PTN
+    #[arg(long)]
+    json: bool,
+}
+
+pub fn run(args: Args) -> Result<()> {
+    let output = args.output.as_deref().filter(|&path| path != Path::new("-"));
+    let sources = args.inputs.sources(&[output])?;
+    ensure!(!sources.includes(output), "--output names an input, which the puzzles would destroy");
+    let stop = stop_on_interrupt()?;
+    let mut target = output.map(Target::claim).transpose()?;
+    let mut file = target.as_mut().map(Target::draft).transpose()?;
+    let mut mine = Mine {
+        args: &args,
+        workers: Workers::new(args.threads)?,
+        bar: progress_bar(0, "games"),
+        stop,
+        file: file.as_mut().map(|file| file as &mut dyn Write),
+        batch: Vec::new(),
+        seen: ahash::AHashSet::new(),
+        games: 0,
+    };
+    let broken = sources.for_each(|game| match game {
+        Ok(game) => mine.add(game),
+        Err(broken) => {
+            mine.bar.suspend(|| print_error(&broken.error));
+            Ok(())
+        }
+    });
+    let broken = broken.and_then(|broken| mine.work().map(|()| broken));
+    mine.bar.finish_and_clear();
+    let (broken, found, games) = (broken?, mine.seen.len() as u32, mine.games);
+    if let Some(player) = args.player.as_deref().filter(|_| broken.is_none()) {
+        ensure!(games > 0, "`{}` plays in none of the games", excerpt(player));
+    }
+    let _ = writeln!(io::stderr(), "{} in {}", counted(found, "puzzle"), counted(games, "game"));
+    // Without a puzzle, no file is worth replacing.
+    if let Some(file) = file.filter(|_| found > 0) {
+        file.commit()?;
+    }
+    broken.map_or(Ok(()), Err)
+}
+
+struct Mine<'a> {
+    args: &'a Args,
+    workers: Workers,
+    bar: ProgressBar,
+    stop: Stop,
+    file: Option<&'a mut dyn Write>,
+    batch: Vec<Sourced>,
+    /// The key of each puzzle so far, which its mirror images share.
+    seen: ahash::AHashSet<u64>,
+    games: u32,
+}
+
+impl Mine<'_> {
+    fn add(&mut self, game: Sourced) -> Result<()> {
+        if self.args.player.as_ref().is_none_or(|name| game.sides_of(name).next().is_some()) {
+            self.games += 1;
+            self.bar.inc_length(1);
+            self.batch.push(game);
+        }
+        if self.batch.len() >= GAMES_PER_THREAD * self.workers.threads() { self.work() } else { Ok(()) }
+    }
+
+    fn work(&mut self) -> Result<()> {
+        let (batch, nodes, stop, bar) =
+            (std::mem::take(&mut self.batch), self.args.nodes, &self.stop, self.bar.clone());
+        let found = self.workers.map(&batch, |engine, game| {
+            let puzzles = engine.find_puzzles(&game.loaded.game, nodes, stop);
+            bar.inc(1);
+            puzzles
+        });
+        ensure!(!stop.is_stopped(), "interrupted; no file was changed");
+        for (game, puzzles) in batch.iter().zip(found) {
+            for puzzle in puzzles {
+                if self.is_wanted(game, &puzzle) && self.seen.insert(puzzle.start.position().canonical_key())
+                {
+                    bar.suspend(|| self.write(game, Puzzle { source: Some(source(game)), ..puzzle }))?;
+                }
+            }
+        }
+        Ok(())
+    }
+
+    fn is_wanted(&self, game: &Sourced, puzzle: &Puzzle) -> bool {
+        self.args.player.as_ref().is_none_or(|name| {
+            game.sides_of(name).any(|side| side == puzzle.start.to_move())
+                && puzzle.played != Some(puzzle.solution[0])
+        })
+    }
+
+    fn write(&mut self, game: &Sourced, puzzle: Puzzle) -> Result<()> {
+        let ptn = format!("{}{}", if self.seen.len() > 1 { "\n" } else { "" }, puzzle.to_ptn());
+        if self.file.is_some() || !self.args.json {
+            warn_of_komi(&puzzle.start.rules());
+        }
+        match &mut self.file {
+            Some(file) => file.write_all(ptn.as_bytes())?,
+            None if self.args.json => {}
+            None => io::stdout().write_all(ptn.as_bytes())?,
+        }
+        if !self.args.json {
+            return Ok(());
+        }
+        // A closed pipe ends the run only if no file is waiting to be finished.
+        print_json(&Json::new(game, &puzzle)).or_else(|error| {
+            if self.file.is_some() && super::common::is_closed_pipe(&error) { Ok(()) } else { Err(error) }
+        })
+    }
+}
+
+/// Such as "North vs South, club.ptn, game 3". The file's folder is nobody else's business.
+fn source(game: &Sourced) -> String {
+    let record = &game.loaded.record;
+    let [white, black] =
+        [("Player1", "White"), ("Player2", "Black")].map(|(tag, side)| record.tag(tag).unwrap_or(side));
+    let file = game.file.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
+    let number = game.loaded.is_one_of_several.then(|| format!("game {}", game.loaded.number));
+    [Some(format!("{white} vs {black}")), file, number].into_iter().flatten().collect::<Vec<_>>().join(", ")
+}
+
+#[derive(Serialize)]
+struct Json<'a> {
+    tps: String,
+    komi: f64,
+    /// Each player's stones and capstones at the start of the game.
+    reserves: [[u8; 2]; 2],
+    kind: String,
+    solution: Vec<String>,
+    difficulty: u8,
+    file: Option<String>,
+    game: usize,
+    ply: u32,
+    players: [Option<&'a str>; 2],
+    played: Option<String>,
+}
+
+impl<'a> Json<'a> {
+    fn new(game: &'a Sourced, puzzle: &Puzzle) -> Self {
+        let rules = puzzle.start.rules();
+        Self {
+            tps: puzzle.start.tps(),
+            komi: rules.half_komi() as f64 / 2.0,
+            reserves: Color::ALL.map(|color| [rules.reserve(color).stones, rules.reserve(color).caps]),
+            kind: puzzle.kind.to_string(),
+            solution: puzzle.solution.iter().map(Move::to_string).collect(),
+            difficulty: puzzle.difficulty,
+            file: game.file.as_ref().map(|file| file.display().to_string()),
+            game: game.loaded.number,
+            ply: puzzle.start.ply() - game.loaded.game.start().ply(),
+            players: Color::ALL.map(|color| game.player(color)),
+            played: puzzle.played.map(|mv| mv.to_string()),
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! Several INPUTs at once, folders among them, read as one stream of games.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Error, Result, anyhow, ensure};
+use walkdir::WalkDir;
+
+use super::input::{Broken, Input, Loaded};
+use crate::board::Color;
+use crate::files::{self, is_same_file};
+
+/// Flatten this into a subcommand's arguments.
+#[derive(clap::Args)]
+pub struct Inputs {
+    #[command(flatten)]
+    pub first: Input,
+    /// More of the same. A folder stands for every .ptn file in it and below it
+    #[arg(value_name = "INPUT")]
+    more: Vec<PathBuf>,
+}
+
+/// The inputs one by one, with each folder replaced by its files.
+pub struct Sources(Vec<Input>);
+
+pub struct Sourced {
+    pub loaded: Loaded,
+    pub file: Option<PathBuf>,
+    pub is_from_one_of_several: bool,
+    /// Says which game it is, if that needs saying or its players have names.
+    pub heading: Option<String>,
+}
+
+impl Inputs {
+    /// A folder's files come in the order of their names, without the `outputs` of this run.
+    pub fn sources(&self, outputs: &[Option<&Path>]) -> Result<Sources> {
+        let mut paths = Vec::new();
+        for path in self.first.source.iter().chain(&self.more) {
+            if !path.is_dir() {
+                paths.push(path.clone());
+                continue;
+            }
+            let before = paths.len();
+            for entry in WalkDir::new(path).sort_by_file_name() {
+                let file = entry.with_context(|| format!("cannot read {}", path.display()))?.into_path();
+                let is_ptn = file.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ptn"));
+                // Such as the `._game.ptn` that macOS leaves beside each file.
+                let is_hidden =
+                    file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
+                let is_output = outputs.iter().any(|&output| is_same_file(output, Some(&file)));
+                if is_ptn && !is_hidden && !is_output && file.is_file() {
+                    paths.push(file);
+                }
+            }
+            ensure!(paths.len() > before, "there is no .ptn file in the folder {}", path.display());
+        }
+        let input = |path| Input { source: Some(path), ..self.first.clone() };
+        let inputs: Vec<Input> = files::distinct(&paths).into_iter().map(input).collect();
+        Ok(Sources(if inputs.is_empty() { vec![self.first.clone()] } else { inputs }))
+    }
+}
+
+impl Sources {
+    pub fn is_single(&self) -> bool {
+        self.0.len() == 1
+    }
+
+    pub fn includes(&self, path: Option<&Path>) -> bool {
+        self.0.iter().any(|input| is_same_file(input.file(), path))
+    }
+
+    /// Only files can be read twice.
+    pub fn are_files(&self) -> bool {
+        self.0.iter().all(|input| input.file().is_some())
+    }
+
+    /// Calls `visit` with each game. One that is broken comes as an `Err`, and so does a whole input that
+    /// cannot be read, unless it is all there is. Returns the last word on those, if there were any.
+    pub fn for_each(
+        &self,
+        mut visit: impl FnMut(Result<Sourced, Broken>) -> Result<()>,
+    ) -> Result<Option<Error>> {
+        let (mut count, mut broken) = (0, 0);
+        for input in &self.0 {
+            let mut games = match input.games() {
+                Ok(games) => games,
+                Err(error) if self.is_single() => return Err(error),
+                Err(error) => {
+                    (count, broken) = (count + 1, broken + 1);
+                    visit(Err(Broken { error, text: String::new() }))?;
+                    continue;
+                }
+            };
+            while let Some(game) = games.next() {
+                let game = match game {
+                    Err(error) if self.is_single() => return Err(error),
+                    Err(error) => Err(Broken { error, text: String::new() }),
+                    Ok(Err(Broken { error, .. })) if self.is_single() && !games.has_several() => {
+                        return Err(error);
+                    }
+                    Ok(game) => game.map(|loaded| self.sourced(input, loaded)),
+                };
+                (count, broken) = (count + 1, broken + usize::from(game.is_err()));
+                visit(game)?;
+            }
+            if self.is_single() {
+                return Ok(games.refuse_broken(broken).err());
+            }
+        }
+        Ok((broken > 0).then(|| anyhow!("{broken} of {count} games could not be read")))
+    }
+
+    fn sourced(&self, input: &Input, loaded: Loaded) -> Sourced {
+        let file = input.file().map(Path::to_owned);
+        let name = file.as_ref().filter(|_| !self.is_single());
+        let name = name.map(|file| file.display().to_string().replace(char::is_control, "\u{fffd}"));
+        let heading =
+            [name, loaded.heading()].into_iter().flatten().reduce(|file, game| format!("{file}: {game}"));
+        Sourced { loaded, file, is_from_one_of_several: !self.is_single(), heading }
+    }
+}
+
+impl Sourced {
+    pub fn player(&self, color: Color) -> Option<&str> {
+        self.loaded.record.tag(["Player1", "Player2"][color.index()])
+    }
+
+    /// The colours that `name`, in any letter case, plays.
+    pub fn sides_of(&self, name: &str) -> impl Iterator<Item = Color> {
+        let name = name.trim().to_lowercase();
+        Color::ALL
+            .into_iter()
+            .filter(move |&color| self.player(color).is_some_and(|player| player.to_lowercase() == name))
+    }
+}

@@ -1,0 +1,136 @@
+//! A review in the making: what has been found so far, and what to ask next.
+//!
+//! The questions of one round do not depend on each other, so they may be answered in any order, or at once.
+
+use super::analyst::{Allowance, Analyst};
+use super::hindsight::{Findings, Hindsight};
+use super::suspects::{self, LOOKS};
+use super::{Assessment, Effort, Review};
+use crate::game::Game;
+
+/// A first look takes this part of the time for a position, which leaves the rest for second looks.
+const FIRST_LOOKS_IN_THE_TIME: u32 = 6;
+/// With a time limit, no second look starts once they have cost this many first looks for each position.
+const MOST_SECOND_LOOKS: u32 = 5;
+
+pub(crate) struct Draft<'a> {
+    pub(super) game: &'a Game,
+    effort: Effort,
+    /// For the start, and the position after each ply; `None` before the first look.
+    pub(super) findings: Vec<Option<Findings>>,
+    /// What the second looks have cost, in first looks.
+    spent: u32,
+}
+
+/// About the position after `ply` plies.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Question {
+    ply: usize,
+    topic: Topic,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Topic {
+    FirstLook,
+    /// Is the player to move lost to a tinue?
+    Lost,
+    /// What is the best move other than the one played? It indexes `LOOKS`.
+    SecondLook(usize),
+}
+
+pub(crate) enum Answer {
+    Position(Assessment),
+    Rival(Option<Assessment>),
+    Nothing,
+}
+
+impl<'a> Draft<'a> {
+    pub fn new(game: &'a Game, effort: Effort) -> Self {
+        Self { game, effort, findings: vec![None; game.moves().len() + 1], spent: 0 }
+    }
+
+    /// The next round, which is empty once the review is complete.
+    pub fn questions(&self) -> Vec<Question> {
+        let about = |topic| move |ply| Question { ply, topic };
+        let unseen = (0..self.findings.len()).filter(|&ply| self.findings[ply].is_none());
+        let questions: Vec<Question> = unseen.map(about(Topic::FirstLook)).collect();
+        if !questions.is_empty() {
+            return questions;
+        }
+        let hindsight = self.hindsight();
+        let lost = suspects::perhaps_lost(&hindsight);
+        if !lost.is_empty() {
+            return lost.into_iter().map(about(Topic::Lost)).collect();
+        }
+        let mut left = match self.effort {
+            // A short game may still have a few moves to look into.
+            Effort::Time(_) => {
+                (MOST_SECOND_LOOKS * self.findings.len().max(20) as u32).saturating_sub(self.spent)
+            }
+            Effort::Nodes(_) => u32::MAX,
+        };
+        let affordable = suspects::second_looks(&hindsight).into_iter().map_while(|(ply, look)| {
+            left = left.checked_sub(LOOKS[look])?;
+            Some(Question { ply, topic: Topic::SecondLook(look) })
+        });
+        affordable.collect()
+    }
+
+    pub fn answer(&self, question: Question, analyst: &mut Analyst<'_>) -> Answer {
+        let (game, played) = (self.game.truncated(question.ply), self.game.moves().get(question.ply));
+        let allowance = match self.effort {
+            Effort::Time(time) => Allowance::Time(time / FIRST_LOOKS_IN_THE_TIME),
+            Effort::Nodes(nodes) => Allowance::Nodes(nodes),
+        };
+        match (question.topic, played) {
+            // A game that went on past a third repetition was played without that rule.
+            (Topic::FirstLook, None) if game.result().is_some() => {
+                game.result().map(Assessment::of_outcome).map_or(Answer::Nothing, Answer::Position)
+            }
+            (Topic::FirstLook, _) => Answer::Position(analyst.assess(&game, allowance)),
+            (Topic::Lost, _) => {
+                let proof = analyst.prove(&game, !game.to_move(), allowance.times(8));
+                proof.map_or(Answer::Nothing, Answer::Position)
+            }
+            (Topic::SecondLook(look), played) => {
+                let allowance = allowance.times(LOOKS[look]);
+                match analyst.prove(&game, game.to_move(), allowance) {
+                    Some(tinue) => Answer::Position(tinue),
+                    None => Answer::Rival(analyst.best_other(&game, played.copied().as_slice(), allowance)),
+                }
+            }
+        }
+    }
+
+    pub fn record(&mut self, question: Question, answer: Answer) {
+        let slot = &mut self.findings[question.ply];
+        match (slot.as_mut(), answer) {
+            (None, Answer::Position(first)) => *slot = Some(Findings::new(first)),
+            (Some(findings), Answer::Position(proof)) => findings.own = proof,
+            (Some(findings), Answer::Rival(rival)) => findings.rival = rival,
+            _ => {}
+        }
+        match (slot, question.topic) {
+            (Some(findings), Topic::Lost) => findings.tried_as_lost = true,
+            (Some(findings), Topic::SecondLook(look)) => {
+                findings.look = look;
+                self.spent = self.spent.saturating_add(LOOKS[look]);
+            }
+            _ => {}
+        }
+    }
+
+    /// As far as the first looks have come.
+    pub fn positions(&self) -> Vec<Assessment> {
+        self.hindsight().positions
+    }
+
+    /// Only once there are no more questions.
+    pub fn review(&self) -> Review {
+        Review::new(self.hindsight())
+    }
+
+    fn hindsight(&self) -> Hindsight<'_> {
+        Hindsight::new(self.game, self.findings.iter().map_while(Option::as_ref).collect())
+    }
+}

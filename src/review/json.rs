@@ -1,0 +1,57 @@
+//! A review as JSON.
+
+use serde::Serialize;
+
+use super::{Reason, Review};
+use crate::board::{Color, Move};
+
+/// Serializes as `waystone annotate --json` prints a game, less the fields that say which game it is.
+#[derive(Clone, Debug, Serialize)]
+pub struct Json {
+    accuracy: [Option<f64>; 2],
+    turning_points: Vec<usize>,
+    plies: Vec<Ply>,
+}
+
+#[derive(Clone, Debug, Serialize)]
+struct Ply {
+    #[serde(rename = "move")]
+    mv: String,
+    marks: String,
+    wdl: [u32; 3],
+    flats: Option<f64>,
+    loss: f64,
+    flats_lost: Option<f64>,
+    why: Option<String>,
+    reason: Option<Reason>,
+    refutation: Vec<String>,
+    better: Vec<String>,
+    missed_tinue: bool,
+    allowed_tinue: bool,
+}
+
+impl Json {
+    /// Copies what it needs from `review`.
+    pub fn new(review: &Review) -> Self {
+        let spelled = |line: &[Move]| line.iter().map(Move::to_string).collect();
+        let plies = review.plies.iter().zip(&review.positions[1..]).map(|(judgement, after)| Ply {
+            mv: judgement.mv.to_string(),
+            marks: judgement.marks(),
+            wdl: [after.wdl.win, after.wdl.draw, after.wdl.loss],
+            flats: after.lead(Color::White),
+            loss: judgement.loss,
+            flats_lost: judgement.flats_lost,
+            why: judgement.why.as_ref().map(|why| why.text.clone()),
+            reason: judgement.why.as_ref().map(|why| why.reason),
+            refutation: spelled(&judgement.refutation),
+            better: spelled(&judgement.better),
+            missed_tinue: judgement.missed_tinue,
+            allowed_tinue: judgement.allowed_tinue,
+        });
+        Self {
+            accuracy: Color::ALL.map(|color| review.accuracy(color)),
+            turning_points: review.turning_points(),
+            plies: plies.collect(),
+        }
+    }
+}

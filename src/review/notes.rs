@@ -1,0 +1,127 @@
+//! Puts a review into a game's PTN, in the form that PTN Ninja reads, and takes it out again.
+
+use super::{Assessment, Judgement, Proved, Review, Verdict, spaced};
+use crate::board::Move;
+use crate::notation::ptn::{Branch, Ply, PtnGame, Variation};
+
+/// Not plain `Waystone`, the name under which PTN Ninja saves the user's own analysis over TEI.
+const EVALUATION_PREFIX: &str = "name:\"Waystone review\"";
+/// The star keeps PTN Ninja from reading numbers out of the prose.
+const REMARK_PREFIX: &str = "*Waystone review: ";
+/// Lists the marks that we put on the move, so that they can be told from the file's own.
+const ADDED_MARKS: &str = "added:\"";
+
+/// Removes the comments, marks and branches of an earlier review. A branch that has been edited stays.
+pub fn remove_notes(record: &mut PtnGame) {
+    let parents: ahash::AHashSet<String> = record
+        .branches
+        .iter()
+        .filter_map(|branch| Some(branch.label.split_once('/')?.0.to_owned()))
+        .collect();
+    record.branches.retain(|branch| !is_untouched(branch) || parents.contains(&branch.label));
+    let is_theirs =
+        |comment: &String| !comment.starts_with(EVALUATION_PREFIX) && !comment.starts_with(REMARK_PREFIX);
+    record.main.comments.retain(is_theirs);
+    for ply in &mut record.main.plies {
+        let evaluation = ply.comments.iter().find(|comment| comment.starts_with(EVALUATION_PREFIX));
+        if let Some((added, _)) =
+            evaluation.and_then(|comment| comment.split_once(ADDED_MARKS)?.1.split_once('"'))
+        {
+            ply.marks = ply.marks.replacen('\'', "", added.matches('\'').count());
+            // A verdict that has been edited since is the user's.
+            if verdict_marks(&ply.marks) == verdict_marks(added) {
+                ply.marks.retain(|mark| mark != '?');
+            }
+        }
+        ply.comments.retain(is_theirs);
+    }
+}
+
+impl Review {
+    /// Writes the review into `record`, the game that it is of, in place of any earlier one: an
+    /// evaluation after each ply, marks, remarks, and better lines and refutations as branches.
+    pub fn annotate(&self, record: &mut PtnGame) {
+        remove_notes(record);
+        record.main.comments.push(evaluation(&self.positions[0], None, ""));
+        for (index, (ply, judgement)) in record.main.plies.iter_mut().zip(&self.plies).enumerate() {
+            let added = add_marks(ply, judgement);
+            ply.comments.push(evaluation(&self.positions[index + 1], judgement.verdict(), &added));
+            ply.comments.extend(self.remark(index).map(|remark| format!("{REMARK_PREFIX}{remark}")));
+        }
+        for (index, judgement) in self.plies.iter().enumerate() {
+            add_branch(record, index, &judgement.better);
+        }
+        for (index, judgement) in self.plies.iter().enumerate().filter(|(_, ply)| ply.verdict().is_some()) {
+            add_branch(record, index + 1, &judgement.refutation);
+        }
+    }
+}
+
+/// Adds `line`, which starts after `plies` of the main line, from where it leaves the game.
+fn add_branch(record: &mut PtnGame, plies: usize, line: &[Move]) {
+    let game = record.main.plies.get(plies..).unwrap_or_default();
+    let shared = game.iter().zip(line).take_while(|(ply, mv)| ply.mv == **mv).count();
+    let (Some(replaced), rest @ [first, ..]) = (game.get(shared), &line[shared..]) else { return };
+    let first_ply = record.first_ply() + (plies + shared) as u32;
+    let is_the_same = |branch: &Branch| {
+        let starts = branch.variation.plies.first().map(|ply| ply.mv);
+        !branch.label.contains('/') && branch.first_ply == first_ply && starts == Some(*first)
+    };
+    if !record.branches.iter().any(is_the_same) {
+        let mut variation: Variation = rest.iter().copied().collect();
+        variation.plies[0].doubled = replaced.doubled;
+        let signature = signature(&variation);
+        variation.plies[0].comments.push(signature);
+        record.add_branch(None, first_ply, variation);
+    }
+}
+
+/// The comment on a branch of ours. It lists the moves, so that an edit shows.
+fn signature(variation: &Variation) -> String {
+    let moves: Vec<Move> = variation.plies.iter().map(|ply| ply.mv).collect();
+    format!("{REMARK_PREFIX}best play is {}", spaced(&moves))
+}
+
+fn is_untouched(Branch { variation, .. }: &Branch) -> bool {
+    let comments = variation.comments.iter().chain(variation.plies.iter().flat_map(|ply| &ply.comments));
+    comments.eq([&signature(variation)])
+        && variation.plies.iter().all(|ply| verdict_marks(&ply.marks).is_empty())
+}
+
+fn verdict_marks(marks: &str) -> String {
+    marks.matches(['?', '!']).collect()
+}
+
+/// Adds the marks that the move lacks, and returns them. The file's own verdict has precedence.
+fn add_marks(ply: &mut Ply, judgement: &Judgement) -> String {
+    let threat = judgement.threat_mark.get(ply.marks.matches('\'').count()..).unwrap_or_default();
+    let verdict =
+        judgement.verdict().filter(|_| verdict_marks(&ply.marks).is_empty()).map_or("", Verdict::mark);
+    ply.marks.insert_str(ply.marks.find('\'').unwrap_or(0), threat);
+    ply.marks += verdict;
+    format!("{threat}{verdict}")
+}
+
+fn evaluation(position: &Assessment, verdict: Option<Verdict>, added: &str) -> String {
+    let wdl = position.wdl;
+    let advantage = format!("{:+.2}", wdl.cp() as f64 / 100.0);
+    let score = match position.proof.filter(|_| !position.line.is_empty()) {
+        Some(Proved::Tinue(_)) => Some('R'),
+        Some(Proved::Draw) => Some('D'),
+        Some(Proved::Win(_)) | None => None,
+    };
+    let fields = [
+        Some(EVALUATION_PREFIX.to_owned()),
+        (!added.is_empty()).then(|| format!("{ADDED_MARKS}{added}\"")),
+        verdict.map(|verdict| verdict.mark().to_owned()),
+        Some(format!("wdl:{},{},{} cp:{}", wdl.win, wdl.draw, wdl.loss, wdl.cp())),
+        score.map(|kind| format!("score:{kind}{}", position.line.len())),
+        Some(
+            position
+                .effort
+                .map_or(advantage.clone(), |(depth, nodes)| format!("{advantage}/{depth} {nodes} nodes")),
+        ),
+        (!position.line.is_empty()).then(|| format!("pv> {}", spaced(&position.line))),
+    ];
+    fields.into_iter().flatten().collect::<Vec<_>>().join(" ")
+}
