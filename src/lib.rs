@@ -6,8 +6,6 @@
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
 #[cfg(feature = "cli")]
-mod annotate;
-#[cfg(feature = "cli")]
 mod arena;
 mod board;
 #[cfg(feature = "cli")]
@@ -22,6 +20,8 @@ pub mod json;
 mod notation;
 mod platform;
 mod play;
+pub mod puzzles;
+pub mod review;
 mod search;
 pub mod tei;
 mod tinue;

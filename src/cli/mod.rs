@@ -13,13 +13,16 @@ mod matches;
 mod openings;
 mod perft;
 mod play;
+mod puzzles;
 mod report;
 mod selfplay;
 mod serve;
 mod show;
+mod sources;
 mod tei;
 mod tinue;
 mod train;
+mod workers;
 
 use std::io::{self, Write};
 use std::process::ExitCode;
@@ -52,6 +55,8 @@ enum Command {
     Analyze(analyze::Args),
     /// Mark the mistakes and forced roads of whole games
     Annotate(annotate::Args),
+    /// Mine games for exercises
+    Puzzles(puzzles::Args),
     /// Prove or refute a forced road
     Tinue(tinue::Args),
     /// Play against the engine in the terminal
@@ -101,6 +106,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Show(args) => show::run(args),
         Command::Analyze(args) => analyze::run(args),
         Command::Annotate(args) => annotate::run(args),
+        Command::Puzzles(args) => puzzles::run(args),
         Command::Tinue(args) => tinue::run(args),
         Command::Play(args) => play::run(args),
         Command::Serve(args) => serve::run(args),
