@@ -11,6 +11,7 @@ use crate::notation::ptn::Reader;
 
 /// More than the text of the longest game.
 const LONGEST_GAME: u64 = 1 << 20;
+const RESULTS: [&str; 8] = ["R-0", "0-R", "F-0", "0-F", "1-0", "0-1", "1/2-1/2", "0-0"];
 
 pub struct GameFile(Appender);
 
@@ -36,17 +37,12 @@ impl GameFile {
     /// written by us, and it has no result at its end.
     pub fn drop_cut_game(&mut self, signature: &str) -> Result<()> {
         let offset = self.0.len()?.saturating_sub(LONGEST_GAME);
-        let tail = self.read_at(offset, LONGEST_GAME)?;
-        let signature = signature.as_bytes();
+        let (tail, signature) = (self.read_at(offset, LONGEST_GAME)?, signature.as_bytes());
         let line_starts = || (0..tail.len()).rev().filter(|&at| at == 0 || tail[at - 1] == b'\n');
-        let is_cut = |&start: &usize| {
-            let mut games = Reader::new(&tail[start..]).flatten().map(|entry| entry.game);
-            let is_whole = games.next().is_some_and(|game| game.is_ok_and(|game| game.main.result.is_some()));
-            !is_whole && games.next().is_none()
-        };
-        let cut_game = line_starts().find(|&at| tail[at..].starts_with(signature)).filter(is_cut);
-        let cut_signature = || line_starts().find(|&at| signature.starts_with(&tail[at..]));
-        cut_game.or_else(cut_signature).map_or(Ok(()), |start| self.0.truncate(offset + start as u64))
+        // The cut may lie inside the signature itself.
+        let end = line_starts().find(|&at| signature.starts_with(&tail[at..])).unwrap_or(tail.len());
+        let last_game = line_starts().find(|&at| tail[at..end.max(at)].starts_with(signature));
+        self.0.truncate(offset + last_game.filter(|&start| is_cut(&tail[start..end])).unwrap_or(end) as u64)
     }
 
     /// Adds a game, after a blank line if the file does not end in one.
@@ -68,5 +64,16 @@ impl GameFile {
             .transpose()
             .with_context(|| format!("cannot read {}", self.path().display()))?;
         Ok(bytes)
+    }
+}
+
+/// Whether the text is one game that never reaches its result. One that an edit has broken is not.
+fn is_cut(text: &[u8]) -> bool {
+    let is_result = |word: &[u8]| RESULTS.iter().any(|result| result.as_bytes() == word);
+    let games: Vec<_> = Reader::new(text).flatten().map(|entry| entry.game).collect();
+    match &games[..] {
+        [Ok(game)] => game.main.result.is_none(),
+        [] | [Err(_)] => !text.split(u8::is_ascii_whitespace).any(is_result),
+        _ => false,
     }
 }

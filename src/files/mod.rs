@@ -5,7 +5,7 @@
 //! A [`Target`] is replaced whole, so that a kill leaves either the old contents or the new. An
 //! [`Appender`] grows by one write at a time, and a [`GameFile`] is an appender for PTN.
 
-#![allow(dead_code)]
+#![allow(dead_code, unused_imports)]
 
 mod append;
 mod games;
@@ -25,7 +25,6 @@ pub use games::GameFile;
 pub use lock::remove_working_files;
 pub use place::{distinct, is_same_file};
 pub use replace::Target;
-#[allow(unused_imports)]
 pub use replace::{Draft, Stamp};
 
 /// Replaces a file whose contents took no long work and do not depend on what it held.

@@ -95,15 +95,15 @@ pub fn is_same_file(left: Option<&Path>, right: Option<&Path>) -> bool {
 
 /// The paths in order, without those that name an earlier one's file.
 pub fn distinct(paths: &[PathBuf]) -> Vec<PathBuf> {
-    let (mut kept, mut lengths) = (Vec::<PathBuf>::new(), AHashSet::new());
-    for path in paths {
-        // Comparing opens both files, and there may be thousands.
-        let may_repeat = !lengths.insert(fs::metadata(path).map(|file| file.len()).ok());
-        if may_repeat && kept.iter().any(|earlier| is_same_file(Some(earlier), Some(path))) {
+    // There may be too many files to keep open, so only a hash of each one's identity is kept.
+    let (hasher, mut seen) = (ahash::RandomState::new(), AHashSet::new());
+    let mut is_new = |path: &Path| {
+        let file = path.is_file().then(|| Handle::from_path(path).ok()).flatten();
+        let is_new = file.is_none_or(|file| seen.insert(hasher.hash_one(file)));
+        if !is_new {
             log::warn!("{} is named twice, and is used once", path.display());
-        } else {
-            kept.push(path.clone());
         }
-    }
-    kept
+        is_new
+    };
+    paths.iter().filter(|path| is_new(path)).cloned().collect()
 }

@@ -158,6 +158,8 @@ fn only_our_own_cut_game_is_dropped() {
         assert_eq!(add_to(&format!("{OURS}{}", &OURS[..cut])), OURS.repeat(games), "cut at {cut}");
     }
     assert_eq!(add_to(&format!("{OURS}{OPEN}")), format!("{OURS}{OPEN}\n\n{OURS}"));
+    let edited = OURS.replace("c3", "c3 (sic)");
+    assert_eq!(add_to(&edited), format!("{edited}{OURS}"));
     fs::write(&path, b"\xff\xfe[\0E\0").unwrap();
     assert_refused(GameFile::open(&path), &path, "not UTF-8");
 }
