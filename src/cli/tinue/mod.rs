@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::common::{parse_seconds, print_json, stop_on_interrupt};
+use super::common::{parse_seconds, print_json, stop_on_interrupt, tidy_on_interrupt};
 use super::drawing;
 use super::input::{Input, Loaded, warn_of_komi};
 use crate::engine::{Engine, Stop};
-use crate::files::{check_target, is_same_file, write_atomically};
+use crate::files::{Target, is_same_file};
 use crate::json;
 use crate::tinue::{TinueProof, TinueQuery, TinueScope};
 
@@ -58,9 +58,7 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    if let Some(path) = &args.proof {
-        refuse_bad_target(path, &args.input)?;
-    }
+    let mut target = args.proof.as_deref().map(|path| claim(path, &args.input)).transpose()?;
     let mut engine = Engine::new();
     engine.set_hash_megabytes(TABLE_MEGABYTES)?;
     let mut proofs = Vec::new();
@@ -74,13 +72,13 @@ pub fn run(args: Args) -> Result<()> {
         args.examine(&loaded, &mut engine, stop, &mut proofs)?;
         Ok(!stop.is_stopped())
     });
-    match &args.proof {
-        Some(path) if !proofs.is_empty() => {
-            write_atomically(path, proofs.join("\n").as_bytes())?;
-            note(format_args!("The proof is in {}", path.display()));
+    match &mut target {
+        Some(target) if !proofs.is_empty() => {
+            target.write(proofs.join("\n").as_bytes())?;
+            note(format_args!("The proof is in {}", target.path().display()));
         }
-        Some(path) if result.is_ok() => {
-            note(format_args!("No tinue was proved, so {} was not written", path.display()))
+        Some(target) if result.is_ok() => {
+            note(format_args!("No tinue was proved, so {} was not written", target.path().display()))
         }
         _ => {}
     }
@@ -92,11 +90,11 @@ fn note(text: impl std::fmt::Display) {
 }
 
 /// Fails before the search, not after it.
-fn refuse_bad_target(path: &Path, input: &Input) -> Result<()> {
-    check_target(path)?;
+fn claim(path: &Path, input: &Input) -> Result<Target> {
     let replaces_input = is_same_file(Some(path), input.file());
     ensure!(!replaces_input, "--proof would replace the input, {}; give another file", path.display());
-    Ok(())
+    tidy_on_interrupt()?;
+    Ok(Target::claim(path)?)
 }
 
 impl Args {
