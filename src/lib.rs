@@ -1,7 +1,7 @@
 //! Waystone, an engine for the board game Tak.
 //!
-//! A [`Game`] holds [`Rules`] and legal moves, and an [`Engine`] searches it. Only what is
-//! documented here is stable.
+//! A [`Game`] holds [`Rules`] and legal moves, and an [`Engine`] searches it, solves it and reviews it.
+//! [`read_games`] reads what people paste, and [`ptn`] writes games. Only what is documented here is stable.
 // Some helpers in the core serve only the command line, whose build checks that they are used.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
@@ -51,6 +51,10 @@ pub mod ptn {
         Branch, Ply, PtnError, PtnErrorKind, PtnGame, Tag, Variation, komi_warning,
     };
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/library.md")]
+struct LibraryPage;
 
 /// Internals for the benches. They may change in any release.
 #[cfg(feature = "unstable-internals")]
