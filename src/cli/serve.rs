@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow};
 
 use super::common;
 use super::play::Strength;
-use crate::web::{AllowedOrigin, Server};
+use crate::web::{AllowedOrigin, DEFAULT_MEMORY_MEGABYTES, NEW_ENGINE_MEGABYTES, Server, Settings};
 
 const EXAMPLES: &str = "\
 Examples:
@@ -28,6 +28,10 @@ pub struct Args {
     /// A site whose pages may connect, besides PTN Ninja and local pages; may be repeated
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<AllowedOrigin>,
+    /// The memory that the engines of all clients may take together
+    #[arg(long, value_name = "MB", default_value_t = DEFAULT_MEMORY_MEGABYTES as u32,
+        value_parser = clap::value_parser!(u32).range(NEW_ENGINE_MEGABYTES as i64..=1 << 20))]
+    memory: u32,
     #[command(flatten)]
     strength: Strength,
 }
@@ -36,7 +40,13 @@ pub fn run(args: Args) -> Result<()> {
     let mut profile = args.strength.profile();
     profile.max_threads = profile.max_threads.min(common::all_cores());
     let wanted = SocketAddr::new(args.bind, args.port);
-    let server = Server::bind(wanted, args.allow_origin, profile).map_err(|error| match error.kind() {
+    let settings = Settings {
+        origins: args.allow_origin,
+        profile,
+        page_level: args.strength.skill,
+        memory_megabytes: args.memory as usize,
+    };
+    let server = Server::bind(wanted, settings).map_err(|error| match error.kind() {
         ErrorKind::AddrInUse => anyhow!(
             "port {} is already in use, perhaps by another `waystone serve`; stop that program, or choose another port with --port",
             args.port

@@ -37,7 +37,7 @@ impl Ending {
                 told(flats, format!("{} on flats, {}.", wins(color), flat_count(game, color)))
             }
             Some(draw) => told(draw, format!("A draw on flats, {}.", flat_count(game, Color::White))),
-            None if duel.referee == Referee::Own && game.occurrences() >= 3 => {
+            None if duel.referee == Referee::Own && game.is_drawn_by_repetition() => {
                 told(Outcome::Draw, "A draw: the same position has come up three times.".to_owned())
             }
             None => match duel.settlement? {
@@ -72,7 +72,7 @@ impl fmt::Display for Ending {
 fn flat_count(game: &Game, first: Color) -> String {
     let count = |color| {
         let komi = if color == Color::Black { game.rules().half_komi() } else { 0 };
-        write_komi(2 * game.position().flats(color).count_ones() as i32 + komi)
+        write_komi(2 * game.flat_count(color) as i32 + komi)
     };
     format!("{} to {}", count(first), count(!first))
 }

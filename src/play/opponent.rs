@@ -109,7 +109,7 @@ impl Opponent {
 
     pub fn accepts_draw(&mut self, game: &Game, own: Color, stop: &Stop) -> bool {
         // Komi alone can put one side behind, which is no reason to end a game before it starts.
-        if game.position().ply() < 2 * u32::from(game.rules().size()) {
+        if game.ply() < 2 * u32::from(game.rules().size()) {
             return false;
         }
         let report = self.search(game, &Limits::nodes(DRAW_OFFER_NODES), stop);

@@ -12,14 +12,14 @@ const ENGINE_NAME: &str = "Waystone level ";
 
 impl Duel {
     /// The moves, with the rules, the players and any result.
-    pub(crate) fn to_ptn(&self) -> PtnGame {
+    pub fn to_ptn(&self) -> PtnGame {
         let mut record = self.game.to_ptn();
         self.sign(&mut record);
         record
     }
 
     /// Adds any result to a record of this game, and the players unless it names others.
-    pub(crate) fn sign(&self, record: &mut PtnGame) {
+    pub fn sign(&self, record: &mut PtnGame) {
         let engine = format!("{ENGINE_NAME}{}", self.level());
         for (color, tag) in Color::ALL.into_iter().zip(PLAYER_TAGS) {
             if record.tag(tag).is_none_or(|name| name == PERSON_NAME || name.starts_with(ENGINE_NAME)) {
@@ -32,7 +32,7 @@ impl Duel {
     }
 
     /// The engine's colour and level, in a record that [`Duel::sign`] has signed.
-    pub(crate) fn opponent_in(record: &PtnGame) -> Option<(Color, u8)> {
+    pub fn opponent_in(record: &PtnGame) -> Option<(Color, u8)> {
         Color::ALL.into_iter().zip(PLAYER_TAGS).find_map(|(color, tag)| {
             let level = record.tag(tag)?.strip_prefix(ENGINE_NAME)?.parse().ok()?;
             Some((color, check_level(level).ok()?))

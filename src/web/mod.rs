@@ -4,4 +4,4 @@ mod board;
 pub mod report;
 mod server;
 
-pub use server::{AllowedOrigin, Server};
+pub use server::{AllowedOrigin, DEFAULT_MEMORY_MEGABYTES, NEW_ENGINE_MEGABYTES, Server, Settings};

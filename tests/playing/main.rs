@@ -2,6 +2,8 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+mod harness;
+mod limits;
 mod pipes;
 mod server;
 mod terminal;

@@ -46,7 +46,7 @@ board fills up or a player runs out of pieces.
 pub struct Strength {
     /// The level, from 1 for a beginner to 10 for full strength [default: 10]
     #[arg(long, value_name = "LEVEL", value_parser = clap::value_parser!(u8).range(1..=i64::from(Engine::FULL_SKILL)))]
-    skill: Option<u8>,
+    pub skill: Option<u8>,
     /// Makes the levels below 10 repeat their choices [default: they vary]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(..=i64::from(Profile::MAX_SEED)))]
     seed: Option<u32>,

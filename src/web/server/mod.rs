@@ -1,114 +1,117 @@
-//! One address that serves the play page over HTTP, and TEI over WebSocket.
+//! One address that serves the page and its calls over HTTP, and TEI over WebSocket.
+//!
+//! One thread carries all the traffic, and never waits for an engine: searches have threads of their own.
 
+mod assets;
+mod backlog;
+mod capacity;
+mod complaints;
+mod connection;
 mod guard;
-mod http;
-mod page;
-mod slots;
+mod play_routes;
+mod response;
+mod routes;
 mod socket;
+mod wire;
+mod workers;
 
 use std::io;
-use std::net::{SocketAddr, TcpListener, TcpStream};
-use std::thread;
+use std::net::SocketAddr;
+use std::rc::Rc;
+use std::sync::Arc;
 use std::time::Duration;
 
+use capacity::Capacity;
+pub use capacity::{DEFAULT_MEMORY_MEGABYTES, NEW_ENGINE_MEGABYTES};
+use complaints::Complaints;
 pub use guard::AllowedOrigin;
 use guard::Guard;
-use http::{Request, Response, Status};
-use slots::{Slot, Slots};
+use tokio::net::TcpListener;
+use tokio::runtime::{self, Runtime};
+use tokio::sync::Semaphore;
+use tokio::task::{LocalSet, spawn_local};
+use workers::Workers;
 
 use crate::tei::Profile;
 
-/// TEI connections, and searches for the play page.
-const MAX_ENGINES: usize = 32;
 const MAX_CONNECTIONS: usize = 200;
+/// Connections past the limit that are being told so. Any more are closed without a word.
+const MAX_TURNED_AWAY: usize = 32;
 const MAX_HASH_MEGABYTES: usize = 256;
+const MAX_HEAD_BYTES: usize = 32 << 10;
 /// A WebSocket message, or the body of a request.
 const MAX_MESSAGE_BYTES: usize = 64 << 10;
-/// A client that reconnects can be quicker than its old engine is to stop.
-const WAIT_FOR_A_SLOT: Duration = Duration::from_secs(1);
+/// For a whole request to arrive, and for a client to take what is sent to it.
+const PATIENCE: Duration = Duration::from_secs(10);
+
+pub struct Settings {
+    pub origins: Vec<AllowedOrigin>,
+    /// Sessions start from this, within the server's own limits.
+    pub profile: Profile,
+    /// The level that the page offers first, if not its own choice.
+    pub page_level: Option<u8>,
+    /// For all engines together.
+    pub memory_megabytes: usize,
+}
 
 pub struct Server {
     listener: TcpListener,
+    runtime: Runtime,
+    site: Site,
+}
+
+/// What all connections share.
+struct Site {
     guard: Guard,
     profile: Profile,
-    connections: Slots,
-    engines: Slots,
+    page_level: Option<u8>,
+    capacity: Arc<Capacity>,
+    workers: Workers,
+    complaints: Complaints,
 }
 
 impl Server {
-    /// Sessions start from `profile`, within the server's own limits.
-    pub fn bind(address: SocketAddr, origins: Vec<AllowedOrigin>, profile: Profile) -> io::Result<Self> {
-        Ok(Self {
-            listener: TcpListener::bind(address)?,
+    pub fn bind(address: SocketAddr, settings: Settings) -> io::Result<Self> {
+        let Settings { origins, profile, page_level, memory_megabytes } = settings;
+        let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+        let capacity = Capacity::new(memory_megabytes);
+        let site = Site {
             guard: Guard::new(address.ip(), origins),
             profile: Profile { max_hash_megabytes: MAX_HASH_MEGABYTES, may_name_files: false, ..profile },
-            connections: Slots::new(MAX_CONNECTIONS),
-            engines: Slots::new(MAX_ENGINES),
-        })
+            page_level,
+            workers: Workers::new(capacity.clone(), profile.seed.map(u64::from)),
+            capacity,
+            complaints: Complaints::start()?,
+        };
+        Ok(Self { listener: runtime.block_on(TcpListener::bind(address))?, runtime, site })
     }
 
     pub fn address(&self) -> io::Result<SocketAddr> {
         self.listener.local_addr()
     }
 
-    /// Serves each connection on a thread of its own, until the process ends.
-    pub fn run(&self) -> ! {
-        thread::scope(|scope| {
-            loop {
-                let started = self.listener.accept().and_then(|(stream, _)| {
-                    let Some(slot) = self.connections.take(Duration::ZERO) else {
-                        let refusal = format!("the server is full: it takes {MAX_CONNECTIONS} connections");
-                        let _ = Response::refusal(Status::Busy, refusal).write_to(&stream);
-                        return Ok(());
-                    };
-                    thread::Builder::new().spawn_scoped(scope, move || self.serve(&stream, slot)).map(drop)
-                });
-                if let Err(error) = started {
-                    log::warn!("cannot take a connection: {error}");
-                    thread::sleep(Duration::from_millis(100));
-                }
-            }
-        })
+    /// Serves until the process ends.
+    pub fn run(self) -> ! {
+        LocalSet::new().block_on(&self.runtime, accept(self.listener, Rc::new(self.site)))
     }
+}
 
-    fn serve(&self, stream: &TcpStream, _connection: Slot<'_>) {
-        let _ = stream.set_nodelay(true);
-        let _ = stream.set_write_timeout(Some(http::PATIENCE));
-        if let Some(response) = self.answer(stream).unwrap_or_else(Some) {
-            let _ = response.write_to(stream);
-        }
-        http::close_gently(stream);
-    }
-
-    /// `None` after a WebSocket, which has said all there was to say.
-    fn answer(&self, stream: &TcpStream) -> Result<Option<Response>, Response> {
-        let mut request = Request::read(stream)?;
-        self.guard.admit(request.header("host"), request.header("origin")).map_err(|cause| {
-            // A browser does not tell its user why a WebSocket failed.
-            log::warn!("{cause}");
-            Response::refusal(Status::Forbidden, cause)
-        })?;
-        if request.header("upgrade").is_some_and(|protocol| protocol.eq_ignore_ascii_case("websocket")) {
-            let _engine = self.take_engine()?;
-            return socket::carry_session(stream, request.into_bytes(), self.profile).map(|()| None);
-        }
-        let response = match request.method.as_str() {
-            "GET" => page::file(&request.path, self.profile.skill),
-            "HEAD" => page::file(&request.path, self.profile.skill).without_body(),
-            "POST" => {
-                let body = request.read_body(stream, MAX_MESSAGE_BYTES)?;
-                page::call(&request.path, &body, self.profile.seed, || self.take_engine())?
+async fn accept(listener: TcpListener, site: Rc<Site>) -> ! {
+    let [served, turned_away] = [MAX_CONNECTIONS, MAX_TURNED_AWAY].map(Semaphore::new).map(Arc::new);
+    loop {
+        let stream = match listener.accept().await {
+            Ok((stream, _)) => stream,
+            Err(error) => {
+                site.complaints.add(format!("cannot take a connection: {error}"));
+                tokio::time::sleep(Duration::from_millis(100)).await;
+                continue;
             }
-            _ => Response::refusal(Status::BadMethod, "only GET, HEAD and POST are served"),
         };
-        Ok(Some(response))
-    }
-
-    fn take_engine(&self) -> Result<Slot<'_>, Response> {
-        self.engines.take(WAIT_FOR_A_SLOT).ok_or_else(|| {
-            let cause = format!("the server is full: it runs {MAX_ENGINES} engines at once");
-            log::warn!("{cause}");
-            Response::refusal(Status::Busy, cause)
-        })
+        if let Ok(place) = served.clone().try_acquire_owned() {
+            spawn_local(connection::serve(stream, site.clone(), place));
+        } else if let Ok(place) = turned_away.clone().try_acquire_owned() {
+            let cause = format!("the server is full: it takes {MAX_CONNECTIONS} connections");
+            spawn_local(connection::turn_away(stream, site.busy(cause), place));
+        }
     }
 }

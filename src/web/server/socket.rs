@@ -1,131 +1,154 @@
 //! Carries a TEI session over a WebSocket: text messages of whole lines, in both directions.
 
-use std::collections::VecDeque;
-use std::io::{self, ErrorKind, Read, Write};
-use std::net::{Shutdown, TcpStream};
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::io::{self, ErrorKind};
+use std::pin::pin;
 use std::time::Duration;
 
+use futures_util::future::{Either, select};
+use futures_util::{Sink, SinkExt, Stream, StreamExt};
+use tokio::sync::mpsc::{Receiver, Sender, channel};
+use tokio::task::spawn_blocking;
+use tokio::time::timeout;
+use tokio_tungstenite::WebSocketStream;
 use tungstenite::protocol::frame::coding::CloseCode;
-use tungstenite::protocol::{CloseFrame, WebSocketConfig};
-use tungstenite::{Error, Message, WebSocket};
+use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
+use tungstenite::{Error, Message, Utf8Bytes};
 
-use super::MAX_MESSAGE_BYTES;
-use super::http::{Response, Status};
+use super::backlog::Backlog;
+use super::capacity::{Place, Share, engine_megabytes};
+use super::complaints::Complaints;
+use super::wire::Wire;
+use super::{MAX_MESSAGE_BYTES, Site};
 use crate::tei::{Profile, Session};
 
-const MAX_BACKLOG: usize = 1024;
-/// A quiet client is pinged this often, which finds out if its machine has gone away.
+/// A client that is sent nothing is pinged this often, which finds out if its machine has gone away.
 const PING_INTERVAL: Duration = Duration::from_secs(30);
-const CHUNK_BYTES: usize = 4096;
+/// Past this, the engine waits for its client.
+const MAX_UNSENT_LINES: usize = 64;
+const ERROR: &str = "info error ";
 
-/// A stream whose input is handed to it. The wait for input then holds no lock, and the engine can write meanwhile.
-struct Fed {
-    input: VecDeque<u8>,
-    output: TcpStream,
+/// What a session needs of the server, taken before the handshake so that a refusal can have a status.
+pub struct Ticket {
+    place: Place,
+    memory: Share,
+    backlog: Backlog,
 }
 
-impl Read for Fed {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        if self.input.is_empty() { Err(ErrorKind::WouldBlock.into()) } else { self.input.read(buffer) }
-    }
-}
-
-impl Write for Fed {
-    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
-        self.output.write(bytes).inspect_err(|_| {
-            // This wakes the reader, which ends the session.
-            let _ = self.output.shutdown(Shutdown::Both);
+impl Ticket {
+    pub async fn take(site: &Site) -> Result<Self, String> {
+        Ok(Self {
+            place: site.capacity.place().await?,
+            memory: site.workers.make_room().await?,
+            backlog: Backlog::new(site.capacity.share(0).await?),
         })
     }
-
-    fn flush(&mut self) -> io::Result<()> {
-        Ok(())
-    }
 }
 
-#[derive(Clone)]
-struct Socket(Arc<Mutex<WebSocket<Fed>>>);
+/// Why the server ends a conversation.
+struct Farewell(CloseCode, String);
 
-/// Completes the handshake that `request` began, and returns when the engine has stopped and is freed.
-pub fn carry_session(stream: &TcpStream, request: Vec<u8>, profile: Profile) -> Result<(), Response> {
-    let output = stream.try_clone().map_err(|error| Response::refusal(Status::Busy, error))?;
-    let limit = Some(MAX_MESSAGE_BYTES);
+/// `unread` is what the client sent after its request.
+pub async fn carry_session(wire: Wire<'_>, unread: Vec<u8>, ticket: Ticket, site: &Site) {
     let config = WebSocketConfig::default()
-        .read_buffer_size(CHUNK_BYTES)
-        .max_message_size(limit)
-        .max_frame_size(limit);
-    let accepted = tungstenite::accept_with_config(Fed { input: request.into(), output }, Some(config));
-    let socket = Socket(Arc::new(Mutex::new(accepted.map_err(Response::bad)?)));
+        .read_buffer_size(4096)
+        .write_buffer_size(0)
+        .max_write_buffer_size(2 * MAX_MESSAGE_BYTES)
+        .max_message_size(Some(MAX_MESSAGE_BYTES))
+        .max_frame_size(Some(MAX_MESSAGE_BYTES));
+    let (mut output, input) =
+        WebSocketStream::from_partially_read(wire, unread, Role::Server, Some(config)).await.split();
 
-    let writer = socket.clone();
-    let emit = move |line: &str| writer.lock().send(Message::text(line)).map_err(io::Error::other);
-    let farewell = match Session::start(profile, emit) {
-        Ok(session) => socket.converse(stream, session),
-        Err(_) => Some(farewell(CloseCode::Again, "the server cannot start another engine")),
+    let ((commands, received), (replies, unsent)) = (channel(1), channel(MAX_UNSENT_LINES));
+    let (profile, complaints) = (site.profile, site.complaints.clone());
+    let session = spawn_blocking(move || run_session(ticket, profile, received, replies, complaints));
+    // Dropping both halves closes the channels, which ends the session.
+    let farewell = match select(pin!(listen(input, commands)), pin!(speak(&mut output, unsent))).await {
+        Either::Left((farewell, _)) => farewell,
+        Either::Right((Ok(()), _)) => session.await.ok(),
+        Either::Right((Err(_), _)) => None,
     };
-    let _ = socket.lock().close(farewell);
-    Ok(())
+    if let Some(Farewell(code, reason)) = farewell {
+        if code != CloseCode::Normal {
+            site.complaints.add(format!("closed a TEI connection: {reason}"));
+            let _ = output.send(Message::text(format!("{ERROR}{reason}"))).await;
+        }
+        let _ = output.send(Message::Close(Some(CloseFrame { code, reason: reason.into() }))).await;
+    }
+    let _ = output.close().await;
 }
 
-fn farewell(code: CloseCode, reason: &str) -> CloseFrame {
-    CloseFrame { code, reason: reason.into() }
+/// Returns why the client's input is refused, or `None` if the client has gone.
+async fn listen(
+    mut input: impl Stream<Item = Result<Message, Error>> + Unpin,
+    commands: Sender<Utf8Bytes>,
+) -> Option<Farewell> {
+    let (code, reason) = loop {
+        match input.next().await? {
+            // A session that takes no more has its last lines still to send.
+            Ok(Message::Text(text)) => drop(commands.send(text).await),
+            Ok(Message::Binary(_)) => {
+                break (CloseCode::Unsupported, "TEI is sent in text messages".to_owned());
+            }
+            Ok(Message::Close(_)) | Err(Error::Io(_)) => return None,
+            Err(Error::Protocol(tungstenite::error::ProtocolError::ResetWithoutClosingHandshake)) => {
+                return None;
+            }
+            Ok(_) => {}
+            Err(Error::Capacity(_)) => {
+                break (CloseCode::Size, format!("a message may have {MAX_MESSAGE_BYTES} bytes"));
+            }
+            Err(Error::Utf8(_)) => break (CloseCode::Invalid, "a message must be UTF-8".to_owned()),
+            Err(_) => break (CloseCode::Protocol, "this is not the WebSocket protocol".to_owned()),
+        }
+    };
+    Some(Farewell(code, reason))
 }
 
-impl Socket {
-    fn lock(&self) -> MutexGuard<'_, WebSocket<Fed>> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    /// Returns why the server ends the conversation, or `None` if the client has gone.
-    fn converse(&self, stream: &TcpStream, session: Session) -> Option<CloseFrame> {
-        stream.set_read_timeout(Some(PING_INTERVAL)).ok()?;
-        let refuse = |code, reason: &str| {
-            let _ = self.lock().send(Message::text(format!("info error {reason}")));
-            Some(farewell(code, reason))
-        };
-        while session.is_open() {
-            let message = self.lock().read();
-            match message {
-                Ok(Message::Text(text)) => {
-                    for line in text.lines() {
-                        if session.backlog() >= MAX_BACKLOG {
-                            return refuse(
-                                CloseCode::Policy,
-                                &format!("{MAX_BACKLOG} commands may wait for the engine"),
-                            );
-                        }
-                        session.receive(line);
-                    }
-                }
-                Ok(Message::Binary(_)) => {
-                    return refuse(CloseCode::Unsupported, "TEI is sent in text messages");
-                }
-                Ok(Message::Close(_)) => return None,
-                Ok(_) => {}
-                Err(Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => self.feed(stream)?,
-                Err(Error::Capacity(_)) => {
-                    return refuse(CloseCode::Size, &format!("a message may have {MAX_MESSAGE_BYTES} bytes"));
-                }
-                Err(Error::Utf8(_)) => return refuse(CloseCode::Invalid, "a message must be UTF-8"),
-                Err(_) => return Some(farewell(CloseCode::Protocol, "this is not the WebSocket protocol")),
-            }
+/// Returns once the session has ended and all its lines are sent.
+async fn speak(
+    output: &mut (impl Sink<Message, Error = Error> + Unpin),
+    mut unsent: Receiver<String>,
+) -> Result<(), Error> {
+    loop {
+        match timeout(PING_INTERVAL, unsent.recv()).await {
+            Ok(Some(line)) => output.send(Message::text(line)).await?,
+            Ok(None) => return Ok(()),
+            Err(_) => output.send(Message::Ping(Default::default())).await?,
         }
-        session.finish();
-        Some(farewell(CloseCode::Normal, ""))
     }
+}
 
-    /// Waits for more input. `None` if the client has gone.
-    fn feed(&self, mut stream: &TcpStream) -> Option<()> {
-        let mut chunk = [0; CHUNK_BYTES];
-        match stream.read(&mut chunk).map_err(|error| error.kind()) {
-            Ok(length @ 1..) => self.lock().get_mut().input.extend(&chunk[..length]),
-            Err(ErrorKind::WouldBlock | ErrorKind::TimedOut) => {
-                self.lock().send(Message::Ping(Default::default())).ok()?
-            }
-            Err(ErrorKind::Interrupted) => {}
-            _ => return None,
+/// Runs on a thread of its own, as a session may wait for its engine and for its client. The ticket is
+/// given back only when the engine is freed.
+fn run_session(
+    ticket: Ticket,
+    profile: Profile,
+    mut received: Receiver<Utf8Bytes>,
+    replies: Sender<String>,
+    complaints: Complaints,
+) -> Farewell {
+    let Ticket { place: _place, mut memory, mut backlog } = ticket;
+    let meter = move |hash_megabytes, threads| memory.resize(engine_megabytes(hash_megabytes, threads));
+    let emit = move |line: &str| {
+        if let Some(cause) = line.strip_prefix(ERROR) {
+            complaints.add(format!("refused a TEI client's command: {cause}"));
         }
-        Some(())
+        replies.blocking_send(line.to_owned()).map_err(|_| io::Error::from(ErrorKind::BrokenPipe))
+    };
+    let Ok(session) = Session::start_metered(profile, meter, emit) else {
+        return Farewell(CloseCode::Again, "the server cannot start another engine".to_owned());
+    };
+    while let Some(text) = received.blocking_recv() {
+        for line in text.lines() {
+            if let Err(cause) = backlog.admit(line, session.backlog()) {
+                return Farewell(CloseCode::Policy, cause);
+            }
+            session.receive(line);
+        }
+        if !session.is_open() {
+            session.finish();
+            break;
+        }
     }
+    Farewell(CloseCode::Normal, String::new())
 }
