@@ -94,7 +94,7 @@ fn claim(path: &Path, input: &Input) -> Result<Target> {
     let replaces_input = is_same_file(Some(path), input.file());
     ensure!(!replaces_input, "--proof would replace the input, {}; give another file", path.display());
     tidy_on_interrupt()?;
-    Ok(Target::claim(path)?)
+    Target::claim(path)
 }
 
 impl Args {
