@@ -1,4 +1,4 @@
-//! A position as the plain data that `assets/board.js` draws.
+//! A position as the routes under `/play` give it.
 
 use std::collections::BTreeMap;
 
@@ -9,11 +9,6 @@ use crate::cpu::Portable;
 use crate::game::Game;
 use crate::notation::tps;
 
-/// The drawing, for a page to serve or inline. The script defines one global, `Board`.
-pub const SCRIPT: &str = include_str!("assets/board.js");
-pub const STYLE: &str = include_str!("assets/board.css");
-
-/// Its fields are described at `BoardView` in the script.
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub struct BoardView {

@@ -1,5 +1,6 @@
-//! What browsers see: the server with its play page, the game report, and the board that both draw.
+//! What browsers see: the page, the server that carries it, and the game report.
 
+mod assets;
 mod board;
 pub mod report;
 mod server;

@@ -1,43 +1,74 @@
 import assert from "node:assert/strict";
-import path from "node:path";
 import { test } from "node:test";
-import { openPage, root, screenshot } from "./harness.js";
+import { DESKTOP, PHONE, PHONE_ON_ITS_SIDE, screenshot } from "./harness.js";
+import { native, visit } from "./hosts.js";
+import { assertBoardFits, paste, plies, press, savedGame, sees, tap } from "./person.js";
 
-const view = {
-  size: 5,
-  komi: 2.5,
-  stacks: { a1: "2", a3: "1S", b2: "21", b4: "2S", c3: "1221C", c4: "12121212121212", d3: "2C", d4: "2121212S", e1: "11S" },
-  lastMove: ["a2", "b2"],
-  road: [],
-  players: [
-    { stones: 4, caps: 0, flats: 1 },
-    { stones: 1, caps: 1, flats: 2 },
-  ],
-  toMove: 1,
-  result: null,
-};
+const TALL = "x8/x8/x8/x3,1221212211221S,x2,21221121121,x/x8/x8/x8/x8 1 40";
 
-test("the board shows stacks, the last move and the reserves", async (t) => {
-  const page = await openPage(t);
-  await page.setContent('<main style="width: 600px; font-family: sans-serif"></main>');
-  await page.addStyleTag({ path: path.join(root, "src/web/assets/board.css") });
-  await page.addScriptTag({ path: path.join(root, "src/web/assets/board.js") });
-  await page.evaluate((view) => {
-    const board = Board.draw(view, { suggested: ["d3", "d2"] });
-    document.querySelector("main").append(Board.players(view, ["<i>Ada</i>", "Black"]), board);
-  }, view);
-  await screenshot(page, "board");
+/** The colour of each piece from the bottom up, how many pixels of its edge show, and its paint. */
+const layers = (page, square) =>
+  page.locator(`#board [data-pile=${square}] .piece`).evaluateAll((pieces) =>
+    pieces.map((piece, level) => ({
+      colour: piece.classList[1],
+      edge: piece.getBoundingClientRect().bottom - (pieces[level + 1]?.getBoundingClientRect().bottom ?? 0),
+      paint: ["fill", "stroke"].map((part) => getComputedStyle(piece.querySelector(".side"))[part]).join(),
+    })),
+  );
 
-  const all = (selector, read) => page.locator(selector).evaluateAll(read);
-  const colours = await all("[data-pile=c3] .tak-piece", (pieces) => pieces.map((piece) => piece.classList[1]));
-  assert.deepEqual(colours, ["tak-white", "tak-black", "tak-black", "tak-white"]);
-  assert.equal(await page.textContent("[data-square=c3] title"), "c3: white capstone on black, black, white");
-  assert.equal(await page.textContent("[data-pile=c4] .tak-height"), "14");
-  assert.equal(await page.locator("[data-pile=d4] .tak-buried").count(), 2);
-  assert.deepEqual(await all(".tak-last", (squares) => squares.map((square) => square.dataset.square)), ["a2", "b2"]);
-  assert.equal(await page.textContent(".tak-players b"), "<i>Ada</i>");
-  assert.equal(await page.textContent(".tak-to-move"), "Black2 flats + 2.51 stone, 1 cap left");
+for (const [name, device] of Object.entries({ DESKTOP, PHONE, PHONE_ON_ITS_SIDE })) {
+  test(`the board fits, and a tall stack can be read, lifted or not (${name})`, async (t) => {
+    const page = await visit(t, native, { device, hash: "#review" });
+    await paste(page, TALL);
+    await sees(page, "#board [data-pile=g5] .height", "11");
+    await assertBoardFits(page);
+    const resting = await layers(page, "g5");
+    assert.equal(resting.map(({ colour }) => colour[0]).join(""), "bwwbwwbw");
+    assert.ok(
+      resting.every(({ edge }) => edge >= 3.8),
+      JSON.stringify(resting),
+    );
 
-  const [a1, e5] = await Promise.all(["a1", "e5"].map((name) => page.locator(`[data-square=${name}]`).boundingBox()));
-  assert.ok(a1.x < e5.x && a1.y > e5.y, "a1 is at the bottom left");
+    await tap(page, "g5");
+    const paints = (pieces) => pieces.map(({ paint }) => paint);
+    assert.deepEqual(paints(await layers(page, "g5")), paints(resting));
+    await sees(page, "#strip", "8 in hand");
+    await screenshot(page, `lifted-${name}`);
+    await page.click("#board [data-square=g4]");
+    assert.equal(
+      await page.getAttribute(".laid-out", "aria-label"),
+      "white flat on black, white, white, black, white, white",
+    );
+  });
+}
+
+test("the winning road is shown without the rest of its group", async (t) => {
+  const page = await visit(t, native, { stored: savedGame(4, 0, "d4 a1 a2 Sa4 b2 Sb4 b1 Sc4 c1 Sd3 d1") });
+  await sees(page, "#status", "You win with a road");
+  const road = await page
+    .locator("#board .road")
+    .evaluateAll((squares) => squares.map((square) => square.dataset.square));
+  assert.deepEqual(road, ["a1", "b1", "c1", "d1"]);
+});
+
+test("the pieces of a spread travel, forwards and back", async (t) => {
+  const page = await visit(t, native, { stored: savedGame(5, 1, "a5 c3 c2 e5 c2+ e4 2c3<11") });
+  await plies(page, 7);
+  await page.evaluate(() => {
+    const animate = Element.prototype.animate;
+    window.journeys = [];
+    Element.prototype.animate = function (frames, options) {
+      window.journeys.push(`${this.parentNode.dataset.pile} ${frames[0].transform}`);
+      return animate.call(this, frames, options);
+    };
+  });
+  await press(page, "Back");
+  await press(page, "Forward");
+  const journeys = [
+    "c3 translate(-100px, 0px)",
+    "c3 translate(-200px, 0px)",
+    "a3 translate(200px, 0px)",
+    "b3 translate(100px, 0px)",
+  ];
+  assert.deepEqual((await page.evaluate(() => window.journeys)).sort(), journeys.sort());
 });

@@ -4,6 +4,4 @@ export default [
   js.configs.recommended,
   // tsc knows the browser's globals, and finds undefined names.
   { rules: { "no-undef": "off", eqeqeq: "error", "no-var": "error", "prefer-const": "error" } },
-  // Pages inline these scripts, so they cannot be modules.
-  { files: ["src/web/*.js", "src/web/assets/*.js"], languageOptions: { sourceType: "script" } },
 ];

@@ -1,4 +1,4 @@
-// What the browser tests share: the built binary, and pages in headless Chromium.
+// What the browser tests share: the built binary, and tabs in headless Chromium.
 
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
@@ -11,8 +11,10 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 const targetDirectory = process.env.CARGO_TARGET_DIR || "target";
 export const binary = process.env.WAYSTONE_BIN ?? path.resolve(root, targetDirectory, "debug/waystone");
 
-export const DESKTOP = { viewport: { width: 1200, height: 800 } };
-export const PHONE = { viewport: { width: 375, height: 740 }, hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+const TOUCH = { hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+export const DESKTOP = { viewport: { width: 1280, height: 800 } };
+export const PHONE = { viewport: { width: 390, height: 664 }, ...TOUCH };
+export const PHONE_ON_ITS_SIDE = { viewport: { width: 667, height: 375 }, ...TOUCH };
 
 function findChromium() {
   const folders = process.env.PATH.split(path.delimiter);
@@ -28,9 +30,10 @@ after(async () => (await launched)?.close());
 export async function openPage(t, device = DESKTOP) {
   launched ??= chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
   const context = await (await launched).newContext(device);
-  context.setDefaultTimeout(60_000);
+  context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
   const faults = [];
   context.on("weberror", (fault) => faults.push(fault.error().stack));
+  context.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
   await context.route(
     (url) => url.protocol.startsWith("http") && url.hostname !== "127.0.0.1",
     (route) => {
@@ -48,5 +51,5 @@ export async function openPage(t, device = DESKTOP) {
 /** Saves a picture for people to look at, if SCREENSHOTS names a folder. */
 export async function screenshot(page, name) {
   const folder = process.env.SCREENSHOTS;
-  if (folder) await page.screenshot({ path: path.join(folder, `${name}.png`), fullPage: true });
+  if (folder) await page.screenshot({ path: path.join(folder, `${name}.png`) });
 }

@@ -1,154 +1,166 @@
 import assert from "node:assert/strict";
-import { execFileSync, spawn } from "node:child_process";
-import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { DESKTOP, PHONE, binary, openPage, screenshot } from "./harness.js";
+import { PHONE, binary, screenshot } from "./harness.js";
+import { native, onBothEngines, visit, webAssembly } from "./hosts.js";
+import { board, downloaded, moves, plies, press, savedGame, sees, seesStack, tap } from "./person.js";
 
-/** Starts a server for test `t`, and returns a page that has loaded from it. */
-async function visit(t, device) {
-  const server = spawn(binary, ["serve", "--port", "0", "--skill", "1", "--seed", "1"]);
-  t.after(() => server.kill());
-  const [banner] = await once(server.stdout, "data");
-  const page = await openPage(t, device);
-  await page.goto(String(banner).match(/http:\S+/)[0]);
-  return page;
-}
+const STACKED = savedGame(5, 0, "a5 c3 c2 e5 c2+ e4 Cc2 Sd3 c2+ a4");
+const OPENED = savedGame(6, 0, "a1 f6");
+const stored = (page) => page.evaluate(() => JSON.parse(localStorage.getItem("waystone-game")));
 
-/** What a person does on the page, with a mouse or a finger. */
-function personAt(page, device) {
-  const press = (selector) => (device.hasTouch ? page.tap(selector) : page.click(selector));
-  const plies = () => page.locator("#moves span").allTextContents();
-  const settled = (count) =>
-    page.waitForFunction((count) => {
-      const over = document.querySelector("#status.ending");
-      return over || (document.querySelectorAll("#moves span").length === count && !document.querySelector("#hint").disabled);
-    }, count);
-  return {
-    press,
-    plies,
-    settled,
-    isOver: async () => (await page.locator("#status.ending").count()) > 0,
-    /** By square, such as `white wall on black`. */
-    async board() {
-      const titles = await page.locator("[data-square] title").allTextContents();
-      return Object.fromEntries(titles.map((title) => title.split(": ")));
-    },
-    /** Taps buttons and squares that make up one move, waits for the reply, and returns the move. */
-    async move(...taps) {
-      const before = (await plies()).length;
-      for (const tap of taps) await press(tap.length === 2 ? `[data-square=${tap}]` : `#${tap}`);
-      await settled(before + 2);
-      return (await plies())[before];
-    },
-  };
-}
+onBothEngines("a newcomer reads the rules, plays a whole game on a phone, and reviews it", async (visit) => {
+  const page = await visit({ device: PHONE });
+  await sees(page, "#play", "level 1 of 10");
+  await press(page, "Learn the rules in a minute");
+  for (const words of ["diagonals", "captures", "carry limit", "Komi"]) await sees(page, "#rules", words);
+  assert.equal(await page.locator("#rules .board").count(), 6);
+  await press(page, "Close");
 
-const STEPS = { "+": [0, 1], "-": [0, -1], ">": [1, 0], "<": [-1, 0] };
+  await press(page, "New game");
+  await page.check("[name=size][value='3']");
+  await page.fill("#komi", "2.5");
+  await page.click("#setup .primary");
+  await sees(page, "#play", "komi 2.5");
+  const turnOrEnd = page.locator("#pieces button:enabled, #status.ending").first();
+  for (let made = 0; !(await page.locator("#status.ending").count()); made += 2) {
+    await page.locator("#board [aria-label$=empty]").first().tap();
+    await page.locator(".moves button").nth(made).waitFor();
+    await turnOrEnd.waitFor();
+  }
+  await screenshot(page, "play-ending");
+  const ptn = await downloaded(page, "Download PTN");
+  const shown = JSON.parse(execFileSync(binary, ["show", "-", "--json"], { input: ptn }));
+  assert.deepEqual([shown.size, shown.komi], [3, 2.5]);
+  assert.ok(shown.result && ptn.includes(`[Result "${shown.result}"]`), ptn);
 
-function beside(square, direction) {
-  const [files, ranks] = STEPS[direction];
-  return String.fromCharCode(square.charCodeAt(0) + files) + (Number(square[1]) + ranks);
-}
-
-// Nothing here depends on the engine's moves, and on 7x7 it cannot have a road before the spread is done.
-async function crushAndSpread(page, person) {
-  const roomForAWall = async (square) => {
-    const board = await person.board();
-    const isSafe = (spot) => Object.keys(STEPS).every((way) => board[beside(spot, way)] !== "black capstone");
-    return Object.keys(STEPS).find((way) => board[beside(square, way)] === "empty" && isSafe(beside(square, way)));
-  };
-  assert.equal(await person.move("a1"), "a1");
-  const start = (await person.board()).d4 === "empty" ? "d4" : "c3";
-  assert.equal(await person.move("capstone", start), `C${start}`);
-  const towards = await roomForAWall(start);
-  const wall = beside(start, towards);
-  assert.equal(await person.move("wall", wall), `S${wall}`);
-  assert.equal(await person.move(start, wall), start + towards);
-  assert.equal((await person.board())[wall], "white capstone on white");
-
-  const board = await person.board();
-  const isOpen = (square) => /^(empty|\w+ flat)/.test(board[square] ?? "");
-  const pathTowards = (way) => [beside(wall, way), beside(beside(wall, way), way)];
-  const way = Object.keys(STEPS).find((way) => pathTowards(way).every(isOpen));
-  const [first, second] = pathTowards(way);
-  await person.press(`[data-square=${wall}]`);
-  await person.press(`[data-square=${first}]`);
-  assert.equal(await page.locator(`[data-pile=${first}] .tak-lifted`).count(), 1);
-  await screenshot(page, `spreading-${page.viewportSize().width}`);
-  assert.equal(await person.move(second), `2${wall}${way}11`);
-}
-
-for (const [name, device] of Object.entries({ desktop: DESKTOP, phone: PHONE })) {
-  test(`a whole game is played on a ${name}`, async (t) => {
-    const page = await visit(t, device);
-    const person = personAt(page, device);
-    assert.equal(await page.inputValue("#level"), "1");
-    await page.selectOption("#size", "7");
-    await page.fill("#komi", "2.5");
-    await screenshot(page, `setup-${name}`);
-    await person.press("#start");
-    await page.waitForSelector("[data-square=g7]");
-    await crushAndSpread(page, person);
-
-    while (!(await person.isOver())) {
-      const empty = Object.entries(await person.board()).find(([, holds]) => holds === "empty");
-      await person.move(empty[0]);
-    }
-    await screenshot(page, `ending-${name}`);
-    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), "nothing overflows");
-
-    const [download] = await Promise.all([page.waitForEvent("download"), person.press("#download")]);
-    const ptn = readFileSync(await download.path(), "utf8");
-    const shown = JSON.parse(execFileSync(binary, ["show", "-", "--json"], { input: ptn }));
-    assert.deepEqual([shown.size, shown.komi], [7, 2.5]);
-    assert.ok(shown.result && ptn.includes(`[Result "${shown.result}"]`), ptn);
-  });
-}
-
-test("Black gets a hint, reloads, undoes, and outlasts a lost server", async (t) => {
-  const page = await visit(t, DESKTOP);
-  const person = personAt(page, DESKTOP);
-  await page.selectOption("#person", "1");
-  await person.press("#start");
-  await person.settled(1);
-  assert.ok((await page.isDisabled("#undo")) && (await page.isDisabled("#wall")));
-
-  await person.press("#hint");
-  await page.waitForSelector(".tak-suggested");
-  const [, hint] = (await page.textContent("#status")).match(/^Try (\w+):/);
-  assert.equal(await person.move(hint), hint);
-
-  const before = await person.board();
-  await page.reload();
-  await person.settled(3);
-  assert.deepEqual(await person.board(), before);
-  await person.press("#undo");
-  await person.settled(1);
-
-  await page.route("**/play/reply", (route) => route.abort(), { times: 1 });
-  await page.focus(`[data-square=${hint}]`);
-  await page.keyboard.press("Enter");
-  await person.press("#retry");
-  await person.settled(3);
-  assert.equal((await person.plies())[1], hint);
+  await press(page, "Review the game");
+  await sees(page, ".title", "Human vs Waystone level 1");
+  await sees(page, "#summary", "Accuracy");
 });
 
-test("part of a stack is spread, and a capstone leaves its stack to crush", async (t) => {
-  const page = await visit(t, DESKTOP);
-  const person = personAt(page, DESKTOP);
-  const moves = "a5 c3 c2 e5 c2+ e4 Cc2 Sd3 c2+ a4".split(" ");
-  const store = (game) => page.evaluate((game) => localStorage.setItem("waystone-game", game), JSON.stringify(game));
-  await store({ size: 5, halfKomi: 0, person: 0, level: 1, moves });
-  await page.reload();
-  await person.settled(10);
-  for (const [taps, move] of [["c3 c3 b3 b3", "2c3<"], ["c3 c4 c4 c5", "3c3+21"], ["c3 b3 e1 c3 d3", "c3>"]]) {
-    assert.equal(await person.move(...taps.split(" ")), move);
-    await person.press("#undo");
-    await person.settled(10);
+onBothEngines("the release's saved game opens, and stacks are spread in it", async (visit) => {
+  const page = await visit({ stored: STACKED });
+  await seesStack(page, "c3", "white capstone on white, white");
+  const spreads = { "c3 c3 b3 b3": "2c3<", "c3 c4 c4 c5": "3c3+21", "c3 b3 e1 c3 d3": "c3>" };
+  for (const [taps, move] of Object.entries(spreads)) {
+    await tap(page, taps);
+    await plies(page, 12);
+    assert.equal((await moves(page))[10], move);
+    await press(page, "Undo");
+    await plies(page, 10);
   }
+  await page.locator(".moves button").nth(2).click();
+  assert.deepEqual(await board(page), { a5: "black flat", c3: "white flat", c2: "white flat" });
+  await press(page, "Back to the game");
+  await seesStack(page, "d3", "black wall");
+});
 
-  await store({ size: 5, moves: ["nonsense"] });
+onBothEngines("the third repetition is a draw, and a rematch changes colours", async (visit) => {
+  const page = await visit({ stored: savedGame(5, 1, "a5 e1 e1< a5> d1> b5< e1< a5> d1>") });
+  await tap(page, "b5 a5");
+  await sees(page, "#status.ending", "the same position has come up three times");
+  assert.match(await downloaded(page, "Download PTN"), /\[Result "1\/2-1\/2"\]/);
+  await press(page, "Rematch");
+  await sees(page, "#status", "You play White");
+});
+
+onBothEngines("two tabs share one game, and neither loses a move", async (visit) => {
+  const first = await visit({ stored: OPENED });
+  const second = await first.context().newPage();
+  // As a frozen tab does, this one can be made to miss what the other stores.
+  await second.addInitScript(() => {
+    for (const type of ["storage", "focus"])
+      addEventListener(type, (event) => window.isDeaf && event.stopImmediatePropagation());
+  });
+  await second.goto(first.url());
+  await plies(second, 2);
+  await tap(first, "c3");
+  await Promise.all([plies(first, 4), plies(second, 4)]);
+  assert.deepEqual(await moves(second), await moves(first));
+
+  await second.evaluate(() => (window.isDeaf = true));
+  await first.locator("#board [aria-label$=empty]").first().click();
+  await plies(first, 6);
+  const played = await moves(first);
+  await second.locator("#board [aria-label$=empty]").last().click();
+  await sees(second, ".notice", "had gone on in another tab");
+  assert.deepEqual([await moves(second), (await stored(second)).moves], [played, played]);
+});
+
+onBothEngines("a hint, the keys, flipping, resigning and a reload", async (visit) => {
+  const page = await visit({ stored: OPENED });
+  await press(page, "Hint");
+  await sees(page, "#board .suggestion", "hint");
+  await page.focus("#board [data-square=a1]");
+  for (const key of ["ArrowLeft", "ArrowUp", "ArrowUp", "ArrowRight", "w", "Enter"]) await page.keyboard.press(key);
+  await plies(page, 4);
+  assert.equal((await moves(page))[2], "Sb3");
+
+  await press(page, "Flip the board");
+  const [a1, f6] = await Promise.all(
+    ["a1", "f6"].map((name) => page.locator(`#board [data-square=${name}]`).boundingBox()),
+  );
+  assert.ok(a1.x > f6.x && a1.y < f6.y, "a1 is at the top right");
+
+  await press(page, "Resign");
+  await page.click("#question-yes");
+  await sees(page, "#status.ending", "You resigned");
   await page.reload();
-  await page.waitForSelector("#setup[open]");
+  await sees(page, "#status.ending", "You resigned");
+  await press(page, "Undo");
+  await sees(page, "#status", "Your move");
+  assert.equal((await moves(page)).length, 4);
+});
+
+test("a new game asks before it replaces an unfinished one, which is kept", async (t) => {
+  const page = await visit(t, native, { stored: STACKED });
+  await plies(page, 10);
+  for (const [answer, left] of [
+    ["Cancel", 10],
+    ["Start a new game", 0],
+  ]) {
+    await press(page, "New game");
+    await page.click("#setup .primary");
+    await page.locator("#question").getByText(answer).click();
+    await plies(page, left);
+    assert.equal((await stored(page)).moves.length, left);
+  }
+  await press(page, "Review");
+  await sees(page, ".recent", "5 moves");
+});
+
+test("with the server down, the list, the board and the download agree", async (t) => {
+  const page = await visit(t, native, { stored: STACKED });
+  await plies(page, 10);
+  const before = [await board(page), await downloaded(page, "Download PTN"), await stored(page)];
+  await page.route("**/call", (route) => route.abort());
+  await tap(page, "c3 c4 c4 c5");
+  await sees(page, ".alert", "3c3+21 has not been played. Waystone does not answer");
+  await plies(page, 10);
+  assert.deepEqual([await board(page), await downloaded(page, "Download PTN"), await stored(page)], before);
+  await page.unroute("**/call");
+  await press(page, "Try again");
+  await plies(page, 12);
+});
+
+test("a saved game that does not open is left as it is", async (t) => {
+  const broken = savedGame(5, 0, "a1 a1");
+  const page = await visit(t, (t) => native(t, "--skill", "7"), { stored: broken });
+  await sees(page, ".alert", "a1 is illegal");
+  await press(page, "New game");
+  assert.ok(await page.isChecked("[name=level][value='7']"));
+  await page.click("#setup .primary");
+  await sees(page, "#question[open]", "has not opened");
+  assert.deepEqual(await stored(page), JSON.parse(broken["waystone-game"]));
+});
+
+test("a network that cannot be fetched is an error, and can be tried again", async (t) => {
+  const page = await visit(t, webAssembly, { stored: OPENED });
+  await page.context().route("**/*.network", (route) => route.abort());
+  await tap(page, "c3");
+  await sees(page, ".alert", "Waystone could not move");
+  await page.context().unroute("**/*.network");
+  await press(page, "Try again");
+  await plies(page, 4);
 });

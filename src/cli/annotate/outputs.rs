@@ -76,6 +76,9 @@ impl<'a, 'b> Outputs<'a, 'b> {
 
     pub fn pass_through(&mut self, broken: &Broken) -> Result<()> {
         print_error(&broken.error);
+        if let Some(report) = &mut self.report {
+            report.add_broken(&format!("{:#}", broken.error)).context(REPORT_FAILURE)?;
+        }
         if broken.text.is_empty() {
             return Ok(());
         }

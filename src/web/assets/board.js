@@ -1,231 +1,157 @@
-// Draws a Tak position as SVG. It knows no rules, and loads nothing, so a page can inline it.
+// Draws a position as SVG. It knows no rules.
+
+import { fill, refill, svg } from "./dom.js";
+import { roadMark, suggestionMark, verdictMark } from "./marks.js";
+import { animate } from "./motion.js";
+import { pile } from "./pieces.js";
+import { stackInWords } from "./words.js";
+
+/** @import { Frame } from "./types.js" */
 
 /**
- * @typedef {object} BoardView A position, as `BoardView::of` writes it.
- * @property {number} size
- * @property {number} komi In flats, added to Black's count.
- * @property {Record<string, string>} stacks By square, as TPS spells them: `{"a1": "12C"}`.
- * @property {string[]} lastMove The squares that it touched, from its origin on.
- * @property {string[]} road The squares of the winning road, if there is one.
- * @property {{stones: number, caps: number, flats: number}[]} players The reserve and flat count of White, then Black.
- * @property {number} toMove 0 for White and 1 for Black.
- * @property {string | null} result Such as `R-0`, once the game has ended on the board.
+ * @typedef {object} Decor
+ * @property {boolean} [flipped]
+ * @property {import("./marks.js").Suggestion} [suggestion]
+ * @property {{text: string, grade: string}} [verdict] On the last move.
+ * @property {string[]} [targets] Where a piece may be dropped.
+ * @property {{square: string, pieces: number}} [lifted]
  */
 
-/**
- * @typedef {object} BoardOptions
- * @property {string[]} [suggested] The squares of a move to point out, from its origin on.
- * @property {string[]} [targets] Squares to mark as open to a click.
- * @property {{square: string, pieces: number}} [lifted] The top pieces of one stack, drawn in the air.
- * @property {boolean} [interactive] Makes each square a button, named by its `data-square`.
- */
+const FILES = "abcdefgh";
 
-/* exported Board */
-const Board = (() => {
-  "use strict";
-
-  const CELL = 100;
-  /** Room for the coordinates on the left and below, and a plain frame on the other sides. */
-  const MARGIN = 30;
-  const FRAME = 12;
-  const FACE = { width: 58, height: 44 };
-  const MOST_LAYERS = 10;
-  const LIFT = 12;
-  const NAMES = ["White", "Black"];
-
-  /**
-   * @param {string} tag
-   * @param {Record<string, string | number>} attributes
-   * @param {(Node | string)[]} children
-   */
-  function shape(tag, attributes, ...children) {
-    const node = document.createElementNS("http://www.w3.org/2000/svg", tag);
-    for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, String(value));
-    node.append(...children);
-    return node;
-  }
+export class Board {
+  #ground = svg("g", { "aria-hidden": "true" });
+  #tiles = svg("g");
+  #road = svg("g", { class: "overlay" });
+  #ghost = svg("g", { class: "overlay ghost" });
+  #piles = svg("g", { class: "overlay", "aria-hidden": "true" });
+  #marks = svg("g", { class: "overlay", "aria-hidden": "true" });
+  /** @type {Frame | null} */
+  #shown = null;
+  #flipped = false;
+  element = svg(
+    "svg",
+    { class: "board", role: "group", "aria-label": "Tak board" },
+    this.#ground,
+    this.#tiles,
+    this.#road,
+    this.#ghost,
+    this.#piles,
+    this.#marks,
+  );
 
   /**
-   * One piece, seen from above and in front, resting on the point (50, y).
-   * @param {string} owner `1` or `2`.
-   * @param {string} kind `S`, `C`, or nothing for a flat.
-   * @param {number} y
-   * @param {number} thickness Of a flat.
+   * The squares as they are seen, row by row from the top left.
+   * @returns {string[]}
    */
-  function piece(owner, kind, y, thickness) {
-    const group = shape("g", { class: `tak-piece ${owner === "1" ? "tak-white" : "tak-black"}` });
-    if (kind === "S") {
-      const side = `M24 ${y - 12}v24l9 6l43 -26v-24z`;
-      const face = `M24 ${y - 12}l9 6l43 -26l-9 -6z`;
-      group.append(shape("path", { class: "tak-side", d: side }), shape("path", { class: "tak-face", d: face }));
-    } else if (kind === "C") {
-      group.append(
-        shape("path", { class: "tak-side", d: `M29 ${y - 16}v17a21 16 0 0 0 42 0v-17z` }),
-        shape("ellipse", { class: "tak-face", cx: 50, cy: y - 16, rx: 21, ry: 16 }),
-        shape("ellipse", { class: "tak-side", cx: 50, cy: y - 16, rx: 8, ry: 6 }),
-      );
-    } else {
-      const slab = { x: 50 - FACE.width / 2, y: y - FACE.height / 2 - thickness, width: FACE.width, rx: 7 };
-      group.append(
-        shape("rect", { ...slab, class: "tak-side", height: FACE.height + thickness }),
-        shape("rect", { ...slab, class: "tak-face", height: FACE.height }),
-      );
-    }
-    return group;
-  }
-
-  /** @param {string} stack As TPS spells it. */
-  function parse(stack) {
-    return { owners: [...stack.replace(/[SC]$/, "")], kind: stack.replace(/^[12]*/, "") };
-  }
-
-  /**
-   * The pieces of one square. Those too deep to be carried are faint, and a tall stack shows its height.
-   * @param {string} stack
-   * @param {number} carryLimit
-   * @param {number} lifted
-   */
-  function pile(stack, carryLimit, lifted) {
-    const { owners, kind } = parse(stack);
-    const shown = owners.slice(-MOST_LAYERS);
-    const flats = shown.length - (kind ? 1 : 0);
-    const thickness = Math.min(10, (kind ? 34 : 46) / flats);
-    const ground = 50 + (flats * thickness) / 2 + (kind ? (flats ? 5 : 9) : 0);
-    const nodes = shown.map((owner, level) => {
-      const depth = shown.length - 1 - level;
-      const y = ground - level * thickness - (depth < lifted ? LIFT : 0);
-      const node = piece(owner, depth === 0 ? kind : "", y, thickness);
-      node.classList.toggle("tak-buried", depth >= carryLimit);
-      node.classList.toggle("tak-lifted", depth < lifted);
-      return node;
-    });
-    if (owners.length > 2) nodes.push(shape("text", { class: "tak-height", x: 88, y: 93 }, String(owners.length)));
-    return nodes;
-  }
-
-  /**
-   * @param {string} square
-   * @param {string} stack
-   */
-  function describe(square, stack) {
-    const { owners, kind } = parse(stack);
-    const [top, ...under] = owners.reverse().map((owner) => NAMES[Number(owner) - 1].toLowerCase());
-    if (!top) return `${square}: empty`;
-    const name = { S: "wall", C: "capstone" }[kind] ?? "flat";
-    return `${square}: ${top} ${name}${under.length ? ` on ${under.join(", ")}` : ""}`;
-  }
-
-  /**
-   * The top left corner of a square.
-   * @param {string} square
-   * @param {number} size
-   */
-  function corner(square, size) {
-    return { x: (square.charCodeAt(0) - 97) * CELL, y: (size - Number(square[1])) * CELL };
-  }
-
-  /**
-   * @param {BoardView} view
-   * @param {BoardOptions} options
-   * @param {string} square
-   */
-  function tile(view, options, square) {
-    const { x, y } = corner(square, view.size);
-    const node = shape(
-      "g",
-      { class: "tak-square", "data-square": square, transform: `translate(${x} ${y})` },
-      shape("title", {}, describe(square, view.stacks[square] ?? "")),
-      shape("rect", { class: "tak-tile", x: 2, y: 2, width: CELL - 4, height: CELL - 4, rx: 6 }),
+  get squares() {
+    const size = this.#shown?.size ?? 0;
+    const squares = Array.from(
+      { length: size * size },
+      (_, index) => FILES[index % size] + (size - Math.floor(index / size)),
     );
-    node.classList.toggle("tak-shaded", (x / CELL + Number(square[1])) % 2 === 1);
-    node.classList.toggle("tak-last", view.lastMove.includes(square));
-    node.classList.toggle("tak-landing", view.lastMove.at(-1) === square);
-    node.classList.toggle("tak-road", view.road.includes(square));
-    node.classList.toggle("tak-target", options.targets?.includes(square) ?? false);
-    if (options.interactive) {
-      node.setAttribute("role", "button");
-      node.setAttribute("tabindex", "0");
+    return this.#flipped ? squares.reverse() : squares;
+  }
+
+  /** @param {string} square */
+  #corner = (square) => {
+    const last = (this.#shown?.size ?? 0) - 1;
+    const [column, row] = [FILES.indexOf(square[0]), last + 1 - Number(square[1])];
+    return this.#flipped ? { x: (last - column) * 100, y: (last - row) * 100 } : { x: column * 100, y: row * 100 };
+  };
+
+  /** @param {string} square */
+  #placed = (square) => `translate(${this.#corner(square).x} ${this.#corner(square).y})`;
+
+  /**
+   * @param {Frame} frame
+   * @param {Decor} [decor]
+   */
+  show(frame, { flipped = false, suggestion, verdict, targets = [], lifted } = {}) {
+    const before = this.#shown;
+    [this.#shown, this.#flipped] = [frame, flipped];
+    const { size, stacks, road = [] } = frame;
+    const view = [size, flipped];
+    const isNewView = refill(this.#tiles, view, () => this.squares.map((square) => this.#tile(square)));
+    if (isNewView) this.#drawGround(size);
+
+    const path = frame.move?.path ?? [];
+    for (const tile of this.#tiles.children) {
+      const square = tile.getAttribute("data-square") ?? "";
+      tile.setAttribute("aria-label", `${square}: ${stackInWords(stacks[square] ?? "")}`);
+      tile.classList.toggle("last", path.includes(square));
+      tile.classList.toggle("landing", path.at(-1) === square);
+      tile.classList.toggle("road", road.includes(square));
+      tile.classList.toggle("target", targets.includes(square));
     }
-    return node;
+
+    const occupied = this.squares.filter((square) => stacks[square]);
+    const drawPile = (/** @type {string} */ square) =>
+      svg(
+        "g",
+        { "data-pile": square, transform: this.#placed(square) },
+        ...pile(stacks[square], size, lifted?.square === square ? lifted.pieces : 0),
+      );
+    if (
+      refill(this.#piles, [view, occupied.map((square) => square + stacks[square]), lifted], () =>
+        occupied.map(drawPile),
+      )
+    ) {
+      this.hover(null);
+      if (before && !isNewView && Math.abs(frame.ply - before.ply) <= 1)
+        animate(this.#piles, before.stacks, stacks, this.#corner);
+    }
+    refill(this.#road, [view, road], () => [road.length > 0 && roadMark(road, size, this.#corner)]);
+    fill(
+      this.#marks,
+      suggestion && suggestionMark(suggestion, frame, this.#corner),
+      verdict && verdictMark(verdict, frame, this.#corner),
+    );
   }
 
   /**
-   * A ring for a placement, or an arrow for a spread.
-   * @param {string[]} path
+   * Shows the piece that a click would place.
+   * @param {{square: string, stack: string} | null} placement
+   */
+  hover(placement) {
+    fill(
+      this.#ghost,
+      placement && svg("g", { transform: this.#placed(placement.square) }, ...pile(placement.stack, 1)),
+    );
+  }
+
+  /** @param {string} square */
+  #tile(square) {
+    const shaded = (FILES.indexOf(square[0]) + Number(square[1])) % 2 === 1;
+    return svg(
+      "g",
+      {
+        class: `square${shaded ? " shaded" : ""}`,
+        "data-square": square,
+        role: "button",
+        transform: this.#placed(square),
+      },
+      svg("rect", { class: "reach", width: 100, height: 100 }),
+      svg("rect", { class: "tile", x: 2, y: 2, width: 96, height: 96, rx: 7 }),
+    );
+  }
+
+  /**
+   * The frame and the coordinates, which take the same share of a board of any size.
    * @param {number} size
    */
-  function suggestion(path, size) {
-    const [from, to] = [corner(path[0], size), corner(path[path.length - 1], size)];
-    const [x, y] = [from.x + CELL / 2, from.y + CELL / 2];
-    if (path.length === 1) return shape("circle", { class: "tak-suggested", cx: x, cy: y, r: 30 });
-    const length = (path.length - 1) * CELL;
-    const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
-    const d = `M14 0H${length}m-22 -18l22 18l-22 18`;
-    return shape("path", { class: "tak-suggested", d, transform: `translate(${x} ${y}) rotate(${angle})` });
-  }
-
-  /**
-   * The board, which fills the width of whatever holds it.
-   * @param {BoardView} view
-   * @param {BoardOptions} [options]
-   */
-  function draw(view, options = {}) {
-    const side = view.size * CELL;
-    const whole = { x: -MARGIN, y: -FRAME, width: side + MARGIN + FRAME, height: side + MARGIN + FRAME };
-    const [tiles, piles] = [shape("g", {}), shape("g", { class: "tak-piles" })];
-    const labels = shape("g", { class: "tak-labels", "aria-hidden": "true" });
-    for (let row = 0; row < view.size; row++) {
-      const middle = (row + 0.5) * CELL;
+  #drawGround(size) {
+    const [margin, rim] = [size * 4.4, size * 2.4];
+    const whole = { x: -margin, y: -rim, width: size * 100 + margin + rim, height: size * 100 + margin + rim };
+    this.element.setAttribute("viewBox", Object.values(whole).join(" "));
+    const labels = svg("g", { class: "coordinates", "font-size": size * 2.9 });
+    for (let index = 0; index < size; index++) {
+      const { x, y } = this.#corner(FILES[index] + (index + 1));
       labels.append(
-        shape("text", { x: -MARGIN / 2, y: middle + 6 }, String(view.size - row)),
-        shape("text", { x: middle, y: side + 20 }, "abcdefgh"[row]),
+        svg("text", { x: -margin / 2 + 1, y: y + 50 + size }, String(index + 1)),
+        svg("text", { x: x + 50, y: size * 100 + margin * 0.66 }, FILES[index]),
       );
-      for (const file of "abcdefgh".slice(0, view.size)) {
-        const square = `${file}${view.size - row}`;
-        tiles.append(tile(view, options, square));
-        if (!view.stacks[square]) continue;
-        const { x, y } = corner(square, view.size);
-        const lifted = options.lifted?.square === square ? options.lifted.pieces : 0;
-        const placing = { "data-pile": square, transform: `translate(${x} ${y})` };
-        piles.append(shape("g", placing, ...pile(view.stacks[square], view.size, lifted)));
-      }
     }
-    if (options.suggested?.length) piles.append(suggestion(options.suggested, view.size));
-    const viewBox = `${whole.x} ${whole.y} ${whole.width} ${whole.height}`;
-    const board = { class: "tak-board", viewBox, role: "group", "aria-label": "Tak board" };
-    return shape("svg", board, shape("rect", { ...whole, class: "tak-frame", rx: 14 }), labels, tiles, piles);
+    fill(this.#ground, svg("rect", { ...whole, class: "frame", rx: size * 2.2 }), labels);
   }
-
-  /**
-   * One piece by itself, as tall as a line of text.
-   * @param {string} stack Such as `1`, `2S` or `1C`.
-   */
-  function icon(stack) {
-    return shape("svg", { class: "tak-icon", viewBox: "14 14 72 72", "aria-hidden": "true" }, ...pile(stack, 1, 0));
-  }
-
-  /**
-   * Each player's flat count and reserve, with the one to move marked.
-   * @param {BoardView} view
-   * @param {string[]} [names] White's and Black's.
-   */
-  function players(view, names = NAMES) {
-    /** @type {(count: number, thing: string) => string} */
-    const counted = (count, thing) => `${count} ${thing}${count === 1 ? "" : "s"}`;
-    const list = document.createElement("div");
-    list.className = "tak-players";
-    view.players.forEach(({ stones, caps, flats }, side) => {
-      const [card, name, score, reserve] = ["div", "b", "span", "small"].map((tag) => document.createElement(tag));
-      const komi = side === 1 && view.komi ? ` ${view.komi < 0 ? "\u2212" : "+"} ${Math.abs(view.komi)}` : "";
-      name.append(icon(String(side + 1)), names[side]);
-      score.textContent = counted(flats, "flat") + komi;
-      reserve.textContent = `${counted(stones, "stone")}${caps ? `, ${counted(caps, "cap")}` : ""} left`;
-      card.classList.toggle("tak-to-move", !view.result && view.toMove === side);
-      card.append(name, score, reserve);
-      list.append(card);
-    });
-    return list;
-  }
-
-  return { draw, icon, players };
-})();
+}

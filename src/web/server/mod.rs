@@ -2,8 +2,8 @@
 //!
 //! One thread carries all the traffic, and never waits for an engine: searches have threads of their own.
 
-mod assets;
 mod backlog;
+mod calls;
 mod capacity;
 mod complaints;
 mod connection;

@@ -3,10 +3,11 @@
 use std::convert::Infallible;
 use std::fmt::Display;
 
+use futures_util::{Stream, StreamExt};
 use http_body_util::combinators::UnsyncBoxBody;
-use http_body_util::{BodyExt, Full};
+use http_body_util::{BodyExt, Full, StreamBody};
 use hyper::StatusCode;
-use hyper::body::Bytes;
+use hyper::body::{Bytes, Frame};
 use hyper::header::{self, HeaderValue};
 
 use super::workers::Failure;
@@ -18,6 +19,12 @@ const TEXT: &str = "text/plain";
 
 pub fn whole(media_type: &str, body: impl Into<Bytes>) -> Response {
     with_headers(media_type, Full::new(body.into()).boxed_unsync())
+}
+
+/// Sends each line as soon as it comes.
+pub fn json_lines(lines: impl Stream<Item = String> + Send + 'static) -> Response {
+    let frames = lines.map(|line| Ok(Frame::data(Bytes::from(line + "\n"))));
+    with_headers("application/x-ndjson", StreamBody::new(frames).boxed_unsync())
 }
 
 fn with_headers<B>(media_type: &str, body: B) -> hyper::Response<B> {

@@ -13,7 +13,8 @@ use super::connection::Exchange;
 use super::response::{self, Body, Refusal, Response};
 use super::socket::Ticket;
 use super::wire::Phase;
-use super::{MAX_MESSAGE_BYTES, Site, assets, play_routes};
+use super::{MAX_MESSAGE_BYTES, Site, calls, play_routes};
+use crate::web::assets;
 
 type Request = hyper::Request<Incoming>;
 
@@ -36,6 +37,10 @@ impl Site {
                 let (media_type, text) =
                     assets::file(path, self.page_level).ok_or_else(Refusal::not_found)?;
                 Ok(response::whole(media_type, text.into_owned()))
+            }
+            (Method::POST, "/call") => {
+                exchange.phase.set(Phase::Watching);
+                calls::answer(self, read_body(body, exchange.deadline).await?).await
             }
             (Method::POST, path) => {
                 play_routes::answer(self, path, read_body(body, exchange.deadline).await?).await

@@ -1,6 +1,6 @@
-// Builds a spread one tap at a time, by narrowing down the server's list of legal moves.
+// Builds a spread one tap at a time, by narrowing down the list of legal moves.
 
-/** @typedef {import("./server.js").Choice} Choice */
+/** @import { Choice } from "./types.js" */
 
 /**
  * @typedef {object} Spread A spread in the making.
@@ -9,8 +9,8 @@
  * @property {number} hand The pieces still in the air, above the last square.
  */
 
-/** @param {number[]} numbers */
-const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
+/** @param {number[]} [numbers] */
+const sum = (numbers = []) => numbers.reduce((total, number) => total + number, 0);
 
 /**
  * The legal moves that a spread can still become.
@@ -19,10 +19,10 @@ const sum = (numbers) => numbers.reduce((total, number) => total + number, 0);
  */
 export function completions({ path, drops, hand }, choices) {
   return choices.filter(
-    (choice) =>
-      sum(choice.drops) === sum(drops) + hand &&
-      path.every((square, step) => choice.path[step] === square) &&
-      drops.every((drop, step) => (step === drops.length - 1 ? choice.drops[step] >= drop : choice.drops[step] === drop)),
+    ({ path: whole, drops: all = [] }) =>
+      sum(all) === sum(drops) + hand &&
+      path.every((square, step) => whole[step] === square) &&
+      drops.every((drop, step) => (step === drops.length - 1 ? all[step] >= drop : all[step] === drop)),
   );
 }
 

@@ -1,0 +1,96 @@
+//! What a position is worth, and the engine's best lines in it.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::track::{Choice, spelled};
+use crate::board::Color;
+use crate::engine::{Engine, Limits, Line, Report, Score, Stop};
+use crate::game::Game;
+use crate::review::{Assessment, Proved};
+
+const LINES: usize = 3;
+const LONGEST_SEARCH: Duration = Duration::from_secs(15);
+const MOVES_SHOWN: usize = 10;
+/// The first depths take no time, and would only make the page flicker.
+const FIRST_NODES_TOLD: u64 = 5000;
+
+#[derive(Serialize)]
+pub struct Outlook {
+    chances: f64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    flats: Option<f64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    best: Option<Choice>,
+}
+
+impl Outlook {
+    pub fn new(position: &Assessment) -> Self {
+        let best = position.line.first().copied();
+        let proof = position.proof.map(|proof| match (proof.winner(), best) {
+            (Some(winner), None) => format!("{winner} has won"),
+            (None, None) => "Drawn".to_owned(),
+            (Some(winner), _) if proof == Proved::Tinue(winner) => format!("{winner} has tinue"),
+            (Some(winner), _) => format!("{winner} has a forced win"),
+            (None, _) => "Best play draws".to_owned(),
+        });
+        let (chances, flats) = (position.chances(Color::White), position.lead(Color::White));
+        Self { chances, flats, proof, best: best.map(Choice::new) }
+    }
+}
+
+#[derive(Serialize)]
+pub struct Lines {
+    depth: u32,
+    lines: Vec<Candidate>,
+}
+
+#[derive(Serialize)]
+struct Candidate {
+    #[serde(flatten)]
+    outlook: Outlook,
+    moves: Vec<String>,
+}
+
+impl Lines {
+    fn new(game: &Game, report: &Report) -> Self {
+        let candidate = |line: &Line| Candidate {
+            outlook: Outlook::new(&assessment(game, line)),
+            moves: spelled(&line.moves[..line.moves.len().min(MOVES_SHOWN)]),
+        };
+        Self { depth: report.depth, lines: report.lines.iter().map(candidate).collect() }
+    }
+}
+
+/// On the scale of a review.
+fn assessment(game: &Game, line: &Line) -> Assessment {
+    let mover = game.to_move();
+    let sign = if mover == Color::White { 1 } else { -1 };
+    let proof = match line.score {
+        Score::Win(_) => Proved::Win(mover),
+        Score::Loss(_) => Proved::Win(!mover),
+        Score::Draw(_) => Proved::Draw,
+        Score::Estimate(_) => {
+            let flats = f64::from(sign) * line.flats();
+            return Assessment::estimate(sign * line.value, Some(flats), line.moves.clone(), &game.rules());
+        }
+    };
+    Assessment::proved(proof, line.moves.clone())
+}
+
+pub fn search(game: &Game, engine: &mut Engine, stop: &Stop, mut tell: impl FnMut(&Lines)) -> Lines {
+    let set_lines = |engine: &mut Engine, lines| engine.set_lines(lines).expect("a small number of lines");
+    engine.set_skill(Engine::FULL_SKILL).expect("the highest level");
+    engine.set_variety(false);
+    set_lines(engine, LINES);
+    let report = engine.search(game, &Limits::time(LONGEST_SEARCH), stop, |report| {
+        if report.nodes >= FIRST_NODES_TOLD {
+            tell(&Lines::new(game, report));
+        }
+    });
+    set_lines(engine, 1);
+    Lines::new(game, &report)
+}

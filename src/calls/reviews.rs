@@ -1,0 +1,151 @@
+//! A game's review, for the page and for the report.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use super::Cause;
+use super::exercises::PuzzleData;
+use super::games::{Record, names};
+use super::lines::Outlook;
+use super::track::Step;
+use crate::board::Color;
+use crate::engine::{Engine, Stop};
+use crate::game::Game;
+use crate::notation::ptn::komi_warning;
+use crate::puzzles::Puzzle;
+use crate::review::{Effort, Review, Verdict};
+
+/// For each position.
+const USUAL_TIME: Duration = Duration::from_millis(250);
+const DEEP_TIME: Duration = Duration::from_millis(1250);
+
+#[derive(Serialize)]
+pub struct Progress {
+    done: usize,
+    total: usize,
+    chances: Vec<f64>,
+}
+
+#[derive(Serialize)]
+pub struct Reviewed {
+    review: ReviewData,
+    ptn: String,
+    warning: Option<String>,
+    deep: bool,
+}
+
+pub fn review(
+    Record { record, game }: &Record,
+    deep: bool,
+    engine: &mut Engine,
+    stop: &Stop,
+    mut tell: impl FnMut(&Progress),
+) -> Result<Reviewed, Cause> {
+    let effort = Effort::Time(if deep { DEEP_TIME } else { USUAL_TIME });
+    let review = engine.review(game, effort, stop, |progress| {
+        let chances = progress.positions().iter().map(|position| position.chances(Color::White)).collect();
+        tell(&Progress { done: progress.done, total: progress.total, chances });
+    });
+    let (review, mut record) = (review.ok_or(Cause::Stopped)?, record.clone());
+    review.annotate(&mut record);
+    let (mut data, source) = (ReviewData::new(game, &review), names(&record).join(" vs "));
+    for (ply, position) in data.positions.iter_mut().skip(1).enumerate() {
+        if let Some(fault) = &mut position.fault {
+            fault.puzzle =
+                Puzzle::from_mistake(game, &review, ply).map(|puzzle| PuzzleData::found_in(puzzle, &source));
+        }
+    }
+    Ok(Reviewed {
+        review: data,
+        ptn: record.to_string(),
+        warning: komi_warning(game.rules().half_komi()),
+        deep,
+    })
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct ReviewData {
+    positions: Vec<Position>,
+    players: [Player; 2],
+    turning_points: Vec<usize>,
+}
+
+#[derive(Serialize)]
+struct Position {
+    #[serde(flatten)]
+    outlook: Outlook,
+    #[serde(skip_serializing_if = "String::is_empty")]
+    marks: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fault: Option<Fault>,
+}
+
+#[derive(Serialize)]
+struct Fault {
+    grade: &'static str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    tinue: Option<&'static str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    loss: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<String>,
+    why: String,
+    better: Vec<Step>,
+    refutation: Vec<Step>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    puzzle: Option<PuzzleData>,
+}
+
+#[derive(Serialize)]
+struct Player {
+    accuracy: Option<f64>,
+    mistakes: usize,
+    blunders: usize,
+}
+
+impl ReviewData {
+    pub fn new(game: &Game, review: &Review) -> Self {
+        let position = |(index, assessment): (usize, _)| Position {
+            outlook: Outlook::new(assessment),
+            marks: index.checked_sub(1).map(|ply| review.plies[ply].marks()).unwrap_or_default(),
+            fault: index.checked_sub(1).and_then(|ply| Fault::new(game, review, ply)),
+        };
+        let player = |color| Player {
+            accuracy: review.accuracy(color),
+            mistakes: review.count(color, Verdict::Mistake),
+            blunders: review.count(color, Verdict::Blunder),
+        };
+        Self {
+            positions: review.positions.iter().enumerate().map(position).collect(),
+            players: Color::ALL.map(player),
+            turning_points: review.turning_points().into_iter().map(|ply| ply + 1).collect(),
+        }
+    }
+}
+
+impl Fault {
+    fn new(game: &Game, review: &Review, ply: usize) -> Option<Self> {
+        let judgement = &review.plies[ply];
+        let why = judgement.why.as_ref()?.text.clone();
+        let tinues = [(judgement.missed_tinue, "missed tinue"), (judgement.allowed_tinue, "allowed tinue")];
+        Some(Self {
+            grade: match judgement.verdict() {
+                Some(Verdict::Blunder) => "blunder",
+                Some(Verdict::Mistake) => "mistake",
+                None => "inaccuracy",
+            },
+            tinue: tinues.into_iter().find_map(|(is_so, words)| is_so.then_some(words)),
+            loss: match judgement.flats_lost {
+                Some(flats) => Some(format!("−{flats:.1} flats")),
+                None => (judgement.loss > 0.0).then(|| format!("−{}%", judgement.loss)),
+            },
+            cost: review.cost(ply),
+            why,
+            better: Step::along(game.truncated(ply), &judgement.better),
+            refutation: Step::along(game.truncated(ply + 1), &judgement.refutation),
+            puzzle: None,
+        })
+    }
+}

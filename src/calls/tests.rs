@@ -1,0 +1,140 @@
+use serde_json::{Value, json};
+
+use super::Call;
+use crate::engine::{Engine, Stop};
+
+const ROAD_IN_ONE: &str = "[TPS \"2,2,x/x3/1,1,x 1 3\"]";
+
+/// The result, and the progress before it.
+fn answer(request: Value) -> Result<(Value, Vec<Value>), String> {
+    let call = Call::parse(&request.to_string()).map_err(|error| error.to_string())?;
+    let (mut engine, mut progress) = (call.search_size().map(|_| Engine::new()), Vec::new());
+    let result = call.answer(engine.as_mut(), &Stop::new(), |line| progress.push(line.parse().unwrap()));
+    Ok((result.map_err(|error| error.to_string())?.parse().unwrap(), progress))
+}
+
+fn result(request: Value) -> Value {
+    answer(request).unwrap().0
+}
+
+fn saved(moves: &str) -> Value {
+    json!({ "size": 3, "halfKomi": 1, "person": 0, "level": 3, "moves": moves.split_whitespace().collect::<Vec<_>>() })
+}
+
+#[test]
+fn a_track_gives_the_first_position_whole_and_then_what_changes() {
+    let path = json!({ "start": "[TPS \"2S,x2/x,1,x/2111,x2 1 9\"][Komi \"0.5\"]", "moves": ["2a1>11"] });
+    let expected = json!({ "size": 3, "komi": 0.5, "steps": [
+        {
+            "ply": 16, "stacks": { "a1": "2111", "a3": "2S", "b2": "1" },
+            "players": [{ "stones": 6, "caps": 0, "flats": 2 }, { "stones": 8, "caps": 0, "flats": 0 }],
+        },
+        {
+            "ply": 17, "stacks": { "a1": "21", "b1": "1", "c1": "1" },
+            "players": [{ "stones": 6, "caps": 0, "flats": 4 }, { "stones": 8, "caps": 0, "flats": 0 }],
+            "move": { "ptn": "2a1>11", "path": ["a1", "b1", "c1"], "drops": [1, 1] },
+            "road": ["a1", "b1", "c1"], "ending": "White wins with a road.",
+        },
+    ]});
+    assert_eq!(result(json!({ "trace": { "path": path, "from": 0 } })), expected);
+}
+
+#[test]
+fn a_duel_ends_by_repetition_or_resignation() {
+    let open = result(json!({ "duel": saved("a3 c1 b1 a2") }));
+    assert_eq!((&open["ending"], &open["track"]["steps"][3]["threat"]), (&json!(null), &json!(true)));
+    assert!(open["choices"].as_array().unwrap().iter().any(|choice| choice["ptn"] == "a1"));
+
+    let mut resigned = saved("a3 c1");
+    resigned["resigned"] = json!(true);
+    for (game, result_tag) in [(saved("a3 c1 c1< a3> b1> b3< c1< a3> b1> b3<"), "1/2-1/2"), (resigned, "0-1")]
+    {
+        let state = result(json!({ "duel": game }));
+        assert_eq!((&state["ending"]["won"], &state["choices"]), (&json!(false), &json!([])));
+        assert!(state["record"]["ptn"].as_str().unwrap().contains(&format!("[Result \"{result_tag}\"]")));
+        assert_eq!(answer(json!({ "reply": game })).unwrap_err(), "the game is over");
+    }
+}
+
+#[test]
+fn bad_requests_are_refused_in_words() {
+    let with = |field: &str, value: Value| {
+        let mut game = saved("");
+        game[field] = value;
+        json!({ "duel": game })
+    };
+    let refusals = [
+        (with("size", json!(9)), "size 9"),
+        (with("person", json!(2)), "the person is player 0 or 1"),
+        (with("level", json!(0)), "levels run from 1 to 10"),
+        (with("moves", json!(["a1", "a1"])), "a1 is illegal"),
+        (with("moves", json!(vec!["a1"; 2001])), "up to 2000 plies"),
+        (json!({ "open": { "ptn": "[Size \"5\"]\n1. a1 z9" } }), "line 2"),
+        (json!({ "dance": {} }), "unknown variant"),
+    ];
+    for (request, words) in refusals {
+        let refusal = answer(request).unwrap_err();
+        assert!(refusal.contains(words) && !refusal.contains("column"), "{refusal}");
+    }
+    let search = Call::parse(&json!({ "reply": saved("a1") }).to_string()).unwrap();
+    assert_eq!(
+        search.answer(None, &Stop::new(), |_| {}).unwrap_err().to_string(),
+        "this call needs an engine"
+    );
+}
+
+#[test]
+fn a_passage_keeps_its_broken_games_and_their_lines() {
+    let text = "[Size \"5\"]\n[Player1 \"Ada\"]\n1. a1 e5 1-0\n\n[Size \"5\"]\n1. a1 a1\n\n[Event \"Casual\"]\n1. a1";
+    let games = result(json!({ "read": { "text": text, "line": 101, "size": 4 } }));
+    assert_eq!(games[0]["title"], "Ada vs Black · 1-0 · 5×5 · 1 move");
+    assert!(
+        games[1]["error"].as_str().unwrap().starts_with("line 106: Black's move 1: a1 is illegal"),
+        "{games}"
+    );
+    assert_eq!(games[2]["title"], "White vs Black · 4×4 · 1 move");
+    let sizeless = result(json!({ "read": { "text": "1. a1", "line": 1 } }));
+    assert_eq!(sizeless[0]["error"], "line 1: the game does not state its board size, so choose one");
+}
+
+#[test]
+fn a_review_fills_in_and_its_mistakes_can_be_tried_again() {
+    let (reviewed, progress) =
+        answer(json!({ "review": { "ptn": format!("{ROAD_IN_ONE} 3. b2 c3"), "deep": false } })).unwrap();
+    assert_eq!(progress[0]["chances"], json!([100.0]));
+    let fault = &reviewed["review"]["positions"][1]["fault"];
+    assert_eq!([&fault["grade"], &fault["tinue"], &fault["loss"]], ["blunder", "missed tinue", "−100%"]);
+    assert_eq!([&fault["better"][0]["move"]["ptn"], &fault["refutation"][0]["move"]["ptn"]], ["c1", "c3"]);
+
+    let attempt = |mv| result(json!({ "attempt": { "puzzle": fault["puzzle"], "moves": [mv] } }));
+    assert_eq!(attempt("c1")["verdict"], "solved");
+    assert_eq!(attempt("a2"), json!({ "verdict": "wrong", "answer": ["c3"] }));
+
+    let reopened = result(json!({ "open": { "ptn": reviewed["ptn"] } }));
+    assert_eq!(
+        reopened["comments"],
+        json!([[], [], []]),
+        "an earlier review is not shown as the players' comments"
+    );
+}
+
+#[test]
+fn lines_are_told_from_the_side_of_white() {
+    let lines = result(json!({ "lines": { "start": ROAD_IN_ONE, "moves": ["b2"] } }));
+    let best = &lines["lines"][0];
+    assert_eq!(
+        [&best["chances"], &best["proof"], &best["moves"]],
+        [&json!(0.0), &json!("Black has a forced win"), &json!(["c3"])]
+    );
+}
+
+#[test]
+fn a_stopped_call_gives_no_result() {
+    let call =
+        Call::parse(&json!({ "lines": { "start": "[Size \"6\"]", "moves": [] } }).to_string()).unwrap();
+    let stop = Stop::new();
+    assert_eq!(
+        call.answer(Some(&mut Engine::new()), &stop, |_| stop.stop()).unwrap_err().to_string(),
+        "stopped"
+    );
+}

@@ -1,0 +1,100 @@
+// The engine's best lines in the position on show, as it finds them.
+
+import { html, refill } from "./dom.js";
+import { call } from "./engine.js";
+import { Errand, pause } from "./errand.js";
+import { moveChips } from "./move-list.js";
+import { signed } from "./words.js";
+
+/** @import { Lines, Path } from "./types.js" */
+
+/** Someone who steps quickly through a game starts no searches. */
+const SETTLING_MS = 150;
+
+export class LiveLines {
+  #switch = html("input", { type: "checkbox" });
+  #depth = html("small", { class: "faint" });
+  #rows = html("div");
+  element = html(
+    "div",
+    { id: "lines" },
+    html("div", { class: "heading" }, html("label", {}, this.#switch, "Engine lines"), this.#depth),
+    this.#rows,
+  );
+  #errand;
+  #onChange;
+  #onPick;
+  #key = "";
+  #isOffGame = false;
+  /** Whether lines are wanted on the game's own positions, and off them. */
+  #wanted = [false, true];
+  /** @type {Lines | null} */
+  found = null;
+
+  /**
+   * @param {() => void} onChange
+   * @param {(moves: string[], played: number) => void} onPick
+   */
+  constructor(onChange, onPick) {
+    this.#onChange = onChange;
+    this.#onPick = onPick;
+    this.#errand = new Errand(onChange);
+    this.#switch.addEventListener("change", () => {
+      this.#wanted[Number(this.#isOffGame)] = this.#switch.checked;
+      onChange();
+    });
+  }
+
+  stop() {
+    this.#errand.cancel();
+    [this.#key, this.found] = ["", null];
+  }
+
+  /**
+   * @param {Path | null} path Null once the game is over.
+   * @param {boolean} isOffGame
+   * @param {boolean} isNeeded Whether they are wanted even on the game, as it has no moves to review.
+   */
+  follow(path, isOffGame, isNeeded) {
+    this.#isOffGame = isOffGame || isNeeded;
+    const isOn = (this.#switch.checked = this.#wanted[Number(this.#isOffGame)]);
+    const key = isOn && path ? JSON.stringify(path) : "";
+    if (key !== this.#key) {
+      this.stop();
+      this.#key = key;
+      if (key && path) this.#errand.run((signal) => this.#search(path, signal));
+    }
+    const { depth = 0, lines = [] } = this.found ?? {};
+    this.element.classList.toggle("on", isOn);
+    this.#depth.textContent = !key
+      ? ""
+      : `White’s lead in flats · ${depth ? `depth ${depth}` : "starting"}${this.#errand.isBusy ? "…" : ""}`;
+    refill(this.#rows, [key, lines, this.#errand.error], () => [
+      this.#errand.alert(),
+      ...lines.map(({ chances, flats, proof, moves }) =>
+        html(
+          "p",
+          { class: "line" },
+          html(
+            "b",
+            { class: chances >= 50 ? "for-white" : "for-black", title: proof },
+            flats === undefined ? (chances === 50 ? "draw" : "wins") : signed(flats, 1),
+          ),
+          moveChips(moves, (played) => this.#onPick(moves, played)),
+        ),
+      ),
+    ]);
+  }
+
+  /**
+   * @param {Path} path
+   * @param {AbortSignal} signal
+   */
+  async #search(path, signal) {
+    await pause(SETTLING_MS, signal);
+    this.found = await call("lines", path, signal, (lines) => {
+      this.found = lines;
+      this.#onChange();
+    });
+  }
+}

@@ -1,0 +1,54 @@
+// Starts the page, and shows the view that the address names.
+
+import { byId } from "./dom.js";
+import { addressOf, currentPlace, notePlace } from "./place.js";
+import { Play } from "./play.js";
+import { Puzzles } from "./puzzles.js";
+import { onDropOrPaste } from "./reading.js";
+import { Review } from "./review.js";
+import { showRules } from "./rules.js";
+import { Table } from "./table.js";
+
+/**
+ * @typedef {object} View It draws on the table only while its element is in the page.
+ * @property {HTMLElement} element
+ * @property {(place: import("./place.js").Place) => void} enter
+ * @property {() => void} [leave]
+ * @property {(sources: (File | string)[]) => void} [take] Gets what is dropped or pasted.
+ */
+
+const panel = byId("panel", HTMLElement);
+const table = new Table(panel);
+/** @type {Map<string, View>} */
+const views = new Map(
+  Object.entries({ play: new Play(table), review: new Review(table), puzzles: new Puzzles(table) }),
+);
+/** @type {View | undefined} */
+let shown;
+
+function followAddress() {
+  const { view: wanted, place } = currentPlace();
+  const name = views.has(wanted) ? wanted : "play";
+  const view = views.get(name);
+  if (!view) return;
+  if (view !== shown) {
+    shown?.leave?.();
+    panel.replaceChildren(view.element);
+    shown = view;
+  }
+  for (const link of byId("views", HTMLElement).querySelectorAll("a"))
+    link.ariaCurrent = link.hash === addressOf(name) ? "page" : null;
+  document.title = `${name === "play" ? "Play Tak" : `Tak ${name}`} · Waystone`;
+  view.enter(place);
+}
+
+byId("show-rules", HTMLButtonElement).addEventListener("click", showRules);
+onDropOrPaste((sources) => {
+  if (!shown?.take) {
+    notePlace("review", { open: "1" }, true);
+    followAddress();
+  }
+  shown?.take?.(sources);
+});
+addEventListener("hashchange", followAddress);
+followAddress();

@@ -1,0 +1,215 @@
+// The Play view.
+
+import { button, download, html, refill } from "./dom.js";
+import { Duel } from "./duel.js";
+import { call } from "./engine.js";
+import { Errand } from "./errand.js";
+import { keepGame } from "./library.js";
+import { MoveList } from "./move-list.js";
+import { addressOf } from "./place.js";
+import { showRules } from "./rules.js";
+import { HIGHEST_LEVEL, askForGame, confirmed, firstGame } from "./setup.js";
+import { EMPTY_FRAME } from "./table.js";
+import { SIDES, counted, moveInWords, moveLabel } from "./words.js";
+
+/** @import { Choice, SavedGame } from "./types.js" */
+/** @typedef {NonNullable<Duel["now"]>} Now */
+
+export class Play {
+  #card = html("div", { class: "card", id: "status", role: "status" });
+  #actions = html("div", { class: "row" });
+  #heading = html("div", { class: "heading" });
+  #list = new MoveList((index) => this.#look(index));
+  element = html("section", { id: "play" }, this.#card, this.#actions, this.#list.element, this.#heading);
+  #table;
+  #duel = new Duel(() => this.#render());
+  #hinting = new Errand(() => this.#render());
+  /** What belongs to one state of the game, and goes when that changes. */
+  #turn = {
+    of: /** @type {Now | null} */ (null),
+    looking: Infinity,
+    advice: "",
+    hint: /** @type {Choice | null} */ (null),
+  };
+
+  /** @param {import("./table.js").Table} table */
+  constructor(table) {
+    this.#table = table;
+  }
+
+  enter() {
+    this.#render();
+  }
+
+  /** @param {number} index Of a position of the game. */
+  #look(index) {
+    Object.assign(this.#turn, { looking: Math.max(0, index), advice: "" });
+    this.#render();
+  }
+
+  /** @param {Now} now */
+  #hint({ start, game }) {
+    this.#hinting.run(async (signal) => {
+      const hint = await call("hint", { start, moves: game.moves }, signal);
+      Object.assign(this.#turn, { hint, advice: "" });
+      if (hint.piece && this.element.isConnected) this.#table.choose(hint.piece);
+    }, "No hint was found.");
+    this.#render();
+  }
+
+  async #resign() {
+    const isSure = await confirmed(
+      "Resign this game?",
+      "You can review it afterwards, and see where it turned.",
+      "Resign",
+    );
+    const { now } = this.#duel;
+    if (isSure && now && !now.ending) this.#duel.change({ ...now.game, resigned: true });
+  }
+
+  /** @param {SavedGame | null} game */
+  async #start(game) {
+    if (!game) return;
+    const { now, isFirstVisit } = this.#duel;
+    const hasMoved = now !== null && now.pliesAfterUndo !== null;
+    if (now ? hasMoved && !now.ending : !isFirstVisit) {
+      const detail = now
+        ? `It is unfinished, after ${counted(Math.ceil(now.game.moves.length / 2), "move")}. You will still find it under Review.`
+        : "The saved game has not opened, and a new one will replace it.";
+      if (!(await confirmed("Leave the game you are playing?", detail, "Start a new game"))) return;
+    }
+    if (hasMoved) keepGame(this.#duel.now?.record ?? now.record, now.game.person);
+    this.#duel.isFirstVisit = false;
+    this.#duel.change(game);
+  }
+
+  /** @param {Now} now */
+  #download({ record, warning }) {
+    download("waystone.ptn", record.ptn);
+    this.#duel.notice = warning ?? this.#duel.notice;
+    this.#render();
+  }
+
+  /**
+   * A headline, and a sentence under it.
+   * @param {Now} now
+   * @param {number} index
+   */
+  #status({ frames, ending, awaitsEngine, game }, index) {
+    const [frame, { advice, hint }] = [frames[index], this.#turn];
+    if (index < frames.length - 1)
+      return [index ? `After ${moveLabel(frame)}` : "The start", "You are looking back at an earlier position."];
+    if (ending) return [ending.sentence, "Review the game to see where it turned, and why."];
+    if (awaitsEngine) return [this.#duel.errand.error ? "Waystone’s move" : "Waystone is thinking…", ""];
+    const headline = frame.threat ? "Tak! Waystone threatens a road" : "Your move";
+    if (advice) return [headline, advice];
+    if (this.#hinting.isBusy) return [headline, "Looking for a good move…"];
+    if (hint) return [headline, `Try ${hint.ptn}: ${moveInWords(hint)}.`];
+    if (frame.swap)
+      return [
+        headline,
+        `You play ${SIDES[game.person]}, but each side starts by placing a flat for the other. A corner is usual.`,
+      ];
+    const last = frame.move ? `Waystone played ${frame.move.ptn}: ${moveInWords(frame.move)}. ` : "";
+    return [
+      headline,
+      last + (game.moves.length < 8 ? "Tap an empty square to place a piece, or a stack of yours to move it." : ""),
+    ];
+  }
+
+  /**
+   * @param {Now} now
+   * @param {boolean} isLatest
+   */
+  #buttons(now, isLatest) {
+    const { game, ending } = now;
+    const again = { ...game, moves: [], resigned: undefined };
+    const undo = button("Undo", () => this.#duel.undo(), { disabled: now.pliesAfterUndo === null && !game.resigned });
+    if (ending) {
+      const review = () => (location.hash = addressOf("review", { game: keepGame(now.record, game.person) }));
+      const level = game.level + 1;
+      return [
+        button("Review the game", review, { class: "primary" }),
+        button("Rematch", () => this.#start({ ...again, person: 1 - game.person }), {
+          title: "The same game with the colours changed",
+        }),
+        ending.won && level <= HIGHEST_LEVEL && button(`Try level ${level}`, () => this.#start({ ...again, level })),
+        undo,
+      ];
+    }
+    if (!isLatest) return [button("Back to the game", () => this.#look(Infinity), { class: "primary" })];
+    return [
+      button("Hint", () => this.#hint(now), { disabled: now.choices.length === 0 }),
+      undo,
+      button("Resign", () => this.#resign(), { disabled: now.pliesAfterUndo === null }),
+    ];
+  }
+
+  #render() {
+    const { now, errand, notice, isFirstVisit } = this.#duel;
+    if (now !== this.#turn.of) {
+      this.#turn = { of: now, looking: Infinity, advice: "", hint: null };
+      this.#hinting.cancel();
+    }
+    if (!this.element.isConnected) return;
+    const newGame = () =>
+      button("New game", async () => this.#start(await askForGame(this.#duel.now?.game ?? firstGame())));
+    if (!now) {
+      this.#table.show({ frame: EMPTY_FRAME });
+      refill(this.#card, errand.error, () => [errand.alert() || html("h2", {}, "Setting up the board…")]);
+      refill(this.#actions, errand.error, () => [errand.error && newGame()]);
+      return;
+    }
+
+    const { game, frames, ending } = now;
+    const index = Math.min(this.#turn.looking, frames.length - 1);
+    const isLatest = index === frames.length - 1;
+    const { hint } = this.#turn;
+    this.#table.show({
+      frame: frames[index],
+      names: SIDES.map((_, side) => (side === game.person ? "You" : `Level ${game.level}`)),
+      side: game.person,
+      placer: game.person,
+      isOver: isLatest && ending !== null,
+      choices: isLatest && !errand.isBusy ? now.choices : [],
+      onMove: (choice) => this.#duel.play(choice.ptn),
+      onAdvice: (advice) => {
+        this.#turn.advice = advice;
+        this.#render();
+      },
+      steps: { canGoBack: index > 0, canGoOn: !isLatest, go: (plies) => this.#look(index + plies) },
+      suggestion:
+        isLatest && hint
+          ? { move: hint, label: "hint", side: frames[index].swap ? 1 - game.person : game.person }
+          : undefined,
+    });
+
+    const [headline, detail] = this.#status(now, index);
+    const welcomes = isFirstVisit && game.moves.length === 0;
+    this.#card.classList.toggle("ending", isLatest && ending !== null);
+    refill(this.#card, [headline, detail, notice, errand.error, this.#hinting.error, welcomes], () => [
+      welcomes && welcome(),
+      html("h2", {}, headline),
+      html("p", {}, detail),
+      notice && html("p", { class: "notice" }, notice),
+      errand.alert() || this.#hinting.alert(),
+    ]);
+    refill(this.#actions, [game, isLatest], () => this.#buttons(now, isLatest));
+    refill(this.#heading, game, () => [
+      html(
+        "p",
+        {},
+        `${game.size}×${game.size} · ${game.halfKomi ? `komi ${game.halfKomi / 2}` : "no komi"} · level ${game.level} of ${HIGHEST_LEVEL}`,
+      ),
+      button("Download PTN", () => this.#download(now), { class: "quiet" }),
+      newGame(),
+    ]);
+    this.#list.show(frames, index);
+  }
+}
+
+function welcome() {
+  const words =
+    "Tak is a game for two. Be the first to join two opposite edges of the board with a road of your pieces. ";
+  return html("p", { class: "welcome" }, words, button("Learn the rules in a minute", showRules, { class: "link" }));
+}

@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { screenshot } from "./harness.js";
+import { native, onBothEngines, visit } from "./hosts.js";
+import { downloaded, dropFile, moves, paste, press, sees, seesStack, tap } from "./person.js";
+
+// Both sides pass over a road in one, so the marks do not depend on the engine's strength.
+const GAME = `[Size "5"]
+[Player1 "Ada"]
+[TPS "2,2,2,2,x/x5/x5/x5/1,1,1,1,x 1 5"]
+5. c3 {Played too fast} b3 6. e1`;
+
+const review = (visit) => visit({ hash: "#review" });
+
+onBothEngines("a pasted game is reviewed, explored and retried", async (visit) => {
+  const page = await review(visit);
+  await paste(page, GAME);
+  await sees(page, ".turning-point", "−100%");
+  await page.click(".turning-point");
+  await sees(page, "#comment", /5\. c3.*Missed tinue.*from 100% to 0%.*Better wase1.*Played too fast/);
+  assert.equal(await page.getAttribute("#board .suggestion.better", "data-path"), "e1");
+  await screenshot(page, "review");
+
+  await tap(page, "a3");
+  await sees(page, "#comment", "In place of 5… b3");
+  await sees(page, "#lines .line", "e1");
+  await page.reload();
+  await seesStack(page, "a3", "black flat");
+  await page.click("#lines .line button");
+  await sees(page, "#comment", "White wins with a road");
+  await press(page, "Back to the game");
+  await seesStack(page, "a3", "empty");
+
+  await press(page, "Retry");
+  await sees(page, "#task", "White played 5. c3 here");
+  assert.equal(await page.locator("#board .suggestion").count(), 0);
+  await tap(page, "c3");
+  await sees(page, "#task", "c3 is what was played");
+  await press(page, "Try another move");
+  await tap(page, "e1");
+  await sees(page, "#task", "Solved");
+  await press(page, "Next mistake");
+  await sees(page, "#task", "Black to play");
+  await press(page, "Back to the review");
+
+  assert.match(await downloaded(page, "Download"), /c3'*\?\?.*Played too fast/s);
+  await press(page, "Keep as puzzles");
+  await sees(page, ".notice", "2 puzzles added");
+});
+
+onBothEngines("the graph fills in while a review runs, and another game ends that review", async (visit) => {
+  const page = await review(visit);
+  const walls = [..."abcdef"].flatMap((file) => [2, 3, 4, 5].map((rank) => `S${file}${rank}`));
+  await paste(page, `[Size "6"] a1 f6 ${walls.join(" ")}`);
+  await page.waitForFunction(() => {
+    const points = document.querySelector("#graph .for-white")?.points.length;
+    return points > 3 && points < 29 && document.querySelector(".progress progress");
+  });
+  await dropFile(
+    page,
+    "game.ptn",
+    Buffer.from(`\ufeff${GAME.replace("Ada", "Zoë").replaceAll("\n", "\r\n")}`, "utf16le"),
+  );
+  await sees(page, ".title", "Zoë vs Black");
+  await sees(page, "#summary", "Turning points");
+  assert.equal((await moves(page)).length, 3);
+});
+
+test("positions, links and the server's moves are read, and faults are named", async (t) => {
+  const page = await visit(t, native, { hash: "#review" });
+  await paste(page, '[Size "5"]\n1. a1 a1');
+  await sees(page, ".alert", "Line 2: Black's move 1: a1 is illegal");
+  await page.selectOption(".opener select", "4");
+  const inputs = {
+    "P A1,P D4": "4×4",
+    [`https://ptn.ninja/${encodeURIComponent(GAME)}`]: "Ada vs Black",
+    "2,2,x/x3/1,1,x 1 3": "3×3",
+  };
+  for (const [text, title] of Object.entries(inputs)) {
+    await paste(page, text);
+    await sees(page, ".title", title);
+    if (title === "3×3") await sees(page, ".chances", "White has a forced win");
+    await press(page, "Other games");
+  }
+  assert.equal(await page.locator(".recent a").count(), 3);
+});
+
+test("a file larger than a request keeps every game, and the line of a broken one", async (t) => {
+  const page = await visit(t, native);
+  const game = (number) =>
+    `[Size "3"]\n[Player1 "P${number}"]\n\n1. a1 ${number === 390 ? "a1" : "c3"} {${"chat ".repeat(40)}}\n\n`;
+  await dropFile(page, "club.ptn", Array.from({ length: 400 }, (_, index) => game(index + 1)).join(""));
+  await sees(page, ".broken", "Game 390: club.ptn, line 1949: Black's move 1");
+  await page.selectOption(".games select", { index: 398 });
+  await sees(page, ".title", "P400 vs Black");
+  await page.goBack();
+  await sees(page, ".title", "P1 vs Black");
+});
