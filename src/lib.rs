@@ -8,6 +8,7 @@
 #[cfg(feature = "cli")]
 mod arena;
 mod board;
+mod calls;
 #[cfg(feature = "cli")]
 mod cli;
 mod cpu;
@@ -34,6 +35,7 @@ pub use board::{
     Color, Direction, IllegalMove, Kind, Move, MoveParts, Opening, Outcome, Reserve, Rules, RulesError,
     SetupError, Square, Stack,
 };
+pub use calls::{Call, CallError};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;
