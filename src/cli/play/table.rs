@@ -150,7 +150,7 @@ impl Table {
             io::stdout().flush()?;
             let mv = self.duel.reply(None, &self.stop).context("there is no move")?;
             if self.stop.is_stopped() {
-                return say("no more.");
+                return say("");
             }
             self.duel.play(mv)?;
             say(style(mv).bold())?;
