@@ -24,7 +24,6 @@ use crate::review::Effort;
 use journal::Journal;
 use outputs::Outputs;
 use reviewer::Reviewer;
-#[allow(unused_imports)]
 pub use {reviewer::review_on_all_cores, summary::summary};
 
 const EXAMPLES: &str = "\

@@ -23,7 +23,6 @@ pub struct Reviewer {
 }
 
 /// `None` if `stop` was set.
-#[allow(dead_code)]
 pub fn review_on_all_cores(game: &Game, effort: Effort, stop: &Stop) -> Result<Option<Review>> {
     let reviewer = Reviewer::new(None, effort, stop)?;
     reviewer.bar.set_length(game.moves().len() as u64 + 1);
