@@ -3,14 +3,14 @@
 use std::fmt;
 use std::io::Read;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::board::{Move, Rules};
+use crate::board::{Color, Move, Rules};
 use crate::game::Game;
-use crate::notation::ptn::Reader;
+use crate::notation::ptn::{Ply, Reader, opening_name};
 use crate::notation::text;
 
 const MAX_MEGABYTES: u64 = 64;
@@ -35,12 +35,17 @@ struct Line {
 impl Line {
     fn play(&self, rules: Rules) -> Result<Game> {
         let mut game = match &self.tps {
-            Some(tps) => Game::from_tps(tps, rules.half_komi().into())?,
+            Some(tps) => {
+                Game::from_tps_with(tps, |own| Ok(if own.size() == rules.size() { rules } else { own }))?
+            }
             None => Game::new(rules),
         };
         let (size, expected) = (game.rules().size(), rules.size());
         ensure!(size == expected, "this opening is for size {size}, and the match is on size {expected}");
         self.moves.iter().try_for_each(|&mv| game.play(mv))?;
+        if let Some(plies) = game.first_repetition_draw() {
+            bail!("the game is already over: a third repetition draws it at ply {plies}");
+        }
         ensure!(game.outcome().is_none(), "the game is already over");
         Ok(game)
     }
@@ -65,6 +70,7 @@ impl Book {
             _ => include_str!("../../openings/8x8.txt"),
         };
         Self::read(text.as_bytes(), BookFormat::MoveList, rules)
+            .context("the embedded book does not fit these rules")
     }
 
     /// The book that an earlier release shipped in place of [`Self::embedded`], which its matches need to resume.
@@ -101,7 +107,7 @@ impl Book {
             let text = text::decode(&bytes);
             for (words, number) in text.lines().map(str::trim).zip(1..).filter(|(words, _)| !words.is_empty())
             {
-                add(number, parse_line(words, format))?;
+                add(number, parse_line(words, format, rules))?;
             }
             // A move list of nothing but a blank line is how Racetrack spells the empty board.
             if matches!(format, BookFormat::MoveList) && !text.is_empty() && text.trim().is_empty() {
@@ -134,21 +140,33 @@ impl Book {
     }
 }
 
-fn parse_line(words: &str, format: BookFormat) -> Result<Line> {
+fn parse_line(words: &str, format: BookFormat, rules: Rules) -> Result<Line> {
     if let BookFormat::Tps = format {
         return Ok(Line { tps: Some(words.to_owned()), moves: Vec::new() });
     }
     let hint =
         if words.contains(['/', '[']) { "a TPS or PTN book needs --book-format" } else { "bad move list" };
-    Ok(Line {
-        tps: None,
-        moves: words.split_whitespace().map(str::parse).collect::<Result<_, _>>().context(hint)?,
-    })
+    let mut game = Game::new(rules);
+    for word in words.split_whitespace() {
+        word.parse::<Ply>().context(hint)?;
+        game.play_ptn(word)?;
+    }
+    Ok(Line { tps: None, moves: game.moves().to_vec() })
 }
 
 fn line_of(game: &Game, rules: Rules) -> Result<Line> {
-    let is_standard = game.rules().has_standard_reserves() && game.rules().opening() == rules.opening();
-    ensure!(is_standard, "a match is played with standard reserves and the swap opening");
+    let own = game.rules();
+    let same_reserves = Color::ALL.into_iter().all(|color| own.reserve(color) == rules.reserve(color));
+    ensure!(
+        own.has_standard_reserves() || same_reserves,
+        "this opening has other reserves than the match; see --flats and --caps"
+    );
+    let [own, expected] = [own, rules].map(|rules| opening_name(rules.opening()));
+    let is_past_opening = game.start().ply() >= 2;
+    ensure!(
+        own == expected || is_past_opening,
+        "this game has the {own} opening, and the match has the {expected} one; see --opening"
+    );
     Ok(Line { tps: Some(game.truncated(0).tps()), moves: game.moves().to_vec() })
 }
 
@@ -202,7 +220,17 @@ mod tests {
             (
                 "[Size \"3\"]\n[Flats \"9\"]\n1. a1",
                 BookFormat::Ptn,
-                "line 1: a match is played with standard",
+                "line 1: this opening has other reserves",
+            ),
+            (
+                "[Size \"3\"]\n[Opening \"no-swap\"]\n1. a1",
+                BookFormat::Ptn,
+                "line 1: this game has the no-swap",
+            ),
+            (
+                "a1 c3 c3- a1+ c2+ a2- c3- a1+ c2+ a2- b2 b3",
+                BookFormat::MoveList,
+                "line 1: the game is already over: a third repetition draws it at ply 10",
             ),
             ("", BookFormat::MoveList, "the book holds no opening"),
         ] {

@@ -1,20 +1,19 @@
-//! The runner's side of TEI. It sends only what Racetrack would, since several engines die on anything else.
+//! The runner's side of TEI. It sends only what Racetrack would or what an engine declares, since
+//! several engines die on anything else.
 
+use std::process::Command;
 use std::sync::mpsc::RecvTimeoutError;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, anyhow, bail, ensure};
+use anyhow::{Context, anyhow, ensure};
 
+use super::declarations::{Declarations, printable};
 use super::process::{Log, Process};
 use super::{Conditions, Entrant};
-use crate::board::Rules;
-use crate::notation::{excerpt, write_komi};
 
 /// How often a waiting client looks whether the match was stopped.
 const POLL: Duration = Duration::from_millis(50);
 const TIME_TO_QUIT: Duration = Duration::from_secs(1);
-/// Declarations past this many are ignored.
-const MOST_DECLARATIONS: usize = 1000;
 /// The score of a proven win. Others are cut off short of it.
 const PROVEN_CP: i32 = 9999;
 
@@ -88,8 +87,14 @@ impl<'a> Client<'a> {
         is_stopped: &'a (dyn Fn() -> bool + Sync),
     ) -> anyhow::Result<Self> {
         let Conditions { rules, timeout, .. } = *conditions;
-        let process = Process::start(&entrant.path, &entrant.args, log)
-            .with_context(|| format!("cannot run {}", entrant.path.display()))?;
+        let mut command = Command::new(entrant.program().unwrap_or_else(|| entrant.path.clone()));
+        command.args(&entrant.args);
+        if let Some(folder) = &entrant.folder {
+            ensure!(folder.is_dir(), "there is no folder {}", folder.display());
+            command.current_dir(folder);
+        }
+        let process =
+            Process::start(command, log).with_context(|| format!("cannot run {}", entrant.path.display()))?;
         let mut client = Self { process, new_game: String::new(), timeout, is_stopped };
         let mut declared = Declarations::default();
         client.ask("tei", "teiok", timeout, |line| declared.add(line))?;
@@ -98,18 +103,9 @@ impl<'a> Client<'a> {
         for (name, value) in &entrant.options {
             commands += &declared.set_option(name, value)?;
         }
-        let (size, half_komi) = (rules.size(), rules.half_komi());
-        declared.check_size(&rules)?;
-        client.new_game = format!("teinewgame {size}");
-        if declared.option("HalfKomi").is_some() {
-            commands += &declared
-                .set_option("HalfKomi", &half_komi.to_string())
-                .with_context(|| format!("it does not play with komi {}", write_komi(half_komi)))?;
-        } else if !declared.sizes.is_empty() {
-            client.new_game = format!("teinewgame size {size} halfkomi {half_komi}");
-        } else {
-            ensure!(half_komi == 0, "it has no HalfKomi option, so it cannot play with komi");
-        }
+        let announcement = declared.announce(&rules)?;
+        commands += &announcement.once;
+        client.new_game = announcement.each_game;
 
         let mut refusal = None;
         client.ask(&(commands + "isready"), "readyok", timeout, |line| {
@@ -121,7 +117,7 @@ impl<'a> Client<'a> {
     }
 
     pub fn new_game(&mut self) -> Result<(), Failure> {
-        self.ask(&format!("{}\nisready", self.new_game), "readyok", self.timeout, |_| {}).map(drop)
+        self.ask(&format!("{}isready", self.new_game), "readyok", self.timeout, |_| {}).map(drop)
     }
 
     /// Sends `position` and `go`, and waits for the move.
@@ -181,82 +177,9 @@ impl<'a> Client<'a> {
     }
 }
 
-fn printable(text: &str) -> String {
-    text.chars().filter(|c| !c.is_control()).take(300).collect()
-}
-
-/// What an engine says about itself before `teiok`.
-#[derive(Default)]
-struct Declarations {
-    /// Each name, and the words from `type` on.
-    options: Vec<(String, Vec<String>)>,
-    /// The sizes and the half komis of each `size` line.
-    sizes: Vec<[Vec<i32>; 2]>,
-}
-
-impl Declarations {
-    fn add(&mut self, line: &str) {
-        let numbers = |text: &str| text.split_whitespace().filter_map(|word| word.parse().ok()).collect();
-        match line.split_whitespace().collect::<Vec<_>>().as_slice() {
-            _ if self.options.len() + self.sizes.len() >= MOST_DECLARATIONS => {}
-            ["option", "name", words @ ..] => {
-                let (name, rest) = words.split_at(words.iter().take_while(|&&word| word != "type").count());
-                self.options.push((name.join(" "), rest.iter().map(|&word| word.to_owned()).collect()));
-            }
-            ["size", first, ..] if first.parse::<u8>().is_ok() => {
-                self.sizes
-                    .push(<[&str; 2]>::from(line.split_once("halfkomi").unwrap_or((line, ""))).map(numbers));
-            }
-            _ => {}
-        }
-    }
-
-    fn option(&self, name: &str) -> Option<&(String, Vec<String>)> {
-        self.options.iter().find(|(declared, _)| declared.eq_ignore_ascii_case(name))
-    }
-
-    fn check_size(&self, rules: &Rules) -> anyhow::Result<()> {
-        let (size, half_komi) = (rules.size().into(), rules.half_komi());
-        let any_komi = self.option("HalfKomi").is_some();
-        let fits = |[sizes, komis]: &[Vec<i32>; 2]| {
-            sizes.contains(&size)
-                && (any_komi || komis.contains(&half_komi) || komis.is_empty() && half_komi == 0)
-        };
-        let playable = self.sizes.is_empty() || self.sizes.iter().any(fits);
-        ensure!(playable, "it does not play size {size} with komi {}", write_komi(half_komi));
-        Ok(())
-    }
-
-    /// The line that sets an option, if the engine has it and allows the value.
-    fn set_option(&self, name: &str, value: &str) -> anyhow::Result<String> {
-        let Some((name, words)) = self.option(name) else {
-            let names: Vec<_> = self.options.iter().map(|(name, _)| name.as_str()).collect();
-            bail!("it has no option `{}` among [{}]", excerpt(name), printable(&names.join(", ")));
-        };
-        let field = |key: &str| words.iter().skip_while(|&word| word != key).nth(1).map(String::as_str);
-        let bound = |key: &str| field(key)?.parse::<i64>().ok();
-        let allowed = match field("type") {
-            Some("spin") => value.parse::<i64>().is_ok_and(|value| {
-                (bound("min").unwrap_or(i64::MIN)..=bound("max").unwrap_or(i64::MAX)).contains(&value)
-            }),
-            Some("check") => ["true", "false"].contains(&value),
-            Some("combo") => words
-                .split(|word| word == "var")
-                .skip(1)
-                .any(|choice| choice.join(" ").eq_ignore_ascii_case(value)),
-            Some("button") => return Ok(format!("setoption name {name}\n")),
-            _ => !value.contains(char::is_control),
-        };
-        let declaration = printable(&format!("{name} {}", words.join(" ")));
-        ensure!(allowed, "`{}` does not fit its option `{declaration}`", excerpt(value));
-        Ok(format!("setoption name {name} value {value}\n"))
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use super::{Declarations, Info, PROVEN_CP};
-    use crate::board::Rules;
+    use super::{Info, PROVEN_CP};
 
     #[test]
     fn every_dialect_of_score_is_read() {
@@ -277,26 +200,5 @@ mod tests {
             info.update(line);
             assert_eq!(info.cp, Some(cp), "{line}");
         }
-    }
-
-    #[test]
-    fn options_and_sizes_are_checked_against_their_declarations() {
-        let mut declared = Declarations::default();
-        declared.add("option name Move Overhead type spin default 5 min 0 max 9");
-        declared.add("option name Style type combo default calm var calm var very wild");
-        declared.add("option name File type string default <empty>");
-        declared.add("size 5 6 halfkomi 0 4");
-        assert_eq!(
-            declared.set_option("move overhead", "9").unwrap(),
-            "setoption name Move Overhead value 9\n"
-        );
-        assert!(declared.set_option("Style", "very wild").is_ok());
-        for (name, value) in [("Move Overhead", "10"), ("Style", "wild"), ("File", "a\nquit"), ("Hash", "1")]
-        {
-            assert!(declared.set_option(name, value).is_err(), "{name}");
-        }
-        let plays =
-            |size, komi| declared.check_size(&Rules::new(size).unwrap().with_half_komi(komi).unwrap());
-        assert!(plays(6, 4).is_ok() && plays(6, 3).is_err() && plays(7, 0).is_err());
     }
 }

@@ -1,11 +1,12 @@
 //! An engine as it is entered in a match: its command, its options and its limits.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
 
 use crate::engine::Clock;
+use crate::files::Stamp;
 use crate::notation::excerpt;
 
 #[derive(Clone, Debug, Default)]
@@ -14,16 +15,45 @@ pub struct Entrant {
     pub name: Option<String>,
     pub path: PathBuf,
     pub args: Vec<String>,
+    /// Where it runs, if not where we do.
+    pub folder: Option<PathBuf>,
     /// TEI options, as name and value.
     pub options: Vec<(String, String)>,
     /// The clock at the start of a game.
     pub clock: Option<Clock>,
+    /// How far past its clock a move may be.
+    pub time_margin: Duration,
     pub nodes: Option<u64>,
     pub depth: Option<u64>,
     pub move_time: Option<Duration>,
 }
 
 impl Entrant {
+    /// Its file, looked for in its folder, then in ours and, if the name is bare, in `PATH`.
+    pub(super) fn program(&self) -> Option<PathBuf> {
+        let search_path = std::env::var_os("PATH").filter(|_| self.path.components().count() == 1);
+        let listed = search_path.iter().flat_map(std::env::split_paths);
+        let names = self.folder.iter().cloned().chain([PathBuf::new()]).chain(listed).flat_map(|folder| {
+            let name = folder.join(&self.path);
+            let mut suffixed = name.clone().into_os_string();
+            suffixed.push(std::env::consts::EXE_SUFFIX);
+            [name, suffixed.into()]
+        });
+        names.filter(|name| name.is_file()).find_map(|name| std::path::absolute(name).ok())
+    }
+
+    /// A checksum of its program and of the files that its arguments and options name, such as a network.
+    pub(super) fn build(&self) -> u32 {
+        let words = self.args.iter().chain(self.options.iter().map(|(_, value)| value));
+        let named = words.map(|word| self.folder.as_deref().unwrap_or(Path::new("")).join(word));
+        let mut sum = crc32fast::Hasher::new();
+        for file in self.program().into_iter().chain(named.filter(|path| path.is_file())) {
+            // A program may be one that we can run but not read.
+            sum.update(&Stamp::of(&file).unwrap_or_default().checksum().to_le_bytes());
+        }
+        sum.finalize()
+    }
+
     /// The limits other than the clock, as the words of a `go` command.
     pub(super) fn fixed_limits(&self) -> String {
         let milliseconds = self.move_time.map(|time| time.as_millis() as u64);
@@ -31,11 +61,12 @@ impl Entrant {
         limits.iter().filter_map(|(word, value)| value.map(|value| format!(" {word} {value}"))).collect()
     }
 
-    /// All its limits, such as `10+0.1 depth 6`.
+    /// All its limits, such as `40/10+0.1 depth 6`.
     pub(super) fn control(&self) -> String {
-        let clock = self
-            .clock
-            .map(|clock| format!("{}+{}", clock.remaining.as_secs_f64(), clock.increment.as_secs_f64()));
+        let clock = self.clock.map(|clock| {
+            let period = clock.moves_to_go.map(|moves| format!("{moves}/")).unwrap_or_default();
+            format!("{period}{}+{}", clock.remaining.as_secs_f64(), clock.increment.as_secs_f64())
+        });
         (clock.unwrap_or_default() + &self.fixed_limits()).trim_start().to_owned()
     }
 }

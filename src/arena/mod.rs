@@ -1,9 +1,12 @@
 //! Matches between TEI engines: processes, clocks, the referee, books, Elo and the SPRT.
 
+mod adjudication;
 mod archive;
 pub mod book;
 mod client;
+mod declarations;
 mod entrant;
+mod family;
 pub mod openings;
 mod process;
 pub mod record;
@@ -13,9 +16,10 @@ mod schedule;
 mod standings;
 mod stats;
 
+pub use adjudication::{DrawRule, WinRule};
 pub use entrant::Entrant;
-pub use referee::{Adjudication, Conditions};
+pub use referee::Conditions;
 pub use runner::{Progress, Settings, run};
 pub use schedule::Format;
 pub use standings::{Standing, Summary, Tally};
-pub use stats::{Sprt, Verdict};
+pub use stats::{Hypothesis as Verdict, Hypothesis, Sprt};

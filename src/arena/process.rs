@@ -2,14 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use family::Family;
+use super::family::Family;
 
 /// The rest of a longer line is dropped.
 const LONGEST_LINE: u64 = 16 * 1024;
@@ -34,7 +33,6 @@ impl Log {
 }
 
 pub struct Process {
-    child: Child,
     family: Family,
     input: Sender<String>,
     output: Receiver<(Instant, String)>,
@@ -43,19 +41,15 @@ pub struct Process {
 }
 
 impl Process {
-    /// A bare name is looked for in the working directory, then in `PATH`.
-    pub fn start(path: &Path, args: &[String], log: Log) -> io::Result<Self> {
-        let mut command = Command::new(if path.is_file() { std::path::absolute(path)? } else { path.into() });
-        command.args(args).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
-        let family = Family::around(&mut command);
-        let mut child = command.spawn()?;
-        let pipes = (child.stdin.take(), child.stdout.take(), child.stderr.take());
+    pub fn start(mut command: Command, log: Log) -> io::Result<Self> {
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let (family, pipes) = Family::start(command)?;
         let (Some(mut stdin), Some(stdout), Some(stderr)) = pipes else {
             unreachable!("all three are piped")
         };
         let (input, unsent) = mpsc::channel::<String>();
         let (heard, output) = mpsc::sync_channel(BACKLOG);
-        let process = Self { child, family, input, output, last_complaint: Arc::default(), log };
+        let process = Self { family, input, output, last_complaint: Arc::default(), log };
 
         thread::Builder::new()
             .spawn(move || unsent.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
@@ -97,7 +91,7 @@ impl Process {
     pub fn wait(&mut self, patience: Duration) -> Option<std::process::ExitStatus> {
         let deadline = Instant::now() + patience;
         loop {
-            match self.child.try_wait() {
+            match self.family.try_wait() {
                 Ok(None) if Instant::now() < deadline => thread::sleep(Duration::from_millis(2)),
                 status => return status.ok().flatten(),
             }
@@ -107,14 +101,6 @@ impl Process {
     /// The last line that it wrote to stderr.
     pub fn last_complaint(&self) -> String {
         self.last_complaint.lock().map(|line| line.clone()).unwrap_or_default()
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        self.family.end(&mut self.child);
-        let _ = self.child.kill();
-        let _ = self.child.wait();
     }
 }
 
@@ -130,66 +116,4 @@ fn lines(stream: impl Read) -> impl Iterator<Item = String> {
         Some(String::from_utf8_lossy(&bytes).trim().to_owned())
     };
     std::iter::from_fn(next).filter(|line| !line.is_empty())
-}
-
-/// A process and those it starts. They have a group of their own, so Ctrl-C reaches only the runner.
-#[cfg(unix)]
-mod family {
-    use std::os::unix::process::CommandExt;
-    use std::process::{Child, Command, Stdio};
-
-    use nix::sys::signal::{Signal, killpg};
-    use nix::unistd::Pid;
-
-    /// The group is led by a shell that kills it when its pipe from us closes, which happens even if we are
-    /// killed outright. A system without a shell goes without that safeguard.
-    pub struct Family(Option<Child>);
-
-    impl Family {
-        pub fn around(command: &mut Command) -> Self {
-            let mut shell = Command::new("/bin/sh");
-            shell.args(["-c", "trap '' HUP INT TERM; read line; kill -s KILL 0"]).process_group(0);
-            let guard = shell.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().ok();
-            command.process_group(guard.as_ref().map_or(0, |guard| guard.id() as i32));
-            Self(guard)
-        }
-
-        pub fn end(&mut self, child: &mut Child) {
-            // The id of a process that has been waited for may belong to a stranger by now.
-            if self.0.is_some() || matches!(child.try_wait(), Ok(None)) {
-                let leader = self.0.as_ref().unwrap_or(child).id();
-                let _ = killpg(Pid::from_raw(leader as i32), Signal::SIGKILL);
-            }
-        }
-    }
-
-    impl Drop for Family {
-        fn drop(&mut self) {
-            // Waiting closes the guard's pipe first.
-            let _ = self.0.as_mut().map(Child::wait);
-        }
-    }
-}
-
-#[cfg(windows)]
-mod family {
-    use std::os::windows::process::CommandExt;
-    use std::process::{Child, Command};
-
-    const CREATE_NEW_PROCESS_GROUP: u32 = 0x200;
-
-    pub struct Family;
-
-    impl Family {
-        pub fn around(command: &mut Command) -> Self {
-            command.creation_flags(CREATE_NEW_PROCESS_GROUP);
-            Self
-        }
-
-        pub fn end(&mut self, child: &mut Child) {
-            if matches!(child.try_wait(), Ok(None)) {
-                let _ = Command::new("taskkill").args(["/T", "/F", "/PID", &child.id().to_string()]).output();
-            }
-        }
-    }
 }

@@ -12,12 +12,17 @@ use crate::notation::ptn::{PtnGame, Reader};
 
 /// The `Event` tag of every game that the runner writes starts with this.
 pub const EVENT: &str = "Waystone match ";
+/// Their `Site` tag is this, and then the checksums of White's and Black's files.
+const BUILDS: &str = "builds ";
 
 pub(super) fn write(played: &Played, result: &GameResult, controls: &[String; 2]) -> String {
     let mut record = played.game.to_ptn();
     let rules = std::mem::take(&mut record.tags);
     let now = jiff::Timestamp::now();
     record.set_tag("Event", &result.event);
+    if let Some([white, black]) = result.builds {
+        record.set_tag("Site", format!("{BUILDS}{white:08x} vs {black:08x}"));
+    }
     record.set_tag("Round", result.round.unwrap_or_default());
     record.set_tag("Date", now.strftime("%Y.%m.%d"));
     record.set_tag("Time", now.strftime("%H:%M:%S"));
@@ -36,7 +41,7 @@ pub(super) fn write(played: &Played, result: &GameResult, controls: &[String; 2]
         record.main.add_comment(format!("*{}", reason.replace('{', "(")));
     }
     record.set_result(result_text(&played.ending));
-    format!("{record}\n")
+    record.to_string()
 }
 
 /// The round, the players and the result on one line.
@@ -66,7 +71,8 @@ fn reason(ending: &Ending) -> Option<String> {
         Ending::Board(_) => return None,
         Ending::Repetition => "Draw by third repetition".to_owned(),
         Ending::PlyLimit => "Draw at the ply limit".to_owned(),
-        Ending::Adjudicated(winner) => format!("{winner} wins by adjudication"),
+        Ending::Adjudicated(Some(winner)) => format!("{winner} wins by adjudication"),
+        Ending::Adjudicated(None) => "Draw by adjudication".to_owned(),
         Ending::Forfeit { loser, fault, detail } => format!("{}: {detail}", forfeit_text(*loser, *fault)),
     })
 }
@@ -127,5 +133,11 @@ fn entry_of(record: PtnGame) -> Entry {
     let moves: Vec<_> = record.main.plies.iter().map(|ply| ply.mv).collect();
     let identity = (&event, round, &players, winner, record.tag("TPS"), moves);
     let digest = ahash::RandomState::with_seeds(1, 2, 3, 4).hash_one(identity);
-    Entry::Finished { result: GameResult { event, round, players, winner, fault }, digest }
+    let builds = record.tag("Site").and_then(builds_in);
+    Entry::Finished { result: GameResult { event, round, players, builds, winner, fault }, digest }
+}
+
+fn builds_in(site: &str) -> Option<[u32; 2]> {
+    let (white, black) = site.strip_prefix(BUILDS)?.split_once(" vs ")?;
+    Some([u32::from_str_radix(white, 16).ok()?, u32::from_str_radix(black, 16).ok()?])
 }

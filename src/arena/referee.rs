@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Entrant;
 use super::client::{Answer, Client, Failure};
+use super::{DrawRule, Entrant, WinRule};
 use crate::board::{Color, Outcome, Rules};
 use crate::engine::Clock;
 use crate::game::Game;
 
-/// An answer this long past the clock is a time loss; a later one is not waited for.
+/// An answer this long past the clock and its margin is a time loss; a later one is not waited for.
 const GRACE: Duration = Duration::from_secs(1);
 
 /// What every game of a match is played under.
@@ -22,7 +22,8 @@ pub struct Conditions {
     pub max_plies: usize,
     /// How long an answer may take when no clock is running.
     pub timeout: Duration,
-    pub adjudication: Option<Adjudication>,
+    pub win_rule: Option<WinRule>,
+    pub draw_rule: Option<DrawRule>,
 }
 
 impl Conditions {
@@ -31,22 +32,7 @@ impl Conditions {
 
     pub fn new(rules: Rules) -> Self {
         let timeout = Duration::from_secs(Self::DEFAULT_TIMEOUT_SECONDS.into());
-        Self { rules, max_plies: Self::DEFAULT_MAX_PLIES.into(), timeout, adjudication: None }
-    }
-}
-
-/// A game is won once both engines have scored it `cp` or more for one side, for `moves` moves each.
-#[derive(Clone, Copy, Debug)]
-pub struct Adjudication {
-    pub cp: i32,
-    pub moves: usize,
-}
-
-impl Adjudication {
-    fn winner(self, notes: &[Note]) -> Option<Color> {
-        let recent = &notes[notes.len().checked_sub(2 * self.moves)?..];
-        let agreed = |sign: i32| recent.iter().all(|note| note.cp.is_some_and(|cp| sign * cp >= self.cp));
-        if agreed(1) { Some(Color::White) } else { agreed(-1).then_some(Color::Black) }
+        Self { rules, max_plies: Self::DEFAULT_MAX_PLIES.into(), timeout, win_rule: None, draw_rule: None }
     }
 }
 
@@ -72,8 +58,13 @@ pub enum Ending {
     Board(Outcome),
     Repetition,
     PlyLimit,
-    Adjudicated(Color),
-    Forfeit { loser: Color, fault: Fault, detail: String },
+    /// With the winner, if there is one.
+    Adjudicated(Option<Color>),
+    Forfeit {
+        loser: Color,
+        fault: Fault,
+        detail: String,
+    },
 }
 
 impl Ending {
@@ -81,7 +72,7 @@ impl Ending {
         match *self {
             Self::Board(outcome) => outcome.winner(),
             Self::Repetition | Self::PlyLimit => None,
-            Self::Adjudicated(winner) => Some(winner),
+            Self::Adjudicated(winner) => winner,
             Self::Forfeit { loser, .. } => Some(!loser),
         }
     }
@@ -137,17 +128,17 @@ pub fn play(
         let (entrant, side) = (entrants[mover.index()], mover.index());
         let commands = format!("{position}\ngo{}{}", clock_words(clocks, mover), entrant.fixed_limits());
         let unclocked = conditions.timeout + entrant.move_time.unwrap_or_default();
-        let patience = clocks[side].map_or(unclocked, |clock| clock.remaining + GRACE);
+        let patience = clocks[side].map_or(unclocked, |clock| clock.remaining + entrant.time_margin + GRACE);
         let Answer { text, info, time } = match clients[side % clients.len()].think(&commands, patience) {
             Ok(answer) => answer,
             Err(failure) => break Ending::of_failure(mover, &failure)?,
         };
         let forfeit = |fault, detail| Ending::Forfeit { loser: mover, fault, detail };
-        if let Some(clock) = &mut clocks[side] {
-            let Some(left) = clock.remaining.checked_sub(time) else {
+        if let Some((clock, first)) = clocks[side].as_mut().zip(entrant.clock) {
+            if time > clock.remaining + entrant.time_margin {
                 break forfeit(Fault::TimeLoss, format!("{:.1?} late", time - clock.remaining));
-            };
-            clock.remaining = left + clock.increment;
+            }
+            *clock = after_move(*clock, time, first);
         }
         match game.play_ptn(&text) {
             Ok(mv) => _ = write!(position, " {mv}"),
@@ -162,12 +153,23 @@ pub fn play(
 fn ending_by_rule(game: &Game, notes: &[Note], conditions: &Conditions) -> Option<Ending> {
     if let Some(outcome) = game.outcome() {
         Some(Ending::Board(outcome))
-    } else if game.occurrences() >= 3 {
+    } else if game.is_drawn_by_repetition() {
         Some(Ending::Repetition)
     } else if game.moves().len() >= conditions.max_plies {
         Some(Ending::PlyLimit)
     } else {
-        conditions.adjudication?.winner(notes).map(Ending::Adjudicated)
+        let winner = conditions.win_rule.and_then(|rule| rule.winner(notes));
+        let is_level = conditions.draw_rule.is_some_and(|rule| rule.applies(game.ply(), notes));
+        (winner.is_some() || is_level).then_some(Ending::Adjudicated(winner))
+    }
+}
+
+/// When the moves of a period are made, the time of `first`, the clock at the start, is added again.
+fn after_move(clock: Clock, spent: Duration, first: Clock) -> Clock {
+    let remaining = clock.remaining.saturating_sub(spent) + clock.increment;
+    match clock.moves_to_go {
+        Some(1) => Clock { remaining: remaining + first.remaining, ..first },
+        moves => Clock { remaining, moves_to_go: moves.map(|moves| moves - 1), ..clock },
     }
 }
 
@@ -185,5 +187,6 @@ fn clock_words(clocks: [Option<Clock>; 2], mover: Color) -> String {
     let [white, black] = clocks.map(|clock| clock.unwrap_or(own));
     let [wtime, btime, winc, binc] =
         [white.remaining, black.remaining, white.increment, black.increment].map(|time| time.as_millis());
-    format!(" wtime {wtime} btime {btime} winc {winc} binc {binc}")
+    let period = own.moves_to_go.map(|moves| format!(" movestogo {moves}")).unwrap_or_default();
+    format!(" wtime {wtime} btime {btime} winc {winc} binc {binc}{period}")
 }

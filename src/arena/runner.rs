@@ -10,6 +10,7 @@ use anyhow::{Context, Result, ensure};
 use super::archive::Archive;
 use super::book::Book;
 use super::client::{Client, Failure};
+use super::declarations::refuse_other_rules;
 use super::entrant::distinct_names;
 use super::process::Log;
 use super::record;
@@ -17,8 +18,11 @@ use super::referee::{self, Ending, Played};
 use super::schedule::{Fixture, Schedule};
 use super::standings::GameResult;
 use super::{Conditions, Entrant, Format, Sprt, Summary, Tally};
-use crate::board::Color;
+use crate::board::{Color, Opening};
 use crate::engine::Stop;
+use crate::files;
+use crate::game::Game;
+use crate::notation::ptn::opening_name;
 
 pub struct Settings {
     pub conditions: Conditions,
@@ -27,6 +31,8 @@ pub struct Settings {
     /// In all shards together.
     pub games: u64,
     pub book: Book,
+    /// Takes the place of `book` if the match in `ptn_file` was begun with it.
+    pub retired_book: Option<Book>,
     /// Ends the match as soon as it has a verdict on the first of two engines.
     pub sprt: Option<Sprt>,
     /// Games at once.
@@ -48,6 +54,7 @@ impl Settings {
             format: Format::RoundRobin,
             games,
             book,
+            retired_book: None,
             sprt: None,
             concurrency: 1,
             shard: (0, 1),
@@ -75,31 +82,32 @@ impl Settings {
             .is_ok_and(|schedule| schedule.fixture(self.games.saturating_sub(1)).opening >= self.book.len())
     }
 
-    /// Changes to `book` if the match in `ptn_file` was begun with that one.
-    pub fn resume_with_if_begun(&mut self, book: Book) -> Result<()> {
-        let names = distinct_names(&self.entrants)?;
-        let is_begun = |book| {
-            self.ptn_file
-                .as_ref()
-                .is_some_and(|path| Archive::new(self.fingerprint(&names, book)).is_in(path))
-        };
-        if is_begun(&book) && !is_begun(&self.book) {
-            self.book = book;
-        }
-        Ok(())
-    }
-
-    /// Equal for the runs and the shards of one match, wherever its engines are installed.
+    /// Equal for the runs and the shards of one match, wherever its engines are installed. A setting at its
+    /// default adds nothing, so that the files of releases without that setting still resume.
     fn fingerprint(&self, names: &[String], book: &Book) -> u32 {
-        let Conditions { rules, max_plies, adjudication, .. } = self.conditions;
-        let (cp, moves) = adjudication.map_or((0, 0), |rule| (rule.cp, rule.moves));
+        let Conditions { rules, max_plies, win_rule, draw_rule, .. } = self.conditions;
+        let (cp, moves) = win_rule.map_or((0, 0), |rule| (rule.cp, rule.moves));
         let (size, komi, format) = (rules.size(), rules.half_komi(), self.format as u8);
         let mut text = format!("{size} {komi} {format} {max_plies} {cp} {moves}\n{book}");
         for (entrant, name) in self.entrants.iter().zip(names) {
             text += &format!("\n{name} {} {}", entrant.control(), entrant.args.join(" "));
             text.extend(entrant.options.iter().map(|(name, value)| format!(" {name}={value}")));
+            if !entrant.time_margin.is_zero() {
+                text += &format!(" margin {}", entrant.time_margin.as_millis());
+            }
         }
+        if rules.opening() != Opening::Swap || !rules.has_standard_reserves() {
+            let reserves = Color::ALL.map(|color| [rules.reserve(color).stones, rules.reserve(color).caps]);
+            text += &format!("\nrules {} {reserves:?}", opening_name(rules.opening()));
+        }
+        text.extend(draw_rule.map(|rule| format!("\ndraw {} {} {}", rule.cp, rule.moves, rule.from_move)));
         crc32fast::hash(text.as_bytes())
+    }
+
+    /// The book that the match in `archive` was begun with.
+    fn book_for(&self, archive: &Archive, names: &[String]) -> &Book {
+        let mut books = std::iter::once(&self.book).chain(&self.retired_book);
+        books.find(|book| archive.holds(self.fingerprint(names, book))).unwrap_or(&self.book)
     }
 }
 
@@ -118,28 +126,35 @@ pub fn run(settings: &Settings, stop: &Stop, on_game: &(dyn Fn(Progress) + Sync)
     let schedule = Schedule::new(settings.format, settings.entrants.len())?;
     let names = distinct_names(&settings.entrants)?;
     ensure!(settings.sprt.is_none() || names.len() == 2, "an SPRT needs exactly 2 engines");
-    let log = settings.log_file.as_ref().map(|path| {
-        let file = File::options().create(true).append(true).open(path);
-        file.map(|file| Arc::new(Mutex::new(file)))
-            .with_context(|| format!("cannot write {}", path.display()))
-    });
+    for (entrant, name) in settings.entrants.iter().zip(&names) {
+        let refuse = |(option, value): &(String, String)| {
+            refuse_other_rules(option, value, &settings.conditions.rules)
+        };
+        entrant.options.iter().try_for_each(refuse).with_context(|| format!("engine {name}"))?;
+    }
+    let log = settings.log_file.as_deref().map(files::open_log).transpose()?;
+    let log = log.map(|file| Arc::new(Mutex::new(file)));
     let over = Stop::new();
     let is_stopped = || stop.is_stopped() || over.is_stopped();
-    let arena = Arena { settings, schedule, names, log: log.transpose()?, is_stopped: &is_stopped };
+    let arena = Arena { settings, schedule, names, log, is_stopped: &is_stopped };
 
     let mut tally = Tally::default();
     let mut first_clients = Vec::new();
+    let builds: Vec<u32> = settings.entrants.iter().map(Entrant::build).collect();
     for (entrant, name) in arena.names.iter().enumerate() {
         tally.enter(name);
+        tally.note_build(name, builds[entrant]);
         first_clients.push(Some(arena.start(entrant, 0).with_context(|| format!("engine {name}"))?));
     }
-    let mut archive = Archive::new(settings.fingerprint(&arena.names, &settings.book));
-    let done = settings.ptn_file.as_ref().map(|path| {
-        archive
-            .open(path, settings.resume, &mut tally)
-            .with_context(|| format!("cannot use {}", path.display()))
-    });
-    let done = done.transpose()?.unwrap_or_default();
+    let mut archive = settings.ptn_file.as_deref().map(Archive::open).transpose()?.unwrap_or_default();
+    let book = settings.book_for(&archive, &arena.names);
+    let run = archive.begin(settings.fingerprint(&arena.names, book), settings.resume, &mut tally)?;
+    for name in tally.rebuilt() {
+        log::warn!(
+            "the program of engine {name}, or a file that it is given, has changed since this match began; \
+             the result will mix both versions"
+        );
+    }
     let stop_if_decided = |summary: &Summary| {
         if summary.sprt.is_some_and(|sprt| sprt.verdict.is_some()) {
             over.stop();
@@ -147,21 +162,23 @@ pub fn run(settings: &Settings, stop: &Stop, on_game: &(dyn Fn(Progress) + Sync)
     };
     stop_if_decided(&tally.summary(settings.sprt));
 
-    let queue = Mutex::new(settings.share().filter(|number| !done.contains(number)));
+    let queue = Mutex::new(settings.share().filter(|number| !run.done.contains(number)));
     let ledger = Mutex::new((archive, tally));
     let work = |worker: usize, clients: &mut _| -> Result<()> {
         let next_game = || lock(&queue).next().filter(|_| !is_stopped());
         while let Some(number) = next_game() {
             let fixture = arena.schedule.fixture(number);
-            let Some(played) = arena.play(fixture, worker, clients)? else { break };
+            let opening = book.game(fixture.opening, settings.conditions.rules)?;
+            let Some(played) = arena.play(opening, fixture, worker, clients) else { break };
             let (archive, tally) = &mut *lock(&ledger);
             if over.is_stopped() {
                 break;
             }
             let result = GameResult {
-                event: archive.event.clone(),
-                round: Some(archive.first_round + number),
+                event: run.event.clone(),
+                round: Some(run.first_round + number),
                 players: fixture.players.map(|entrant| arena.names[entrant].clone()),
+                builds: Some(fixture.players.map(|entrant| builds[entrant])),
                 winner: played.ending.winner(),
                 fault: if let Ending::Forfeit { fault, .. } = played.ending { Some(fault) } else { None },
             };
@@ -213,12 +230,12 @@ impl<'a> Arena<'a> {
     /// Plays one game on a worker's engines, and starts those that are not running. `None` if stopped.
     fn play(
         &self,
+        game: Game,
         fixture: Fixture,
         worker: usize,
         clients: &mut [Option<Client<'a>>],
-    ) -> Result<Option<Played>> {
-        let Settings { conditions, entrants, book, .. } = self.settings;
-        let game = book.game(fixture.opening, conditions.rules)?;
+    ) -> Option<Played> {
+        let Settings { conditions, entrants, .. } = self.settings;
         for (entrant, color) in fixture.players.into_iter().zip(Color::ALL) {
             if clients[entrant].is_none() {
                 match self.start(entrant, worker) {
@@ -227,7 +244,7 @@ impl<'a> Arena<'a> {
                         let failure =
                             error.downcast().unwrap_or_else(|error| Failure::Crash(format!("{error:#}")));
                         let ending = Ending::of_failure(color, &failure);
-                        return Ok(ending.map(|ending| Played { game, notes: Vec::new(), ending }));
+                        return ending.map(|ending| Played { game, notes: Vec::new(), ending });
                     }
                 }
             }
@@ -242,6 +259,6 @@ impl<'a> Arena<'a> {
         if let Some(Played { ending: Ending::Forfeit { loser, .. }, .. }) = played {
             clients[fixture.players[loser.index()]] = None;
         }
-        Ok(played)
+        played
     }
 }

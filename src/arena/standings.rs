@@ -1,6 +1,6 @@
 //! Adds results up into a table. Its memory does not grow with the number of games.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use ahash::AHashMap;
 use serde::Serialize;
@@ -17,6 +17,8 @@ pub struct GameResult {
     pub round: Option<u64>,
     /// White and Black.
     pub players: [String; 2],
+    /// The checksums of their files, if they were recorded.
+    pub builds: Option<[u32; 2]>,
     pub winner: Option<Color>,
     /// The loser's, if the game was forfeited.
     pub fault: Option<Fault>,
@@ -77,6 +79,8 @@ pub struct Tally {
     totals: Summary,
     /// White's half points in each game whose twin has not come yet, by event, pair and players.
     unpaired: AHashMap<(String, u64, [usize; 2]), Option<usize>>,
+    /// The checksums under which each engine has played.
+    builds: BTreeMap<String, BTreeSet<u32>>,
 }
 
 impl Tally {
@@ -89,7 +93,19 @@ impl Tally {
         })
     }
 
+    pub fn note_build(&mut self, name: &str, build: u32) {
+        self.builds.entry(name.to_owned()).or_default().insert(build);
+    }
+
+    /// The engines whose files were not always the same.
+    pub fn rebuilt(&self) -> impl Iterator<Item = &str> {
+        self.builds.iter().filter(|(_, builds)| builds.len() > 1).map(|(name, _)| name.as_str())
+    }
+
     pub fn add(&mut self, result: &GameResult) {
+        for (name, build) in result.players.iter().zip(result.builds.into_iter().flatten()) {
+            self.note_build(name, build);
+        }
         // The engine that was listed first has Black in even rounds.
         self.enter(&result.players[usize::from(result.round.is_some_and(|round| round % 2 == 0))]);
         let [white, black] = result.players.each_ref().map(|name| self.enter(name));
@@ -152,7 +168,8 @@ mod tests {
             (5, black, None),
         ] {
             let players = if round % 2 == 1 { ["new", "old"] } else { ["old", "new"] }.map(String::from);
-            tally.add(&GameResult { event: String::new(), round: Some(round), players, winner, fault });
+            let (event, round) = (String::new(), Some(round));
+            tally.add(&GameResult { event, round, players, builds: None, winner, fault });
         }
         let summary = tally.summary(None);
         let first = summary.first.unwrap();

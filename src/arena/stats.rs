@@ -61,9 +61,9 @@ pub struct Sprt {
     pub beta: f64,
 }
 
-/// The hypothesis that a test accepted.
+/// H0 is that the first engine is `elo0` stronger, and H1 that it is `elo1` stronger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-pub enum Verdict {
+pub enum Hypothesis {
     H0,
     H1,
 }
@@ -75,7 +75,7 @@ pub struct SprtState {
     pub llr: f64,
     pub lower_bound: f64,
     pub upper_bound: f64,
-    pub verdict: Option<Verdict>,
+    pub verdict: Option<Hypothesis>,
 }
 
 /// Normalised Elo for each standard deviation by which a pair's expected score exceeds one half.
@@ -89,8 +89,11 @@ impl Sprt {
         let llr = pairs.count() as f64 * (fit(self.elo1) - fit(self.elo0));
         let lower_bound = (self.beta / (1.0 - self.alpha)).ln();
         let upper_bound = ((1.0 - self.beta) / self.alpha).ln();
-        let verdict =
-            if llr >= upper_bound { Some(Verdict::H1) } else { (llr <= lower_bound).then_some(Verdict::H0) };
+        let verdict = if llr >= upper_bound {
+            Some(Hypothesis::H1)
+        } else {
+            (llr <= lower_bound).then_some(Hypothesis::H0)
+        };
         SprtState { test: self, llr, lower_bound, upper_bound, verdict }
     }
 }
@@ -139,7 +142,7 @@ mod tests {
     use rand::{RngExt, SeedableRng};
     use rand_chacha::ChaCha8Rng;
 
-    use super::{Distribution, Pairs, SCORES, Sprt, Verdict, elo, mean_and_deviation, normalised};
+    use super::{Distribution, Hypothesis, Pairs, SCORES, Sprt, elo, mean_and_deviation, normalised};
 
     fn test(elo0: f64, elo1: f64) -> Sprt {
         Sprt { elo0, elo1, alpha: 0.05, beta: 0.1 }
@@ -215,7 +218,7 @@ mod tests {
         let mut rng = ChaCha8Rng::seed_from_u64(1);
         // With few draws, and with none, as at a fractional komi.
         for shape in [[0.2, 0.05, 0.5, 0.05, 0.2], [0.25, 0.0, 0.5, 0.0, 0.25]] {
-            for (elo, mistake, stated) in [(0.0, Verdict::H1, 0.05), (60.0, Verdict::H0, 0.1)] {
+            for (elo, mistake, stated) in [(0.0, Hypothesis::H1, 0.05), (60.0, Hypothesis::H0, 0.1)] {
                 let chances = with_elo(shape, elo);
                 let mut run = || {
                     let mut pairs = Pairs::default();

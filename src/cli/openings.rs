@@ -7,6 +7,7 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 
 use super::common::{self, parse_komi, parse_size};
+use super::matches::variant::Variant;
 use crate::arena::openings::{self, Line, Settings};
 use crate::board::{Move, Rules};
 use crate::files::Target;
@@ -25,6 +26,8 @@ pub struct Args {
     /// The komi to balance the lines for
     #[arg(long, default_value = "0", value_parser = parse_komi, allow_hyphen_values = true)]
     komi: i64,
+    #[command(flatten)]
+    variant: Variant,
     /// How many lines to find
     #[arg(long, default_value_t = 2000, value_parser = value_parser!(u32).range(1..=1_000_000))]
     count: u32,
@@ -53,7 +56,7 @@ pub fn run(args: Args) -> Result<()> {
     // The 3x3 board has few lines, and a search soon sees who wins most of them.
     let is_tiny = args.size.size() == 3;
     let settings = Settings {
-        rules: args.size.with_half_komi(args.komi)?,
+        rules: args.variant.applied_to(args.size.with_half_komi(args.komi)?)?,
         lines: args.count as usize,
         plies: args.plies.unwrap_or(if is_tiny { 3 } else { 6 }).into(),
         nodes: args.nodes,
@@ -62,7 +65,8 @@ pub fn run(args: Args) -> Result<()> {
         threads: args.threads.map_or_else(common::all_cores, usize::from),
     };
     common::tidy_on_interrupt()?;
-    let output = args.output.as_deref().map(Target::claim).transpose()?;
+    let output =
+        args.output.as_deref().filter(|path| path.as_os_str() != "-").map(Target::claim).transpose()?;
     let bar = common::progress_bar(100, "per cent");
     let lines = openings::generate(&settings, &|spent, planned| bar.set_position(100 * spent / planned));
     bar.finish_and_clear();

@@ -23,6 +23,11 @@ impl Stamp {
         Self::read(path).with_context(|| format!("cannot read {}", path.display()))
     }
 
+    /// The CRC-32 of the contents.
+    pub fn checksum(self) -> u32 {
+        self.checksum
+    }
+
     fn read(path: &Path) -> io::Result<Self> {
         let mut stamp = Self::default();
         if path.is_file() {

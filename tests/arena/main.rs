@@ -1,6 +1,9 @@
 //! `waystone match`, `report` and `openings`, with mock engines and with the real one.
 
+mod fastchess;
+mod files;
 mod mock;
+mod variants;
 
 use std::fs;
 use std::process::{Child, Command, Stdio};
@@ -46,6 +49,15 @@ impl Folder {
         command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap()
     }
 
+    /// A match of the real engine, as `a`, against itself, as `b`.
+    fn real(&self, flags: &str) -> Command {
+        let mut command = self.command("match", &[], flags);
+        for name in ["name=a", "name=b"] {
+            command.args(["-e", name, &format!("path={WAYSTONE}")]);
+        }
+        command
+    }
+
     fn report(&self, flags: &str) -> Value {
         summary(&mut self.command("report", &[], flags))
     }
@@ -63,6 +75,14 @@ fn summary(command: &mut Command) -> Value {
     let output = command.arg("--json").output().unwrap();
     assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
     serde_json::from_slice(&output.stdout).unwrap()
+}
+
+/// The stderr of a command that must succeed.
+fn remarks(mut command: Command) -> String {
+    let output = command.output().unwrap();
+    let remarks = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.success(), "{remarks}");
+    remarks
 }
 
 fn assert_refused(mut command: Command, message: &str) {
@@ -231,24 +251,44 @@ fn a_second_match_in_a_file_continues_its_rounds_and_resumes_alone() {
     assert_eq!(folder.rounds("out.ptn"), [1, 2, 3, 5, 6, 7, 8]);
 }
 
-#[cfg(unix)]
+/// The mocks hold locks on these files for as long as they live.
+fn wait_for_end(folder: &Folder, holders: &[&str]) {
+    let is_free = |name: &&str| fs::File::open(folder.0.path().join(name)).unwrap().try_lock().is_ok();
+    wait_until("all have ended", || holders.iter().all(is_free));
+}
+
 #[test]
 fn no_process_outlives_the_runner() {
-    use nix::sys::signal::{Signal, kill};
-
-    for signal in [Signal::SIGINT, Signal::SIGKILL] {
+    let endings: &[fn(&mut Child)] = &[
+        |runner| runner.kill().unwrap(),
+        #[cfg(unix)]
+        |runner| files::signal(runner, nix::sys::signal::SIGINT),
+    ];
+    for end in endings {
         let folder = Folder::new();
         let flags = "-g 2 --all-engines tc=100 --ptnout out.ptn";
         let mut runner = folder.start(&["parent", "none"], flags);
         let holders = ["parent", "child"];
-        wait_until("both hold their locks", || holders.iter().all(|name| folder.read(name) == "locked"));
-        assert_refused(folder.command("match", &PLAIN, flags), "another match is writing");
-        kill(nix::unistd::Pid::from_raw(runner.id() as i32), signal).unwrap();
+        wait_until("both hold their locks", || {
+            holders.iter().all(|name| mock::is_holding(folder.0.path(), name))
+        });
+        assert_refused(folder.command("match", &PLAIN, flags), "out.ptn: another run is writing");
+        end(&mut runner);
         assert!(!runner.wait().unwrap().success());
-        let is_free = |name: &&str| fs::File::open(folder.0.path().join(name)).unwrap().try_lock().is_ok();
-        wait_until("both have ended", || holders.iter().all(is_free));
+        wait_for_end(&folder, &holders);
         assert_eq!(folder.read("out.ptn"), "");
     }
+}
+
+#[test]
+fn the_child_of_an_engine_that_crashed_is_ended_while_the_match_goes_on() {
+    let folder = Folder::new();
+    let mut runner = folder.start(&["deserter", "stall"], "-g 2 --all-engines tc=100");
+    wait_until("the child holds its lock", || mock::is_holding(folder.0.path(), "child"));
+    wait_for_end(&folder, &["child"]);
+    assert!(runner.try_wait().unwrap().is_none());
+    runner.kill().unwrap();
+    runner.wait().unwrap();
 }
 
 #[test]
@@ -285,6 +325,8 @@ fn an_sprt_stops_when_the_real_engine_has_beaten_a_random_one() {
     assert!(summary["games"].as_u64().unwrap() < 100);
     assert_eq!(play(), summary);
     assert_eq!(folder.report("out.ptn --sprt elo0=0 elo1=200"), summary);
+    let table = folder.command("report", &[], "out.ptn --sprt elo0=0 elo1=200").output().unwrap().stdout;
+    assert!(table.ends_with(b"H0 accepted, the test failed for a against waystone\n"));
 }
 
 #[test]
@@ -334,6 +376,19 @@ fn bad_settings_are_refused_before_any_game() {
         ("-e path=x name=a", "two engines are named `a`"),
         ("-e path=x name={x}", "cannot name an engine"),
         ("--sprt elo0=5 elo1=0", "a greater `elo1=`"),
+        ("option.DoubleBlackStack=true", "engine b: option.DoubleBlackStack changes the rules"),
+        ("option.noswap=false --opening no-swap", "set them with --opening"),
+        ("option.Flatstones=15", "set them with --flats"),
+        ("option.Caps2=0", "set them with --caps"),
+        ("--opening no-swap", "engine a: it does not play the no-swap opening"),
+        ("--flats 20", "engine a: it does not play with these --flats"),
+        ("--flats 1", "at least 2 stones"),
+        ("dir=absent", "engine b: there is no folder absent"),
+        ("cmd=x", "`cmd` is given twice"),
+        ("--draw count=1", "--draw takes score"),
+        ("-l ./out.ptn", "--ptnout and --log both name"),
+        ("-b book.txt -l book.txt", "--book and --log both name book.txt"),
+        ("-l absent/log", "cannot write absent/log: there is no folder"),
         ("-b absent.txt", "cannot read absent.txt"),
     ] {
         let flags = format!("{flags} -g 2 --ptnout out.ptn --all-engines nodes=1");

@@ -3,7 +3,8 @@
 use std::fs::File;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, Write};
-use std::process::{Command, Stdio};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
 use std::thread::sleep;
 use std::time::Duration;
 
@@ -89,14 +90,25 @@ fn answer(habit: &str, game: &Game) {
         "slow" => sleep(Duration::from_millis(3)),
         "shuffle" => choice = ["c3-", "a1+", "c2+", "a2-"][(game.moves().len() - 2) % 4].to_owned(),
         "white-leads" => say(format!("info depth 7 score cp {} nodes 9", if is_white { 80 } else { -80 })),
+        "waiting" => {
+            while !Path::new("proceed").exists() {
+                sleep(Duration::from_millis(5));
+            }
+        }
+        "level" => say("info score cp -5"),
         "boast" => say("info score cp 80"),
         // Holds a lock on a file for as long as it lives, as does a child that it starts.
         "parent" => {
-            let mut command = Command::new(std::env::current_exe().unwrap());
-            let mut child = command.args(ARGS).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
-            child.stdin.as_mut().unwrap().write_all(b"setoption name Habit value child\ngo\n").unwrap();
+            let mut child = start_child();
             hold_lock(habit);
             child.wait().unwrap();
+        }
+        "deserter" => {
+            let mut child = start_child();
+            while !is_holding(Path::new("."), "child") && child.try_wait().unwrap().is_none() {
+                sleep(Duration::from_millis(5));
+            }
+            std::process::exit(3);
         }
         "child" => hold_lock(habit),
         _ => {}
@@ -104,9 +116,21 @@ fn answer(habit: &str, game: &Game) {
     say(format!("bestmove {choice}"));
 }
 
+fn start_child() -> Child {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    let mut child = command.args(ARGS).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    child.stdin.as_mut().unwrap().write_all(b"setoption name Habit value child\ngo\n").unwrap();
+    child
+}
+
 fn hold_lock(name: &str) {
     let mut file = File::create(name).unwrap();
     file.lock().unwrap();
     file.write_all(b"locked").unwrap();
     sleep(LONGER_THAN_ANY_TEST);
+}
+
+/// Whether the mock with this habit has taken its lock. Windows lets no one read a locked file.
+pub fn is_holding(folder: &Path, habit: &str) -> bool {
+    folder.join(habit).metadata().is_ok_and(|file| file.len() > 0)
 }

@@ -1,31 +1,40 @@
 //! `waystone match`
 
 pub mod keys;
+pub mod table;
+pub mod variant;
 
 use std::fs::File;
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
 
 use super::common::{self, parse_komi, parse_seconds, parse_shard, parse_size};
-use super::report;
+use super::input::warn_of_komi;
 use crate::arena::book::{Book, BookFormat};
 use crate::arena::{self, Conditions, Format, Progress, Settings, Summary};
 use crate::board::Rules;
 use crate::engine::Stop;
+use crate::files::is_same_file;
+use variant::Variant;
 
 const KEYS_AND_EXAMPLES: &str = "\
 Engine keys:
   path=FILE           The program (required)
   name=TEXT           Its name in the results [default: its file name]
   arg=TEXT            Its arguments, split at spaces
+  dir=FOLDER          Where it runs, and where path= is looked for first
   option.NAME=VALUE   A TEI option
   tc=10+0.1           Seconds for the game, plus an increment
+  tc=40/1:30+0.1      The same for every 40 moves, here in minutes and seconds
+  timemargin=MILLISECONDS
+                      How late a move may be without losing on time [default: 0]
   nodes=N  depth=N  movetime=MILLISECONDS
                       Limits for each move, with or without tc=
+  cmd=, args=, plies= and st=SECONDS are read as in fastchess.
 
 Examples:
   waystone match -s 6 --komi 2 -g 200 -e path=./new -e path=./old --all-engines tc=10+0.1
@@ -38,7 +47,7 @@ pub struct Args {
     #[command(flatten)]
     engines: Engines,
     /// Keys for every engine that does not set them itself
-    #[arg(long, value_name = "KEY=VALUE", num_args = 0..)]
+    #[arg(long, alias = "each", value_name = "KEY=VALUE", num_args = 0..)]
     all_engines: Vec<String>,
     /// Board size
     #[arg(long, short, default_value = "5", value_parser = parse_size)]
@@ -46,6 +55,8 @@ pub struct Args {
     /// Komi, in flats
     #[arg(long, default_value = "0", value_parser = parse_komi, allow_hyphen_values = true)]
     komi: i64,
+    #[command(flatten)]
+    variant: Variant,
     /// Games in the whole match
     #[arg(long, short, value_parser = value_parser!(u64).range(1..=100_000_000))]
     games: u64,
@@ -55,7 +66,8 @@ pub struct Args {
     /// Who plays whom
     #[arg(long, default_value = "round-robin")]
     format: FormatName,
-    /// Stop at a verdict on the first engine: elo0=E elo1=E [alpha=0.05] [beta=0.05]
+    /// Test the first engine against the second (Racetrack tests the second), and stop at a verdict:
+    /// elo0=E elo1=E [alpha=0.05] [beta=0.05]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     sprt: Vec<String>,
     /// Openings, each played with both colours [default: the embedded book, shuffled]
@@ -91,6 +103,9 @@ pub struct Args {
     /// End a game when both engines agree on the winner: score=CP [moves=3]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     adjudicate: Vec<String>,
+    /// Draw a game when both engines find it level: [score=0] [movecount=1] [movenumber=0]
+    #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
+    draw: Vec<String>,
     /// Add all TEI traffic to this file
     #[arg(long, short, value_name = "FILE")]
     log: Option<PathBuf>,
@@ -165,12 +180,27 @@ impl Args {
         }
     }
 
+    fn refuse_overwrites(&self) -> Result<()> {
+        let files = [("--book", &self.book), ("--ptnout", &self.ptnout), ("--log", &self.log)];
+        for (at, (flag, path)) in files.iter().enumerate() {
+            for (other_flag, other) in &files[..at] {
+                if let Some(path) = path.as_deref().filter(|&path| is_same_file(Some(path), other.as_deref()))
+                {
+                    bail!("{other_flag} and {flag} both name {}", path.display());
+                }
+            }
+        }
+        Ok(())
+    }
+
     fn settings(&self) -> Result<Settings> {
-        let usual = Conditions::new(self.size.with_half_komi(self.komi)?);
+        self.refuse_overwrites()?;
+        let usual = Conditions::new(self.variant.applied_to(self.size.with_half_komi(self.komi)?)?);
         let conditions = Conditions {
             max_plies: self.max_plies.map_or(usual.max_plies, usize::from),
             timeout: self.timeout.unwrap_or(usual.timeout),
-            adjudication: keys::adjudication(&self.adjudicate)?,
+            win_rule: keys::win_rule(&self.adjudicate)?,
+            draw_rule: keys::draw_rule(&self.draw)?,
             ..usual
         };
         let entrant = |(words, place): (&Vec<String>, u32)| {
@@ -179,7 +209,10 @@ impl Args {
         let entrants = self.engines.0.iter().zip(1..).map(entrant).collect::<Result<Vec<_>>>()?;
         ensure!(self.format != FormatName::Sprt || entrants.len() == 2, "an SPRT needs exactly 2 engines");
         let plain = Settings::new(conditions, entrants, self.book(conditions.rules)?, self.games);
-        let mut settings = Settings {
+        let may_be_old = self.resume && self.book.is_none();
+        let retired_book = if may_be_old { Book::retired(conditions.rules)? } else { None };
+        Ok(Settings {
+            retired_book: retired_book.map(|book| self.in_playing_order(book)),
             format: match self.format {
                 FormatName::RoundRobin | FormatName::Sprt => Format::RoundRobin,
                 FormatName::Gauntlet => Format::Gauntlet,
@@ -192,14 +225,7 @@ impl Args {
             resume: self.resume,
             log_file: self.log.clone(),
             ..plain
-        };
-        if self.resume
-            && self.book.is_none()
-            && let Some(retired) = Book::retired(conditions.rules)?
-        {
-            settings.resume_with_if_begun(self.in_playing_order(retired))?;
-        }
-        Ok(settings)
+        })
     }
 }
 
@@ -213,9 +239,15 @@ pub fn run(args: Args) -> Result<()> {
             "warning: the book runs out before the last game and starts again; {risk}"
         );
     }
+    if args.format == FormatName::Sprt && settings.sprt.is_some() {
+        let _ = writeln!(io::stderr(), "note: the SPRT tests the first engine; Racetrack's tests the second");
+    }
+    if settings.ptn_file.is_some() {
+        warn_of_komi(&settings.conditions.rules);
+    }
     let stop = common::stop_on_interrupt()?;
     let summary = play_with_progress(&settings, &stop)?;
-    report::print(&summary, json)?;
+    table::print(&summary, json)?;
     let advice =
         if settings.ptn_file.is_some() { "; the same command with --resume finishes it" } else { "" };
     ensure!(!stop.is_stopped(), "the match was interrupted{advice}");
@@ -223,12 +255,12 @@ pub fn run(args: Args) -> Result<()> {
 }
 
 /// Shows a bar on a terminal, and elsewhere a line for each game.
-pub fn play_with_progress(settings: &Settings, stop: &Stop) -> Result<Summary> {
+fn play_with_progress(settings: &Settings, stop: &Stop) -> Result<Summary> {
     let total = settings.games_in_share();
     let bar = common::progress_bar(total, "games");
     bar.tick();
     let summary = arena::run(settings, stop, &|Progress { summary, headline, forfeited }| {
-        let state = report::one_line(summary);
+        let state = table::one_line(summary);
         if bar.is_hidden() {
             let _ = writeln!(io::stderr(), "[{}/{total}] {headline}  {state}", summary.games);
         } else if forfeited {

@@ -1,0 +1,95 @@
+//! The standings as `waystone match` and `waystone report` print them.
+
+use std::io::{self, Write};
+
+use anyhow::Result;
+use console::{Alignment, measure_text_width, pad_str};
+
+use crate::arena::{Hypothesis, Standing, Summary};
+use crate::cli::common;
+
+pub fn print(summary: &Summary, json: bool) -> Result<()> {
+    if json {
+        return common::print_json(summary);
+    }
+    let Summary { games, forfeits, white_wins, black_wins, .. } = summary;
+    let drawn = games - forfeits - white_wins - black_wins;
+    let mut lines = crosstable(summary);
+    lines.push(format!(
+        "Games: {games} (White won {white_wins}, Black won {black_wins}, drawn {drawn}, forfeited {forfeits})"
+    ));
+    for engine in summary.engines.iter().filter(|engine| !engine.faults.is_empty()) {
+        let faults: Vec<_> =
+            engine.faults.iter().map(|(fault, n)| format!("{n} by {}", fault.name())).collect();
+        lines.push(format!("Forfeited by {}, and not in the table: {}", engine.name, faults.join(", ")));
+    }
+    if let Some(Standing { name, pairs, .. }) = &summary.first {
+        lines.push(format!("Pairs in which {name} scored 0, 0.5, 1, 1.5 and 2: {:?}", pairs.0));
+    }
+    if let (Some(sprt), [tested, baseline]) = (summary.sprt, &summary.engines[..]) {
+        let verdict = match sprt.verdict {
+            Some(Hypothesis::H1) => "H1 accepted, the test passed",
+            Some(Hypothesis::H0) => "H0 accepted, the test failed",
+            None => "no verdict yet",
+        };
+        lines.push(format!(
+            "SPRT [{}, {}]: LLR {:.2} ({:.2}, {:.2}), {verdict} for {} against {}",
+            sprt.test.elo0,
+            sprt.test.elo1,
+            sprt.llr,
+            sprt.lower_bound,
+            sprt.upper_bound,
+            tested.name,
+            baseline.name
+        ));
+    }
+    Ok(writeln!(io::stdout(), "{}", lines.join("\n"))?)
+}
+
+/// The state of a match of two engines, short enough to stand beside a progress bar.
+pub fn one_line(summary: &Summary) -> String {
+    let Some(first) = &summary.first else { return String::new() };
+    let llr = summary.sprt.map(|sprt| format!(" LLR {:.2}", sprt.llr)).unwrap_or_default();
+    let results = wins_draws_losses([first.wins, first.draws, first.losses]);
+    format!("{results} Elo {} {}{llr}", signed(first.elo), interval(first))
+}
+
+fn wins_draws_losses([wins, draws, losses]: [u64; 3]) -> String {
+    format!("+{wins} ={draws} -{losses}")
+}
+
+fn signed(elo: Option<f64>) -> String {
+    elo.map_or("?".to_owned(), |elo| format!("{:+}", elo.round() as i64))
+}
+
+fn interval(engine: &Standing) -> String {
+    format!("[{}, {}]", signed(engine.elo_low), signed(engine.elo_high))
+}
+
+/// The engines by score, followed by an empty line. An engine that only played itself has no table.
+fn crosstable(summary: &Summary) -> Vec<String> {
+    let mut ranked: Vec<&Standing> = summary.engines.iter().collect();
+    ranked.sort_by(|a, b| b.score().unwrap_or(-1.0).total_cmp(&a.score().unwrap_or(-1.0)));
+    if ranked.len() < 2 {
+        return Vec::new();
+    }
+    let heading = ["Engine", "Elo", "95% interval", "Score", "Wins", "Draws", "Losses"].map(String::from);
+    let opponents = ranked.iter().map(|engine| format!("vs {}", engine.name));
+    let mut rows: Vec<Vec<String>> = vec![heading.into_iter().chain(opponents).collect()];
+    for engine in &ranked {
+        let score = engine.score().map_or("?".to_owned(), |score| format!("{:.1}%", 100.0 * score));
+        let mut row = vec![engine.name.clone(), signed(engine.elo), interval(engine), score];
+        row.extend([engine.wins, engine.draws, engine.losses].map(|count| count.to_string()));
+        let meetings = ranked.iter().map(|other| engine.against.get(&other.name).copied());
+        row.extend(meetings.map(|results| results.map_or(".".to_owned(), wins_draws_losses)));
+        rows.push(row);
+    }
+    let width = |column: usize| rows.iter().map(|row| measure_text_width(&row[column])).max().unwrap_or(0);
+    let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+    let align = |column| if column == 0 { Alignment::Left } else { Alignment::Right };
+    let line = |row: &Vec<String>| {
+        let cells = row.iter().enumerate().map(|(at, cell)| pad_str(cell, widths[at], align(at), None));
+        cells.collect::<Vec<_>>().join("  ")
+    };
+    rows.iter().map(line).chain([String::new()]).collect()
+}
