@@ -1,0 +1,17 @@
+//! The bot: it seeks, plays, chats, and comes back after a lost connection.
+//!
+//! `Player` decides what to send and touches no socket. `run` connects it to one session after another.
+
+mod chat;
+mod clock;
+mod lobby;
+mod outcome;
+mod player;
+mod policy;
+mod run;
+mod table;
+mod thinker;
+
+pub use outcome::{Finished, Tally};
+pub use policy::{Filter, Policy};
+pub use run::{Bot, Event};

@@ -1,0 +1,102 @@
+//! The site's games as PTN, and the file that collects them.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use jiff::Timestamp;
+
+use super::Terms;
+use crate::files::GameFile;
+use crate::notation::ptn::{PtnGame, Reader, Variation};
+
+/// The `Event` tag, which comes first, starts with this in every game that we write.
+const EVENT: &str = "Waystone ";
+/// What the site stores for a game without a result.
+pub const NO_RESULT: &str = "0-0";
+pub const RESULTS: [&str; 8] = ["R-0", "0-R", "F-0", "0-F", "1-0", "0-1", "1/2-1/2", NO_RESULT];
+
+/// What the tags say of a game. White comes first in each pair.
+pub struct Heading {
+    pub event: String,
+    pub id: u64,
+    pub started: Timestamp,
+    pub players: [String; 2],
+    pub ratings: [Option<u32>; 2],
+    pub terms: Terms,
+    /// The increment is multiplied by the move number.
+    pub scaled_increment: bool,
+}
+
+impl Heading {
+    /// The moves are not replayed: the server is the referee, and its games are recorded as it saw them.
+    pub fn over(&self, moves: Variation, result: &str) -> PtnGame {
+        let mut record = PtnGame { main: moves, ..PtnGame::default() };
+        record.set_tag("Event", format!("{EVENT}{}", self.event));
+        record.set_tag("Site", "PlayTak.com");
+        record.set_tag("PlayTakID", self.id);
+        record.set_tag("Date", self.started.strftime("%Y.%m.%d"));
+        record.set_tag("Time", self.started.strftime("%H:%M:%S"));
+        for side in 0..2 {
+            record.set_tag(&format!("Player{}", side + 1), &self.players[side]);
+            if let Some(rating) = self.ratings[side] {
+                record.set_tag(&format!("Rating{}", side + 1), rating);
+            }
+        }
+        record.set_tag("Clock", self.clock());
+        record.set_tag("Size", self.terms.size);
+        record.set_tag("Komi", self.terms.komi());
+        record.set_tag("Flats", self.terms.stones);
+        record.set_tag("Caps", self.terms.caps);
+        record.set_result(result);
+        record
+    }
+
+    /// In the site's own form, such as `20:00 +15 @35 +10:00`.
+    fn clock(&self) -> String {
+        let Terms { time, increment, bonus_move, bonus_time, .. } = self.terms;
+        let mut text = clock_face(time.into());
+        if increment > 0 {
+            text += &format!(" +{increment}{}", if self.scaled_increment { "n" } else { "" });
+        }
+        if bonus_move > 0 && bonus_time > 0 {
+            text += &format!(" @{bonus_move} +{}", clock_face(bonus_time.into()));
+        }
+        text
+    }
+}
+
+pub fn clock_face(seconds: u64) -> String {
+    match (seconds / 3600, seconds / 60 % 60, seconds % 60) {
+        (0, minutes, seconds) => format!("{minutes}:{seconds:02}"),
+        (hours, minutes, seconds) => format!("{hours}:{minutes:02}:{seconds:02}"),
+    }
+}
+
+/// A PTN file that games are added to, with no other writer.
+pub struct Archive(GameFile);
+
+impl Archive {
+    pub fn open(path: &Path) -> Result<Self> {
+        let mut file = GameFile::open(path)?;
+        file.drop_cut_game(&format!("[Event \"{EVENT}"))?;
+        Ok(Self(file))
+    }
+
+    pub fn add(&mut self, record: &PtnGame) -> Result<()> {
+        self.0.add(&record.to_string())
+    }
+
+    /// The id of each of the site's games in the file, and whether its `Heading` had this `event`.
+    pub fn ids(&mut self, event: &str) -> Result<Vec<(u64, bool)>> {
+        let (mut ids, event) = (Vec::new(), format!("{EVENT}{event}"));
+        let failure = format!("cannot read {}", self.0.path().display());
+        for entry in self.0.contents()?.into_iter().flat_map(Reader::new) {
+            if let Ok(record) = entry.with_context(|| failure.clone())?.game
+                && let Some(id) = record.tag("PlayTakID").and_then(|id| id.parse().ok())
+            {
+                ids.push((id, record.tag("Event") == Some(&event)));
+            }
+        }
+        Ok(ids)
+    }
+}
