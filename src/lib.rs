@@ -23,6 +23,8 @@ mod platform;
 mod play;
 pub mod puzzles;
 pub mod review;
+#[cfg(feature = "cli")]
+mod playtak;
 mod search;
 pub mod tei;
 mod tinue;

@@ -6,6 +6,7 @@ mod bench;
 mod calibrate;
 mod common;
 mod drawing;
+mod games;
 mod improve;
 mod input;
 mod interrupt;
@@ -13,6 +14,7 @@ mod matches;
 mod openings;
 mod perft;
 mod play;
+mod playtak;
 mod puzzles;
 mod report;
 mod selfplay;
@@ -63,6 +65,10 @@ enum Command {
     Play(play::Args),
     /// Serve a board to play on, and TEI over WebSocket
     Serve(serve::Args),
+    /// Play on playtak.com as a bot
+    Playtak(Box<playtak::Args>),
+    /// Download a player's games from playtak.com
+    Games(games::Args),
     /// Play TEI engines against each other
     Match(matches::Args),
     /// Merge the PTN files of a match into one table
@@ -110,6 +116,8 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Tinue(args) => tinue::run(args),
         Command::Play(args) => play::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Playtak(args) => playtak::run(*args),
+        Command::Games(args) => games::run(args),
         Command::Match(args) => matches::run(args),
         Command::Report(args) => report::run(args),
         Command::Openings(args) => openings::run(args),
