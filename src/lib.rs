@@ -2,6 +2,7 @@
 //!
 //! A [`Game`] holds [`Rules`] and legal moves, and an [`Engine`] searches it, solves it and reviews it.
 //! [`read_games`] reads what people paste, and [`ptn`] writes games. Only what is documented here is stable.
+#![warn(missing_docs)]
 // Some helpers in the core serve only the command line, whose build checks that they are used.
 #![cfg_attr(not(feature = "cli"), allow(dead_code, unused_imports))]
 
@@ -42,7 +43,8 @@ pub use calls::{Call, CallError};
 #[doc(hidden)]
 pub use cli::main as run_command_line;
 pub use engine::{
-    Clock, Engine, Evaluation, Limits, Line, Network, NetworkError, Report, Score, SettingError, Stop, Wdl,
+    Clock, Engine, Evaluation, Limits, Line, Network, NetworkError, Report, Score, SettingError,
+    SettingErrorKind, Stop, Wdl,
 };
 pub use game::{Game, GameError, GameErrorKind, InputError, InputGame, InputGames, InputOptions, read_games};
 pub use notation::{ParseMoveError, ParseSquareError, TpsError};

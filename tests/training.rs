@@ -65,3 +65,24 @@ fn the_loop_keeps_its_best_network_unless_the_candidate_wins() {
     assert_eq!(best(), embedded);
     assert_eq!(std::fs::read_to_string(folder.path().join("generations.jsonl")).unwrap().lines().count(), 2);
 }
+
+#[test]
+fn an_interrupted_loop_adds_only_the_generations_that_it_still_lacks() {
+    let folder = tempfile::tempdir().unwrap();
+    let small =
+        ["--size", "3", "--positions", "200", "--nodes", "20", "--test-nodes", "20", "--generations", "2"];
+    let improve = || run(&[&["improve", folder.path().to_str().unwrap()], &small[..]].concat());
+    let log = || std::fs::read_to_string(folder.path().join("generations.jsonl")).unwrap();
+
+    // A folder in the place of its games stops the second generation.
+    let obstacle = folder.path().join("002.games");
+    std::fs::create_dir(&obstacle).unwrap();
+    assert!(improve().failure().contains("002.games"));
+    std::fs::remove_dir(obstacle).unwrap();
+    improve().success();
+    assert_eq!(log().lines().count(), 2);
+
+    // The 3x3 book has 19 lines, and no game is played twice.
+    let first: serde_json::Value = serde_json::from_str(log().lines().next().unwrap()).unwrap();
+    assert!(["wins", "draws", "losses"].iter().map(|key| first[key].as_u64().unwrap()).sum::<u64>() <= 38);
+}

@@ -22,4 +22,4 @@ pub use referee::Conditions;
 pub use runner::{Progress, Settings, run};
 pub use schedule::Format;
 pub use standings::{Standing, Summary, Tally};
-pub use stats::{Hypothesis as Verdict, Hypothesis, Sprt};
+pub use stats::{Hypothesis, Sprt};

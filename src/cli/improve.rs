@@ -5,7 +5,8 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 
-use super::{common, report, selfplay, train};
+use super::matches::table::one_line;
+use super::{common, selfplay, train};
 use crate::train::generations::{self, Generation, Settings, Step};
 
 #[derive(clap::Args)]
@@ -13,7 +14,7 @@ use crate::train::generations::{self, Generation, Settings, Step};
 pub struct Args {
     /// The folder for the games, the candidates, the record and `best.network`
     folder: PathBuf,
-    /// How many generations to add
+    /// How many generations to add; after an interruption, the same command adds only the rest
     #[arg(long, default_value_t = 1)]
     generations: u32,
     #[command(flatten)]
@@ -26,7 +27,7 @@ pub struct Args {
     /// Nodes a move in the match against the best network
     #[arg(long, default_value_t = 5000, value_parser = clap::value_parser!(u64).range(1..))]
     test_nodes: u64,
-    /// The most games in that match; without a verdict by then, the candidate is not promoted
+    /// The most games in that match, up to two for each line of the book; without a verdict by then, the candidate is not promoted
     #[arg(long, default_value_t = 2000, value_parser = clap::value_parser!(u64).range(2..=1_000_000))]
     test_games: u64,
 }
@@ -42,22 +43,22 @@ pub fn run(args: Args) -> Result<()> {
         program: std::env::current_exe().context("cannot find this executable")?,
     };
     let stop = common::stop_on_interrupt()?;
-    for _ in 0..args.generations {
-        let bar = common::progress_bar(settings.selfplay.positions, "positions");
-        let generation = generations::advance(&settings, &stop, &|step| match step {
+    let bar = common::progress_bar(settings.selfplay.positions, "positions");
+    let outcome = generations::run(&settings, args.generations as usize, &stop, &|step| {
+        match step {
             Step::Playing(totals) => bar.set_position(totals.positions),
-            Step::Training(epoch) => {
-                bar.set_message(format!("trained epoch {} of {}", epoch.epoch, settings.trainer.epochs))
+            Step::Training(epoch) => bar.set_message(format!("trained epoch {}", epoch.epoch)),
+            Step::Testing(summary) => bar.set_message(one_line(summary)),
+            Step::Done(Generation { generation, wins, draws, losses, promoted, .. }) => {
+                let verdict = if *promoted { "promoted" } else { "not promoted" };
+                let score = format!("{wins} wins, {draws} draws, {losses} losses");
+                bar.suspend(|| writeln!(io::stdout(), "Generation {generation}: {score}; {verdict}."))?;
+                bar.set_message("");
+                bar.reset();
             }
-            Step::Testing(summary) => bar.set_message(report::one_line(summary)),
-        });
-        bar.finish_and_clear();
-        let Generation { generation, wins, draws, losses, promoted, .. } = generation?;
-        let verdict = if promoted { "promoted" } else { "not promoted" };
-        writeln!(
-            io::stdout(),
-            "Generation {generation}: {wins} wins, {draws} draws, {losses} losses; {verdict}."
-        )?;
-    }
-    Ok(())
+        }
+        Ok(())
+    });
+    bar.finish_and_clear();
+    outcome
 }

@@ -91,6 +91,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
+/// Runs the command line.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("WAYSTONE_LOG", "warn"))
         .format(|out, record| writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args()))

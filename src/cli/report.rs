@@ -8,7 +8,6 @@ use ahash::AHashSet;
 use anyhow::{Context, Result, ensure};
 
 use super::common;
-pub use super::matches::table::one_line;
 use super::matches::{keys, table};
 use crate::arena::Tally;
 use crate::arena::record::{self, Entry};

@@ -6,9 +6,10 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 
 use super::common;
-use crate::eval::network::weights::{MAX_BANKS, WIDTH};
+use crate::cpu::LANES;
+use crate::eval::network::layout::{MAX_BANKS, MAX_BLOCKS};
 use crate::eval::network::{Weights, embedded};
-use crate::train::trainer::{self, Epoch, Settings};
+use crate::train::trainer::{self, Epoch, Settings, Wishes};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  waystone train 6x6.games --from embedded:6 --output 6x6.network")]
@@ -38,20 +39,23 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct Recipe {
     /// Filters in the first layer, a multiple of 32 [default: as the starting network has, or 32]
-    #[arg(long, value_parser = parse_filters)]
+    #[arg(long, value_parser = |text: &str| parse_width(text, MAX_BANKS))]
     filters: Option<usize>,
-    /// Passes over the data
-    #[arg(long, default_value_t = 3, value_parser = clap::value_parser!(u32).range(1..))]
-    epochs: u32,
-    /// The peak learning rate
-    #[arg(long, default_value_t = 0.003, value_parser = parse_fraction)]
-    rate: f32,
-    /// Weight decay; less data wants more
-    #[arg(long, default_value_t = 0.3, value_parser = parse_fraction)]
-    decay: f32,
-    /// How far labels look ahead in the game: 0 is the position's own search score, 1 the result
-    #[arg(long, default_value_t = 0.7, value_parser = parse_fraction)]
-    foresight: f32,
+    /// Width of the hidden layer, a multiple of 32 [default: as the starting network has, or 32]
+    #[arg(long, value_parser = |text: &str| parse_width(text, MAX_BLOCKS))]
+    hidden: Option<usize>,
+    /// Passes over the data [default: 2]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    epochs: Option<u32>,
+    /// The peak learning rate [default: 0.0006, or 0.003 from random weights]
+    #[arg(long, value_parser = parse_fraction)]
+    rate: Option<f32>,
+    /// Weight decay; less data wants more [default: 0.02]
+    #[arg(long, value_parser = parse_fraction)]
+    decay: Option<f32>,
+    /// How far labels look ahead in the game: 0 is the position's own search score, 1 the result [default: 0.7]
+    #[arg(long, value_parser = parse_fraction)]
+    foresight: Option<f32>,
 }
 
 impl Recipe {
@@ -62,28 +66,21 @@ impl Recipe {
         parent: Option<Weights>,
         seed: u64,
     ) -> Settings {
-        let Self { filters, epochs, rate, decay, foresight } = *self;
-        Settings {
-            files,
-            output,
-            parent,
-            banks: filters.map(|filters| filters / WIDTH),
-            epochs,
-            rate,
-            decay,
-            foresight,
-            seed,
-            resume: false,
-        }
+        let Self { filters: banks, hidden: blocks, epochs, rate, decay, foresight } = *self;
+        let wishes = Wishes { banks, blocks, epochs, rate, decay, foresight };
+        Settings { files, output, parent, wishes, seed, resume: false }
     }
 }
 
-fn parse_filters(text: &str) -> Result<usize, String> {
-    let filters = text
+/// Reads a layer's width, in rows.
+fn parse_width(text: &str, most_rows: usize) -> Result<usize, String> {
+    let width = text
         .parse::<usize>()
         .ok()
-        .filter(|filters| filters % WIDTH == 0 && (1..=MAX_BANKS).contains(&(filters / WIDTH)));
-    filters.ok_or_else(|| format!("expected a multiple of {WIDTH}, up to {}", MAX_BANKS * WIDTH))
+        .filter(|width| width % LANES == 0 && (1..=most_rows).contains(&(width / LANES)));
+    width
+        .map(|width| width / LANES)
+        .ok_or_else(|| format!("expected a multiple of {LANES}, up to {}", most_rows * LANES))
 }
 
 fn parse_fraction(text: &str) -> Result<f32, String> {
@@ -96,7 +93,7 @@ fn parse_fraction(text: &str) -> Result<f32, String> {
 fn read_parent(name: &Path) -> Result<Weights> {
     match name.to_str().and_then(|name| name.strip_prefix("embedded:")) {
         Some(size) => {
-            size.parse().ok().and_then(embedded::weights).context("networks are embedded for sizes 4 to 8")
+            size.parse().ok().and_then(embedded::weights).context("networks are embedded for sizes 3 to 8")
         }
         None => Ok(Weights::read(name)?),
     }
@@ -116,9 +113,13 @@ pub fn print_epoch(epoch: &Epoch) -> Result<()> {
     let value =
         format!("value loss {:.5} (validation {})", epoch.value_loss, held_out(epoch.value_validation_loss));
     let ranking = format!(
-        "ranking loss {:.5} (validation {})",
+        "policy loss {:.5} (validation {})",
         epoch.ranking_loss,
         held_out(epoch.ranking_validation_loss)
     );
-    Ok(writeln!(io::stdout(), "epoch {:>3}  {value}  {ranking}", epoch.epoch)?)
+    let flats = epoch.flats_validation_error.zip(epoch.flat_count_validation_error);
+    let flats = flats.map_or(String::new(), |(error, count)| {
+        format!("  flats off by {error:.2} (the count by {count:.2})")
+    });
+    Ok(writeln!(io::stdout(), "epoch {:>3}  {value}  {ranking}{flats}", epoch.epoch)?)
 }

@@ -1,32 +1,32 @@
 //! The engine as its callers see it: settings, and a search of any game.
 
 pub mod bench;
+mod errors;
 mod full_strength;
 mod skill;
 #[cfg(test)]
 mod tests;
 mod tinue;
+mod variety;
 
 use std::path::Path;
 use std::sync::Arc;
 use std::time::Duration;
 
+use errors::within;
+pub use errors::{SettingError, SettingErrorKind};
 use skill::Handicap;
 
-use crate::board::Rules;
-use crate::cpu::Cpu;
+use crate::board::{Move, Rules, Zones};
+use crate::cpu::{Cpu, Portable};
 pub use crate::eval::network::{Network, NetworkError};
 use crate::eval::network::{Weights, embedded};
 pub use crate::eval::{Evaluation, Wdl};
+use crate::eval::{Evaluator, Outlook};
 use crate::game::Game;
 use crate::platform::{self, Instant};
-use crate::search::{self, Misjudgement, Task, ThreadData, TranspositionTable};
+use crate::search::{self, Task, ThreadData, TranspositionTable};
 pub use crate::search::{Clock, Limits, Line, Report, Score, Stop};
-
-/// A setting that was refused. The engine keeps its former value.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct SettingError(String);
 
 /// Searches games of any size. It keeps what it learns until [`Engine::new_game`].
 ///
@@ -90,19 +90,24 @@ impl Engine {
         }
     }
 
+    /// The size of the transposition table, from 1 to 65,536. A change empties it.
     pub fn set_hash_megabytes(&mut self, megabytes: usize) -> Result<(), SettingError> {
         if within("the hash size in MB", megabytes, Self::MAX_HASH_MEGABYTES)? != self.hash_megabytes {
-            let refusal =
-                || SettingError(format!("there is not enough memory for a hash table of {megabytes} MB"));
+            let refusal = || SettingError::out_of_memory(format!("a hash table of {megabytes} MB"));
             self.table = TranspositionTable::new(megabytes).ok_or_else(refusal)?;
             self.hash_megabytes = megabytes;
         }
         Ok(())
     }
 
+    /// From 1 to 256, or only 1 in WebAssembly.
     pub fn set_threads(&mut self, threads: usize) -> Result<(), SettingError> {
         let most = if platform::HAS_THREADS { Self::MAX_THREADS } else { 1 };
-        self.threads.resize_with(within("the number of threads", threads, most)?, ThreadData::default);
+        let added = within("the number of threads", threads, most)?.saturating_sub(self.threads.len());
+        if !ThreadData::fit_in_memory(added) {
+            return Err(SettingError::out_of_memory(format!("{threads} threads")));
+        }
+        self.threads.resize_with(threads, ThreadData::default);
         Ok(())
     }
 
@@ -117,6 +122,7 @@ impl Engine {
         self.move_overhead = overhead;
     }
 
+    /// Chooses between the networks and the hand-written evaluation.
     pub fn set_evaluation(&mut self, evaluation: Evaluation) {
         if evaluation != self.evaluation {
             self.evaluation = evaluation;
@@ -126,9 +132,7 @@ impl Engine {
 
     /// Uses the network in this file for games of its size; `None` returns to the embedded ones.
     pub fn set_network_file(&mut self, path: Option<&Path>) -> Result<(), SettingError> {
-        let loaded = path
-            .map(|path| Weights::read(path).map_err(|error| SettingError(error.to_string())))
-            .transpose()?;
+        let loaded = path.map(Weights::read).transpose()?;
         self.own_network = loaded.map(|weights| Arc::new(Network::new(&weights)));
         self.new_game();
         Ok(())
@@ -154,7 +158,7 @@ impl Engine {
         Ok(())
     }
 
-    /// Makes the choices of the lower skill levels repeatable; with `None` they differ in every game.
+    /// Makes the choices of the lower skill levels and of variety repeatable; with `None` they differ in every game.
     pub fn set_seed(&mut self, seed: Option<u64>) {
         self.seed = seed;
     }
@@ -189,42 +193,39 @@ impl Engine {
         stop: &Stop,
         mut on_iteration: impl FnMut(&Report),
     ) -> Report {
-        self.run(game, limits, stop, &mut on_iteration)
+        self.run(game, limits, stop, Some(&mut on_iteration))
     }
 
-    fn run(
+    /// As `search`. Without a callback it spares the work of reporting each iteration.
+    pub(crate) fn run(
         &mut self,
         game: &Game,
         limits: &Limits,
         stop: &Stop,
-        on_iteration: &mut dyn FnMut(&Report),
+        on_iteration: Option<&mut dyn FnMut(&Report)>,
     ) -> Report {
         if game.outcome().is_some() {
             return Report::default();
         }
-        let started = Instant::now();
-        let network = self.network_for(&game.rules());
-        let handicap = Handicap::new(self.skill, self.seed.unwrap_or(self.game_seed), game.position());
+        let (started, position) = (Instant::now(), game.position());
+        let (network, seed) = (self.network_for(&game.rules()), self.seed.unwrap_or(self.game_seed));
+        let handicap = Handicap::new(self.skill, seed, position);
         if let Some(handicap) = handicap {
             self.forget();
-            let evaluator = &mut self.threads[0].evaluator;
-            evaluator.start(network.as_ref(), 0);
-            if let Some(line) =
-                handicap.careless_line(game.position(), evaluator).filter(|_| limits.search_moves.is_empty())
+            if limits.search_moves.is_empty()
+                && let Some(report) = handicap.careless_turn(network.as_ref())
             {
-                return Report {
-                    depth: 1,
-                    selective_depth: 1,
-                    nodes: 1,
-                    lines: vec![line],
-                    evaluation: self.threads[0].evaluator.kind(),
-                    ..Report::default()
-                };
+                return report;
             }
         }
         let narrowed = handicap.map(|handicap| handicap.narrow(limits));
         let threads = if handicap.is_some() { 1 } else { self.threads.len() };
-        let bias = |mv| handicap.map_or(0, |handicap| handicap.misjudgement(mv));
+        let varied = self.variety && self.lines == 1;
+        let bias = |mv| match handicap {
+            Some(handicap) => handicap.misjudgement(mv),
+            None if varied => variety::whim(seed, position, mv),
+            None => 0,
+        };
         let task = Task {
             position: game.position(),
             moves: game.moves(),
@@ -234,31 +235,43 @@ impl Engine {
             started,
             move_overhead: self.move_overhead,
             lines: self.lines,
-            misjudgement: handicap
-                .map(|handicap| Misjudgement { bias: &bias, candidates: handicap.candidates() }),
+            bias: &bias,
+            candidates: handicap.map(|handicap| handicap.candidates()),
             network: network.as_ref(),
             cpu: self.cpu,
         };
         search::search(&task, &mut self.table, &mut self.threads[..threads], on_iteration)
     }
 
+    /// The moves of an unfinished game, as the policy ranks them before any search.
+    pub(crate) fn moves_by_prior(&self, game: &Game) -> Vec<Move> {
+        let (position, previous) = (game.position(), game.moves().last().copied().unwrap_or(Move::NONE));
+        let (mut evaluator, mut moves) = (Evaluator::default(), Vec::new());
+        evaluator.start(self.network_for(&game.rules()).as_ref(), 0);
+        evaluator.rank(
+            Portable,
+            position,
+            &Outlook::of(Portable, position, previous),
+            Zones::EVERYWHERE,
+            &mut moves,
+        );
+        moves.sort_unstable();
+        moves.into_iter().rev().map(|ranked| ranked.mv()).collect()
+    }
+
     /// Refuses a loaded network that games under these rules would not use.
     pub(crate) fn check_network_fits(&self, rules: &Rules) -> Result<(), SettingError> {
         match self.own_network.as_ref().map(|network| network.size()) {
-            Some(size) if size != rules.size() => Err(SettingError(format!(
-                "the network is for {size}x{size}, but the game is {0}x{0}",
-                rules.size()
-            ))),
-            Some(_) if !rules.has_standard_reserves() => {
-                Err(SettingError("networks are for standard reserves".to_owned()))
-            }
+            Some(size) if size != rules.size() => Err(SettingError::new(
+                SettingErrorKind::Network,
+                format!("the network is for {size}x{size}, but the game is {0}x{0}", rules.size()),
+            )),
             _ => Ok(()),
         }
     }
 
-    /// The networks have only seen standard reserves.
     fn network_for(&self, rules: &Rules) -> Option<Arc<Network>> {
-        if self.evaluation == Evaluation::Classic || !rules.has_standard_reserves() {
+        if self.evaluation == Evaluation::Classic {
             return None;
         }
         let mut given = self.own_network.iter().chain(&self.added_networks);
@@ -266,13 +279,5 @@ impl Engine {
             .find(|network| network.size() == rules.size())
             .cloned()
             .or_else(|| embedded::network(rules.size()))
-    }
-}
-
-fn within(what: &str, value: usize, most: usize) -> Result<usize, SettingError> {
-    if (1..=most).contains(&value) {
-        Ok(value)
-    } else {
-        Err(SettingError(format!("{what} runs from 1 to {most}, and cannot be {value}")))
     }
 }

@@ -1,12 +1,15 @@
 //! Weaker play that errs as people do: it looks less far ahead, and misjudges moves by a little each.
 
+use std::sync::Arc;
+
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Limits, Line};
+use super::{Limits, Line, Network, Report};
 use crate::board::{Move, Position, Prospects, Zones};
 use crate::cpu::Portable;
 use crate::eval::{Evaluator, Outlook};
+use crate::search::Candidates;
 
 #[derive(Clone, Copy)]
 struct Level {
@@ -30,31 +33,34 @@ const LEVELS: [Level; 9] = [
     Level { depth: 3, candidates: 8, error: 36.0, absent_minded: 0.0 },
     Level { depth: 4, candidates: 8, error: 40.0, absent_minded: 0.0 },
 ];
+/// Only the absent-minded levels weigh up a move that ranks this far below the best.
+const UNTHINKABLE: i32 = 1200;
 /// Bounds the rare position in which even a shallow search explodes.
 const MOST_NODES: u64 = 5000;
 
 /// One turn at a level below full strength. It depends on the seed and the position alone.
 #[derive(Clone, Copy)]
-pub struct Handicap {
+pub struct Handicap<'a> {
     level: Level,
     seed: u64,
+    position: &'a Position,
 }
 
-impl Handicap {
+impl<'a> Handicap<'a> {
     /// `None` at full strength.
-    pub fn new(skill: u8, seed: u64, position: &Position) -> Option<Self> {
-        let seed = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ position.key() ^ position.ply() as u64;
-        LEVELS.get(skill as usize - 1).map(|&level| Self { level, seed })
+    pub fn new(skill: u8, seed: u64, position: &'a Position) -> Option<Self> {
+        LEVELS.get(skill as usize - 1).map(|&level| Self { level, seed, position })
     }
 
-    pub fn candidates(&self) -> i32 {
-        self.level.candidates
+    pub fn candidates(&self) -> Candidates {
+        let widest_gap = if self.level.absent_minded > 0.0 { i32::MAX } else { UNTHINKABLE };
+        Candidates { count: self.level.candidates, widest_gap }
     }
 
     /// How much better than it is the move looks.
     pub fn misjudgement(&self, mv: Move) -> i32 {
         // Three uniform numbers make a bell curve without tails, so no move is wildly misjudged.
-        let mut rng = self.dice(mv);
+        let mut rng = dice(self.seed, self.position, mv);
         ((0..3).map(|_| rng.random_range(-1.0..1.0)).sum::<f32>() * self.level.error) as i32
     }
 
@@ -66,22 +72,43 @@ impl Handicap {
     }
 
     /// On an absent-minded turn, what someone who has not noticed the opponent's roads would play and
-    /// think. `evaluator` has been started for the position.
-    pub fn careless_line(&self, position: &Position, evaluator: &mut Evaluator) -> Option<Line> {
-        if !self.dice(Move::NONE).random_bool(self.level.absent_minded) || position.winning_move().is_some() {
+    /// think.
+    pub fn careless_turn(&self, network: Option<&Arc<Network>>) -> Option<Report> {
+        let position = self.position;
+        if !dice(self.seed, position, Move::NONE).random_bool(self.level.absent_minded)
+            || position.winning_move().is_some()
+        {
             return None;
         }
+        let mut evaluator = Evaluator::default();
+        evaluator.start(network, 0);
         let unseen = Prospects { distances: [Prospects::FAR; 2], ..Prospects::default() };
         let outlook = Outlook { theirs: unseen, threat: None, ..Outlook::of(Portable, position, Move::NONE) };
         let mut moves = Vec::new();
         evaluator.rank(Portable, position, &outlook, Zones::EVERYWHERE, &mut moves);
         let mv = moves.into_iter().max_by_key(|ranked| ranked.prior() + self.misjudgement(ranked.mv()))?.mv();
-        Some(Line::new(evaluator.evaluate(Portable, position, &outlook), vec![mv], position))
+        let value = evaluator.evaluate(Portable, position, &outlook);
+        let lines = vec![Line::new(
+            value,
+            vec![mv],
+            evaluator.expected_flat_lead(Portable, position),
+            position.rules(),
+        )];
+        Some(Report {
+            depth: 1,
+            selective_depth: 1,
+            nodes: 1,
+            lines,
+            evaluation: evaluator.kind(),
+            ..Report::default()
+        })
     }
+}
 
-    fn dice(&self, mv: Move) -> ChaCha8Rng {
-        let mut rng = ChaCha8Rng::seed_from_u64(self.seed);
-        rng.set_stream(mv.bits().into());
-        rng
-    }
+/// Random numbers that depend on the seed, the position and the move alone.
+pub(super) fn dice(seed: u64, position: &Position, mv: Move) -> ChaCha8Rng {
+    let seed = seed.wrapping_mul(0x9e37_79b9_7f4a_7c15) ^ position.key() ^ position.ply() as u64;
+    let mut rng = ChaCha8Rng::seed_from_u64(seed);
+    rng.set_stream(mv.bits().into());
+    rng
 }

@@ -7,17 +7,19 @@ pub mod nnue;
 mod outlook;
 pub mod policy;
 mod ranked;
+mod surroundings;
 mod wdl;
 
 use std::sync::Arc;
 
 use network::Network;
+use nnue::Output;
 use nnue::accumulator::Accumulators;
 pub use outlook::Outlook;
 pub use ranked::Ranked;
 pub use wdl::{Wdl, WdlModel};
 
-use crate::board::{Bitboard, Position, Zones};
+use crate::board::{Bitboard, Move, Position, Zones};
 use crate::cpu::Tier;
 
 /// An evaluation is the log-odds of the mover's expected score, times this.
@@ -83,10 +85,25 @@ impl Evaluator {
     #[inline(always)]
     pub fn evaluate<T: Tier>(&mut self, tier: T, position: &Position, outlook: &Outlook) -> i32 {
         let evaluation = match &self.network {
-            Some(network) => network.nnue.evaluate(tier, &mut self.accumulators, position, outlook),
+            Some(network) => {
+                network.nnue.evaluate(tier, &mut self.accumulators, (position, outlook), Output::Value)
+            }
             None => classic::evaluate(position, outlook),
         };
         evaluation.clamp(-LIMIT, LIMIT)
+    }
+
+    /// The mover's lead at the end of the game, in hundredths of a flat. Without a network, its present lead.
+    /// The position need not be on the path, which starts afresh from it.
+    #[inline(always)]
+    pub fn expected_flat_lead<T: Tier>(&mut self, tier: T, position: &Position) -> i32 {
+        let gain = self.network.as_ref().map_or(0, |network| {
+            self.accumulators.start(&network.nnue.transformer.banks, 0);
+            let outlook = Outlook::of(tier, position, Move::NONE);
+            network.nnue.evaluate(tier, &mut self.accumulators, (position, &outlook), Output::FlatGain)
+        });
+        50 * position.half_flat_lead(position.to_move())
+            + gain.clamp(-LIMIT, LIMIT) * nnue::FLAT_SCALE * 100 / SCALE
     }
 
     /// Spares the positions after this one some work, if it was not evaluated.

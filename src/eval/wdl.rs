@@ -6,8 +6,11 @@ use crate::board::Rules;
 /// Chances in thousandths. They add up to 1000.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wdl {
+    /// Of a win.
     pub win: u32,
+    /// Of a draw.
     pub draw: u32,
+    /// Of a loss.
     pub loss: u32,
 }
 

@@ -1,21 +1,22 @@
 //! Iterative deepening with aspiration windows, and the decision to stop.
 
+use std::cmp::Reverse;
+
+use super::lines::Walk;
 use super::node::Node;
-use super::root::{RootMove, biased, salvage};
+use super::root::{RootMove, salvage};
 use super::score::{INFINITE, PROVEN, WIN};
-use super::threads::Task;
 use super::time::Budget;
 use super::worker::Worker;
 use super::{Line, MAX_DEPTH, Report, parameters};
-use crate::board::Move;
 use crate::cpu::{Job, Tier};
 
 /// One thread's whole search.
 pub struct Deepening<'a, 'b> {
     pub worker: Worker<'a>,
-    pub task: &'a Task<'a>,
     pub budget: Option<Budget>,
     /// Only the main thread reports, and only it decides when to stop.
+    pub is_main: bool,
     pub on_iteration: Option<&'b mut dyn FnMut(&Report)>,
 }
 
@@ -23,38 +24,39 @@ impl Job for Deepening<'_, '_> {
     type Output = Report;
 
     fn run<T: Tier>(mut self, tier: T) -> Report {
-        let (worker, task) = (&mut self.worker, self.task);
+        let task = self.worker.shared.task;
         let mut moves = tier.run(
             #[inline(always)]
-            || worker.root_moves(tier, task),
+            || self.worker.root_moves(tier),
         );
         let lines = task.lines.clamp(1, moves.len());
         let only_move = moves.get(1).is_none_or(|second| second.score <= -PROVEN);
         let (mut completed, mut stable) = (0, 0);
-        for depth in 1..=task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
-            let former_best = moves[0].mv;
+        'deepening: for depth in 1..=task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+            let (former_best, former_score) = (moves[0].mv, moves[0].score);
             for line in 0..lines {
                 let former = moves[line].score;
                 self.aspire(tier, depth as i32, &mut moves[line..]);
                 if self.worker.aborted {
                     salvage(&mut moves[line..], former);
-                    return self.report(completed, &moves[..lines]);
+                    break 'deepening;
                 }
-                moves[..=line].sort_by_key(|root| -root.score);
+                moves[..=line].sort_by_key(|root| Reverse(root.score));
             }
             completed = depth;
             stable = if moves[0].mv == former_best { stable + 1 } else { 0 };
-            if self.on_iteration.is_some() {
-                let report = self.report(depth, &moves[..lines]);
-                self.on_iteration.iter_mut().for_each(|callback| callback(&report));
-                let solved = moves[..lines].iter().all(|root| WIN - root.score.abs() + 2 <= depth as i32);
-                let forced = only_move && self.budget.is_some() && depth >= 4;
-                if solved || forced || !self.can_afford_more(&report, stable, &moves[0]) {
-                    break;
-                }
+            if let Some(callback) = self.on_iteration.take() {
+                callback(&self.report(depth, &mut moves[..lines]));
+                self.on_iteration = Some(callback);
+            }
+            let solved = moves[..lines].iter().all(|root| WIN - root.score.abs() + 2 <= depth as i32);
+            let forced = only_move && self.budget.is_some() && depth >= 4;
+            if self.is_main && (solved || forced || !self.can_afford_more(stable, former_score, &moves[0])) {
+                break;
             }
         }
-        self.report(completed, &moves[..lines])
+        self.worker.publish_nodes();
+        if self.is_main { self.report(completed, &mut moves[..lines]) } else { Report::default() }
     }
 }
 
@@ -65,31 +67,12 @@ impl Deepening<'_, '_> {
         let last = moves[0].score;
         let narrow = depth >= 4 && last.abs() < PROVEN;
         let (mut alpha, mut beta) = if narrow { (last - width, last + width) } else { (-INFINITE, INFINITE) };
+        self.worker.longest_path = depth + depth * parameters::extension_share() / 16;
         loop {
-            let (previous, reversible) = (self.task.previous(), self.task.reversible_plies());
-            let node = Node {
-                alpha,
-                beta,
-                depth,
-                ply: 0,
-                previous,
-                earlier: [Move::NONE; 2],
-                reversible,
-                reduction: 0,
-                on_pv: true,
-                expects_cut: false,
-                roadless: false,
-            };
+            let node = Node { alpha, beta, depth, ..Node::root(self.worker.shared.task) };
             let score = tier.run(
                 #[inline(always)]
-                || {
-                    self.worker.search_root(
-                        tier,
-                        node,
-                        moves,
-                        self.task.misjudgement.map_or(0, |weak| weak.candidates),
-                    )
-                },
+                || self.worker.search_root(tier, node, moves),
             );
             width *= 2;
             if self.worker.aborted || (alpha < score && score < beta) {
@@ -102,25 +85,32 @@ impl Deepening<'_, '_> {
         }
     }
 
-    fn can_afford_more(&self, report: &Report, stable: u32, best: &RootMove) -> bool {
-        let effort = best.nodes as f64 / self.worker.nodes.max(1) as f64;
-        self.task.limits.soft_nodes.is_none_or(|limit| report.nodes < limit)
-            && self.budget.is_none_or(|budget| budget.allows_more(report.time, stable, effort))
+    fn can_afford_more(&mut self, stable: u32, former_score: i32, best: &RootMove) -> bool {
+        let (task, effort) = (self.worker.shared.task, best.nodes as f64 / self.worker.nodes.max(1) as f64);
+        let fall = former_score - best.score;
+        task.limits.soft_nodes.is_none_or(|limit| self.worker.publish_nodes() < limit)
+            && self
+                .budget
+                .is_none_or(|budget| budget.allows_more(task.started.elapsed(), stable, effort, fall))
     }
 
-    fn report(&mut self, depth: u32, moves: &[RootMove]) -> Report {
-        let line = |root: &RootMove| {
-            let moves = std::iter::once(root.mv).chain(root.pv.iter().copied()).collect();
-            Line::new(biased(root.score, -root.bias), moves, self.task.position)
-        };
+    fn report(&mut self, depth: u32, moves: &mut [RootMove]) -> Report {
+        let (shared, evaluator) = (self.worker.shared, &mut self.worker.thread.line_evaluator);
+        evaluator.start(shared.task.network, 0);
+        moves.sort_by_key(|root| Reverse(root.score));
+        let mut lines: Vec<Line> =
+            moves.iter().map(|root| Walk::new(shared).line(root, depth, evaluator)).collect();
+        if shared.task.candidates.is_none() {
+            lines.sort_by_key(|line| Reverse(line.value));
+        }
         Report {
             depth,
             selective_depth: (self.worker.selective_depth as u32).max(depth),
+            evaluation: evaluator.kind(),
             nodes: self.worker.publish_nodes(),
-            time: self.worker.shared.started.elapsed(),
-            hash_full: self.worker.shared.table.fullness(),
-            lines: moves.iter().map(line).collect(),
-            evaluation: self.worker.thread.evaluator.kind(),
+            time: shared.task.started.elapsed(),
+            hash_full: shared.table.fullness(),
+            lines,
         }
     }
 }

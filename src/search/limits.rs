@@ -10,9 +10,11 @@ use crate::board::Move;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Clock {
+    /// The time left.
     pub remaining: Duration,
     /// Added after the move.
     pub increment: Duration,
+    /// Moves until the clock is next topped up.
     pub moves_to_go: Option<u32>,
 }
 
@@ -20,25 +22,32 @@ pub struct Clock {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Limits {
+    /// The last iteration, in plies.
     pub depth: Option<u32>,
+    /// On all threads together.
     pub nodes: Option<u64>,
     /// No new iteration starts past this many nodes.
     pub soft_nodes: Option<u64>,
+    /// The most time for this search.
     pub time: Option<Duration>,
+    /// The search takes a fitting share of it.
     pub clock: Option<Clock>,
     /// Only these moves are considered, unless none of them is legal.
     pub search_moves: Vec<Move>,
 }
 
 impl Limits {
+    /// A limit of depth alone.
     pub fn depth(depth: u32) -> Self {
         Self { depth: Some(depth), ..Self::default() }
     }
 
+    /// A limit of nodes alone.
     pub fn nodes(nodes: u64) -> Self {
         Self { nodes: Some(nodes), ..Self::default() }
     }
 
+    /// A limit of time alone.
     pub fn time(time: Duration) -> Self {
         Self { time: Some(time), ..Self::default() }
     }
@@ -52,6 +61,7 @@ pub struct Stop {
 }
 
 impl Stop {
+    /// A handle that is not yet set.
     pub fn new() -> Self {
         Self::default()
     }

@@ -1,20 +1,24 @@
 //! Iterative-deepening alpha-beta search. It reports through a callback and never prints.
 
+mod busy;
 mod corrections;
 mod deepening;
 mod eval_cache;
 mod history;
 mod limits;
+mod lines;
 mod node;
 mod parameters;
 mod picker;
 mod policy_cache;
 mod pruning;
+mod repetition;
 mod report;
 mod root;
 mod score;
 mod selection;
 mod shortcuts;
+mod task;
 mod threads;
 mod time;
 mod transposition;
@@ -25,7 +29,8 @@ mod worker;
 pub use limits::{Clock, Limits, Stop};
 pub use report::{Line, Report};
 pub use score::Score;
-pub use threads::{Misjudgement, Task, search};
+pub use task::{Candidates, Task};
+pub use threads::search;
 pub use transposition::TranspositionTable;
 pub use worker::ThreadData;
 

@@ -7,6 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
+use super::busy::Claim;
 use super::eval_cache::Appraisal;
 use super::history::Recent;
 use super::picker::Sources;
@@ -15,7 +16,7 @@ use super::score::{self, INFINITE, PROVEN, WIN};
 use super::shortcuts::table_settles;
 use super::transposition::{Bound, Entry};
 use super::worker::{Ply, ThreadData, Worker};
-use super::{MAX_PLY, parameters};
+use super::{MAX_PLY, Task, parameters};
 use crate::board::{Move, Roads};
 use crate::cpu::Tier;
 use crate::eval::Outlook;
@@ -42,6 +43,22 @@ pub struct Node {
 }
 
 impl Node {
+    pub fn root(task: &Task<'_>) -> Self {
+        Self {
+            alpha: -INFINITE,
+            beta: INFINITE,
+            depth: 0,
+            ply: 0,
+            previous: task.previous(),
+            earlier: [Move::NONE; 2],
+            reversible: task.reversible_plies(),
+            reduction: 0,
+            on_pv: true,
+            expects_cut: false,
+            roadless: false,
+        }
+    }
+
     #[inline(always)]
     fn recent(&self) -> Recent {
         [self.previous, self.earlier[0]]
@@ -66,7 +83,7 @@ impl Node {
     }
 }
 
-impl Worker<'_> {
+impl<'a> Worker<'a> {
     /// Plays `mv` and returns its score: exact inside the window, and a bound outside it.
     /// All but a node's `first` move must beat alpha in a narrow, reduced search to get a full one.
     #[inline(always)]
@@ -78,6 +95,8 @@ impl Worker<'_> {
         first: bool,
         reduction: i32,
     ) -> i32 {
+        let claim = self.claim(node, mv);
+        claim.inspect(|claim| claim.set(true));
         self.keys.push(self.position.key());
         let before = self.position.play(mv);
         tier.prefetch(self.thread.eval_cache.slot(self.position.key()));
@@ -95,7 +114,8 @@ impl Worker<'_> {
             if score > node.alpha && scout.depth < full.depth {
                 let expects_cut = !node.expects_cut;
                 let surprise = score > node.alpha + parameters::deeper_margin();
-                full.depth += (surprise && node.depth > 2 && node.ply < MAX_PLY / 3) as i32;
+                full.depth +=
+                    (surprise && node.depth > 2 && node.ply as i32 + node.depth < self.longest_path) as i32;
                 score =
                     -self.search(tier, &mut Node { alpha: full.beta - 1, on_pv: false, expects_cut, ..full });
             }
@@ -106,7 +126,20 @@ impl Worker<'_> {
         self.thread.evaluator.pop();
         self.position.undo(mv, before);
         self.keys.pop();
+        claim.inspect(|claim| claim.set(false));
         score
+    }
+
+    /// `None` on one thread, and where moves are too quickly searched to be shared out.
+    #[inline(always)]
+    fn claim(&self, node: &Node, mv: Move) -> Option<Claim<'a>> {
+        let busy = self.shared.busy.as_ref().filter(|_| node.depth >= parameters::sharing_depth())?;
+        Some(busy.claim(&self.position, mv))
+    }
+
+    #[inline(always)]
+    pub fn is_busy(&self, node: &Node, mv: Move) -> bool {
+        self.claim(node, mv).is_some_and(Claim::is_taken)
     }
 
     /// Leaves the depth that was really searched in `node`.
@@ -129,7 +162,7 @@ impl Worker<'_> {
         if self.count_node() {
             return 0;
         }
-        if self.is_repetition(ply, node.reversible) {
+        if self.is_repetition(node) {
             return 0;
         }
         self.thread.plies[ply].outlook = None;
@@ -203,7 +236,7 @@ impl Worker<'_> {
         if let Some(slot) = self.thread.policy_cache.slot(self.position.key()) {
             tier.prefetch(slot);
         }
-        let entry = self.shared.table.probe(self.position.key(), node.ply);
+        let entry = self.shared.table.probe(self.table_key(&node), node.ply);
         if let Some(entry) = entry
             && table_settles(&entry, &node)
         {
@@ -252,17 +285,32 @@ impl Worker<'_> {
         let mut best = Entry { mv: Move::NONE, score: -INFINITE, depth, bound: Bound::Upper };
         let mut failed = ArrayVec::<Move, 32>::new();
         let mut tried = 0;
-        while tried < pruning.late_move_count || best.score <= -PROVEN {
+        // Moves that another thread was searching wait here, with their reductions, until the picker is done.
+        let (mut deferred, mut picking) = (ArrayVec::<(Move, i32), 16>::new(), true);
+        loop {
+            let must_go_on = best.score <= -PROVEN;
+            picking &= tried < pruning.late_move_count || must_go_on;
             let ThreadData { history, policy_cache, plies, evaluator, .. } = &mut *self.thread;
             let (Ply { picker, outlook, .. }, position) = (&mut plies[ply], &self.position);
             let mut sources =
                 Sources { position, outlook, recent: node.recent(), evaluator, history, policy_cache };
-            let Some(pick) = picker.next(tier, &mut sources) else { break };
-            if pick.rank_gap > pruning.widest_gap && best.score > -PROVEN {
-                break;
-            }
-            let reduction = pruning.reduction(tried, pick.rank_gap);
-            let score = self.search_move(tier, &node, pick.mv, best.score == -INFINITE, reduction);
+            let pick = if picking { picker.next(tier, &mut sources) } else { None };
+            let (mv, reduction) = match pick {
+                Some(pick) if pick.rank_gap <= pruning.widest_gap || must_go_on => {
+                    let choice = (pick.mv, pruning.reduction(tried, pick.rank_gap));
+                    if !must_go_on && self.is_busy(&node, pick.mv) && deferred.try_push(choice).is_ok() {
+                        tried += 1;
+                        continue;
+                    }
+                    choice
+                }
+                _ if deferred.is_empty() => break,
+                _ => {
+                    picking = false;
+                    deferred.remove(0)
+                }
+            };
+            let score = self.search_move(tier, &node, mv, best.score == -INFINITE, reduction);
             if self.aborted {
                 return 0;
             }
@@ -270,37 +318,51 @@ impl Worker<'_> {
             tried += (score > ply as i32 + 2 - WIN) as i32;
             best.score = best.score.max(score);
             if score > node.alpha {
-                (best.mv, best.bound, node.alpha) = (pick.mv, Bound::Exact, score);
+                (best.mv, best.bound, node.alpha) = (mv, Bound::Exact, score);
                 if node.on_pv {
-                    self.extend_line(ply, pick.mv);
+                    self.extend_line(ply, mv);
                 }
                 if score >= node.beta {
                     best.bound = Bound::Lower;
                     if quiet {
-                        self.thread.plies[ply].killer = Some(pick.mv);
+                        self.thread.plies[ply].killer = Some(mv);
                     }
                     self.thread.history.update(
                         self.position.to_move(),
                         node.recent(),
-                        pick.mv,
+                        mv,
                         &failed,
                         depth.max(1),
                     );
                     break;
                 }
             }
-            let _ = failed.try_push(pick.mv);
+            let _ = failed.try_push(mv);
         }
         if best.bound == Bound::Upper && depth > 0 && ply >= 2 && node.previous != Move::NONE {
             self.thread.history.praise(!self.position.to_move(), node.earlier, node.previous, depth);
         }
         if !quiet {
-            // The moves that were left out lose to the threat.
+            // The moves that were left out lose to the threat, unless they repeat a position.
             best.score = best.score.max(ply as i32 + 2 - WIN);
+            if best.score < 0
+                && best.bound != Bound::Lower
+                && let Some(mv) = self.drawing_move(&node)
+            {
+                let bound = if node.beta <= 0 {
+                    Bound::Lower
+                } else if node.alpha < 0 {
+                    Bound::Exact
+                } else {
+                    Bound::Upper
+                };
+                best = Entry { mv, score: 0, depth, bound };
+                self.thread.plies[ply].line = vec![mv];
+            }
         } else if best.score.abs() < PROVEN && best.settles(evaluation) {
             self.thread.corrections.learn(&self.position, node.previous, best.score - evaluation, depth);
         }
-        self.shared.table.store(self.position.key(), ply, best);
+        self.shared.table.store(self.table_key(&node), ply, best);
         best.score
     }
 }

@@ -91,6 +91,12 @@ parameters! {
     unanswered_bonus = 200;
     /// From this depth, a node brings the network up to date for its children.
     refresh_depth = 2;
+    /// Extensions may lengthen a path by this many sixteenths of the iteration's depth.
+    extension_share = 4;
+    /// From this depth, threads avoid each other's moves.
+    sharing_depth = 3;
+    /// A score that falls by this much in an iteration earns half as much time again.
+    time_for_fall = 100;
     /// Percent of the remaining time's even share to aim for.
     time_share = 100;
 }

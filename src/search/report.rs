@@ -3,16 +3,18 @@
 use std::time::Duration;
 
 use super::score::{PROVEN, Score, WIN};
-use crate::board::{Move, Position};
+use crate::board::{Move, Rules};
 use crate::eval::{Evaluation, Wdl};
 
 /// One candidate move and what follows it, from the side of the player to move.
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Line {
+    /// What it is worth, as an estimate or a proof.
     pub score: Score,
+    /// The chances of a win, a draw and a loss.
     pub wdl: Wdl,
-    /// Never empty, and legal in sequence.
+    /// Never empty, and legal in sequence. A proved line runs to the end of the game.
     pub moves: Vec<Move>,
     /// The score in the search's own units.
     pub(crate) value: i32,
@@ -21,8 +23,7 @@ pub struct Line {
 }
 
 impl Line {
-    pub(crate) fn new(value: i32, moves: Vec<Move>, position: &Position) -> Self {
-        let rules = position.rules();
+    pub(crate) fn new(value: i32, moves: Vec<Move>, flat_lead: i32, rules: &Rules) -> Self {
         let plies = (WIN - value.abs()) as u32;
         let (score, wdl) = if value >= PROVEN {
             (Score::Win(plies), Wdl { win: 1000, draw: 0, loss: 0 })
@@ -32,7 +33,12 @@ impl Line {
             let wdl = Wdl::from_evaluation(value, rules);
             (Score::Estimate(wdl.cp()), wdl)
         };
-        Self { score, wdl, moves, value, flat_lead: 50 * position.half_flat_lead(position.to_move()) }
+        Self { score, wdl, moves, value, flat_lead }
+    }
+
+    pub(super) fn drawn(moves: Vec<Move>, flat_lead: i32) -> Self {
+        let (score, wdl) = (Score::Draw(moves.len() as u32), Wdl { win: 0, draw: 1000, loss: 0 });
+        Self { score, wdl, moves, value: 0, flat_lead }
     }
 
     /// The flat lead that the mover can expect at the end of the game, komi included.
@@ -51,6 +57,7 @@ pub struct Report {
     pub selective_depth: u32,
     /// Positions made and searched, on all threads.
     pub nodes: u64,
+    /// Since the search began.
     pub time: Duration,
     /// How much of the hash table this search has used, in thousandths.
     pub hash_full: u32,
@@ -61,10 +68,12 @@ pub struct Report {
 }
 
 impl Report {
+    /// The move to play; `None` when the game is over.
     pub fn best_move(&self) -> Option<Move> {
         self.lines.first().map(|line| line.moves[0])
     }
 
+    /// On all threads together.
     pub fn nodes_per_second(&self) -> u64 {
         (self.nodes as f64 / self.time.as_secs_f64().max(1e-6)) as u64
     }

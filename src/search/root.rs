@@ -6,7 +6,6 @@ use super::MAX_PLY;
 use super::node::Node;
 use super::pruning::Pruning;
 use super::score::{self, INFINITE, PROVEN, WIN};
-use super::threads::Task;
 use super::worker::Worker;
 use crate::board::{Move, Roads, Zones};
 use crate::cpu::Tier;
@@ -20,6 +19,9 @@ pub struct RootMove {
     pub score: i32,
     /// A misjudgement of this move, added to unproven scores.
     pub bias: i32,
+    /// How far it ranks below the best move, in prior units.
+    rank_gap: i32,
+    draws: bool,
     pub nodes: u64,
 }
 
@@ -27,7 +29,8 @@ impl Worker<'_> {
     /// Wins in one come first and moves that lose at once come last, so that even a search that is
     /// cut off at its first node answers sensibly.
     #[inline(always)]
-    pub fn root_moves<T: Tier>(&mut self, tier: T, task: &Task<'_>) -> Vec<RootMove> {
+    pub fn root_moves<T: Tier>(&mut self, tier: T) -> Vec<RootMove> {
+        let task = self.shared.task;
         let outlook = Outlook::of(tier, &self.position, task.previous());
         self.thread.evaluator.start(task.network, MAX_PLY);
         let evaluation = self.thread.evaluator.evaluate(tier, &self.position, &outlook);
@@ -38,68 +41,80 @@ impl Worker<'_> {
         if moves.iter().any(|ranked| chosen.contains(&ranked.mv())) {
             moves.retain(|ranked| chosen.contains(&ranked.mv()));
         }
-        let table_move = self.shared.table.probe(self.position.key(), 0).map(|entry| entry.mv);
+        let table_move = self.shared.table.probe(self.table_key(&Node::root(task)), 0).map(|entry| entry.mv);
 
-        let (us, reversible) = (self.position.to_move(), task.reversible_plies());
+        let (us, best_prior) = (self.position.to_move(), moves.iter().max().map_or(0, |best| best.prior()));
         let mut ranked = Vec::with_capacity(moves.len());
-        // Ties keep the order of the move generator.
-        moves.sort_by_key(|ranked| match ranked.mv() {
-            mv if mv.is_spread() => {
-                (3 + mv.square().index(), mv.direction() as usize, mv.distance(), mv.pattern())
-            }
-            mv => (mv.kind() as usize, mv.square().index(), 0, 0),
-        });
         for (mv, prior) in moves.into_iter().map(|ranked| (ranked.mv(), ranked.prior())) {
-            self.keys.push(self.position.key());
             let before = self.position.play(mv);
             let (known, reply) = match self.position.outcome_on(tier) {
                 Some(outcome) => (Some(score::of_outcome(outcome, us, 1)), None),
-                None if mv.is_spread() && self.is_repetition(1, reversible + 1) => (Some(0), None),
+                None if self.shared.repetitions.draws(self.position.key()) => (Some(0), None),
                 None => {
                     let reply = self.position.win_in_one(tier, &Roads::of(tier, &self.position, !us));
                     (reply.map(|_| 2 - WIN), reply)
                 }
             };
             self.position.undo(mv, before);
-            self.keys.pop();
-            let score = known.unwrap_or(evaluation);
-            let bias = task.misjudgement.map_or(0, |weak| (weak.bias)(mv));
-            let root = RootMove { mv, pv: Vec::from_iter(reply), score, bias, nodes: 0 };
+            // Until it is searched, a move is taken to keep the position's value.
+            let (score, bias) =
+                (known.unwrap_or(evaluation), if known.is_none() { (task.bias)(mv) } else { 0 });
+            let root = RootMove {
+                mv,
+                pv: Vec::from_iter(reply),
+                score,
+                bias,
+                rank_gap: best_prior - prior,
+                draws: known == Some(0),
+                nodes: 0,
+            };
             ranked.push((Reverse((score, Some(mv) == table_move, prior)), root));
         }
         ranked.sort_by_key(|(order, _)| *order);
         ranked.into_iter().map(|(_, root)| root).collect()
     }
 
-    /// Searches `at_least` that many of `moves` inside the node's window, brings the best to the front,
-    /// and returns its score.
+    /// Searches `moves` inside the node's window, brings the best to the front, and returns its score.
     #[inline(always)]
-    pub fn search_root<T: Tier>(
-        &mut self,
-        tier: T,
-        mut node: Node,
-        moves: &mut [RootMove],
-        at_least: i32,
-    ) -> i32 {
+    pub fn search_root<T: Tier>(&mut self, tier: T, mut node: Node, moves: &mut [RootMove]) -> i32 {
         let mut best = -INFINITE;
         let pruning = Pruning::new(&node, false, self.thread.evaluator.has_network());
-        for index in 0..moves.len() {
-            if index as i32 >= pruning.late_move_count.max(at_least) && best > -PROVEN {
-                break;
+        let weak = self.shared.task.candidates;
+        let count = pruning.late_move_count.max(weak.map_or(0, |weak| weak.count));
+        let mut deferred = Vec::new();
+        for turn in 0.. {
+            // Moves that another thread was searching get their turn after all the others.
+            let first_turn = turn < moves.len();
+            let index = match deferred.get(turn.wrapping_sub(moves.len())) {
+                _ if first_turn => turn,
+                Some(&mv) => moves.iter().position(|root| root.mv == mv).unwrap_or(0),
+                None => break,
+            };
+            let root = &mut moves[index];
+            let unnatural = weak.is_some_and(|weak| root.rank_gap > weak.widest_gap);
+            if first_turn && best > -PROVEN && !root.draws && (index as i32 >= count || unnatural) {
+                continue;
             }
-            let (root, reduction) = (&mut moves[index], pruning.reduction(index as i32, 0));
-            let nodes_before = self.nodes;
+            if first_turn && index > 0 && self.is_busy(&node, root.mv) {
+                deferred.push(root.mv);
+                continue;
+            }
+            let (reduction, nodes_before) = (pruning.reduction(index as i32, 0), self.nodes);
             let unbiased =
                 Node { alpha: biased(node.alpha, -root.bias), beta: biased(node.beta, -root.bias), ..node };
-            let score = biased(self.search_move(tier, &unbiased, root.mv, index == 0, reduction), root.bias);
+            let score = biased(self.search_move(tier, &unbiased, root.mv, turn == 0, reduction), root.bias);
             root.nodes += self.nodes - nodes_before;
             if self.aborted {
                 break;
             }
             best = best.max(score);
             if score > node.alpha {
+                let line = &self.thread.plies[1].line;
+                // A search that fails high leaves no line, and then the old one says more.
+                if score < node.beta || !line.is_empty() || score.max(root.score) >= PROVEN {
+                    root.pv.clone_from(line);
+                }
                 root.score = score;
-                root.pv.clone_from(&self.thread.plies[1].line);
                 moves[..=index].rotate_right(1);
                 node.alpha = score;
                 if score >= node.beta {

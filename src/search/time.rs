@@ -28,10 +28,11 @@ impl Budget {
     }
 
     /// Whether to start another iteration. A best move that has stood for `stable` iterations and
-    /// took `effort` (0 to 1) of the nodes needs less time.
-    pub fn allows_more(&self, elapsed: Duration, stable: u32, effort: f64) -> bool {
+    /// took `effort` (0 to 1) of the nodes needs less time, and one whose score had a `fall` needs more.
+    pub fn allows_more(&self, elapsed: Duration, stable: u32, effort: f64, fall: i32) -> bool {
+        let worry = 1.0 + (0.5 * fall as f64 / parameters::time_for_fall() as f64).clamp(-0.1, 0.5);
         let unrest = [1.5, 1.15, 0.95, 0.85, 0.75][stable.min(4) as usize];
-        elapsed < self.target.mul_f64(0.8 * unrest * (1.5 - effort).max(0.55))
+        elapsed < self.target.mul_f64(0.8 * worry * unrest * (1.5 - effort).max(0.55))
     }
 }
 

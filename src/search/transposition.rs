@@ -101,10 +101,7 @@ impl TranspositionTable {
         for [check, data] in self.bucket(key) {
             let data = data.load(Relaxed);
             if check.load(Relaxed) ^ data == key && age_of(data) >= self.oldest {
-                let bound =
-                    [Bound::Exact, Bound::Upper, Bound::Lower, Bound::Exact][(data >> 40) as usize & 3];
-                let score = shifted((data >> 16) as i16 as i32, -(ply as i32));
-                return Some(Entry { mv: Move::from_bits(data as u16), score, depth: depth_of(data), bound });
+                return Some(decoded(data, ply));
             }
         }
         None
@@ -119,7 +116,9 @@ impl TranspositionTable {
             let live = age_of(data) >= self.oldest;
             if live && slot[0].load(Relaxed) ^ data == key {
                 let deeper = age_of(data) == self.age && depth_of(data) > entry.depth + 3;
-                if deeper && entry.bound != Bound::Exact && entry.score.abs() < PROVEN {
+                // A proof outlasts any estimate.
+                let proved = is_proof(decoded(data, 0));
+                if (proved || deeper && entry.bound != Bound::Exact) && entry.score.abs() < PROVEN {
                     return;
                 }
                 if entry.mv == Move::NONE {
@@ -147,6 +146,18 @@ impl TranspositionTable {
         let sample = self.words[self.offset..].as_chunks::<2>().0.iter().take(250);
         4 * sample.filter(|slot| age_of(slot[1].load(Relaxed)) == self.age).count() as u32
     }
+}
+
+#[inline(always)]
+fn decoded(data: u64, ply: usize) -> Entry {
+    let bound = [Bound::Exact, Bound::Upper, Bound::Lower, Bound::Exact][(data >> 40) as usize & 3];
+    let score = shifted((data >> 16) as i16 as i32, -(ply as i32));
+    Entry { mv: Move::from_bits(data as u16), score, depth: depth_of(data), bound }
+}
+
+#[inline(always)]
+fn is_proof(entry: Entry) -> bool {
+    entry.score.abs() >= PROVEN && entry.settles(0)
 }
 
 #[inline(always)]

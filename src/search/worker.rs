@@ -3,15 +3,16 @@
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
+use super::busy::BusyMoves;
 use super::corrections::Corrections;
 use super::eval_cache::EvalCache;
 use super::history::History;
 use super::picker::Picker;
 use super::policy_cache::PolicyCache;
-use super::{MAX_PLY, Stop, TranspositionTable};
+use super::repetition::Repetitions;
+use super::{MAX_PLY, Task, TranspositionTable};
 use crate::board::{Move, Position};
 use crate::eval::{Evaluator, Outlook};
-use crate::platform::Instant;
 
 /// How often the clock and the stop flag are looked at.
 const POLL_NODES: u64 = 256;
@@ -23,7 +24,9 @@ pub struct ThreadData {
     pub(super) eval_cache: EvalCache,
     pub(super) policy_cache: PolicyCache,
     pub(super) plies: Vec<Ply>,
-    pub evaluator: Evaluator,
+    pub(super) evaluator: Evaluator,
+    /// For the positions of reported lines, which are off the search path.
+    pub(super) line_evaluator: Evaluator,
 }
 
 #[derive(Default)]
@@ -49,11 +52,26 @@ impl Default for ThreadData {
             policy_cache: PolicyCache::default(),
             plies,
             evaluator: Evaluator::default(),
+            line_evaluator: Evaluator::default(),
         }
     }
 }
 
 impl ThreadData {
+    /// Whether there is memory for this many more threads, as running out in a search would end the process.
+    pub fn fit_in_memory(count: usize) -> bool {
+        // Its tables and its stack. Glibc also sets address space aside for each thread's allocations.
+        const BYTES: usize =
+            if cfg!(all(target_os = "linux", target_env = "gnu")) { 72 << 20 } else { 8 << 20 };
+        let blocks: Option<Vec<_>> = (0..count)
+            .map(|_| {
+                let mut block = Vec::<u8>::new();
+                block.try_reserve_exact(BYTES).ok().map(|()| std::hint::black_box(block))
+            })
+            .collect();
+        blocks.is_some()
+    }
+
     pub fn clear(&mut self) {
         self.history.clear();
         self.corrections.clear();
@@ -64,23 +82,47 @@ impl ThreadData {
 
 /// What the threads of one search share.
 pub struct Shared<'a> {
+    pub task: &'a Task<'a>,
     pub table: &'a TranspositionTable,
-    pub stop: &'a Stop,
-    pub started: Instant,
-    pub time_limit: Option<Duration>,
-    pub node_limit: u64,
+    pub repetitions: Repetitions,
+    /// `None` on one thread.
+    pub busy: Option<BusyMoves>,
+    time_limit: Option<Duration>,
+    node_limit: u64,
     pub nodes: AtomicU64,
     pub finished: AtomicBool,
+}
+
+impl<'a> Shared<'a> {
+    pub fn new(
+        task: &'a Task<'a>,
+        table: &'a TranspositionTable,
+        clock_limit: Option<Duration>,
+        parallel: bool,
+    ) -> Self {
+        Self {
+            task,
+            table,
+            repetitions: Repetitions::new(task),
+            busy: parallel.then(BusyMoves::new),
+            time_limit: task.limits.time.into_iter().chain(clock_limit).min(),
+            node_limit: task.limits.nodes.unwrap_or(u64::MAX),
+            nodes: AtomicU64::new(0),
+            finished: AtomicBool::new(false),
+        }
+    }
 }
 
 pub struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub thread: &'a mut ThreadData,
     pub position: Position,
-    /// The keys of all earlier positions, of the game and then of the search path.
+    /// The keys of the earlier positions on the search path.
     pub keys: Vec<u64>,
     pub nodes: u64,
     pub selective_depth: usize,
+    /// No extension takes a path past this many plies, so that no evaluation can make an iteration run away.
+    pub longest_path: i32,
     /// Once set, scores are meaningless and nothing may be stored.
     pub aborted: bool,
     published_nodes: u64,
@@ -88,13 +130,8 @@ pub struct Worker<'a> {
 }
 
 impl<'a> Worker<'a> {
-    pub fn new(
-        shared: &'a Shared<'a>,
-        thread: &'a mut ThreadData,
-        position: &Position,
-        keys: &[u64],
-    ) -> Self {
-        let (position, keys) = (position.clone(), keys.to_vec());
+    pub fn new(shared: &'a Shared<'a>, thread: &'a mut ThreadData) -> Self {
+        let (position, keys) = (shared.task.position.clone(), Vec::with_capacity(MAX_PLY));
         thread.plies.iter_mut().for_each(|ply| ply.killer = None);
         let next_poll = POLL_NODES.min(shared.node_limit);
         Self {
@@ -104,6 +141,7 @@ impl<'a> Worker<'a> {
             keys,
             nodes: 0,
             selective_depth: 0,
+            longest_path: 0,
             aborted: false,
             published_nodes: 0,
             next_poll,
@@ -129,8 +167,8 @@ impl<'a> Worker<'a> {
         self.next_poll = self.nodes + POLL_NODES.min(shared.node_limit.saturating_sub(total));
         self.aborted |= total >= shared.node_limit
             || shared.finished.load(Relaxed)
-            || shared.stop.is_stopped()
-            || shared.time_limit.is_some_and(|limit| shared.started.elapsed() >= limit);
+            || shared.task.stop.is_stopped()
+            || shared.time_limit.is_some_and(|limit| shared.task.started.elapsed() >= limit);
     }
 
     /// Returns the nodes of all threads.
@@ -138,24 +176,6 @@ impl<'a> Worker<'a> {
         let fresh = self.nodes - self.published_nodes;
         self.published_nodes = self.nodes;
         self.shared.nodes.fetch_add(fresh, Relaxed) + fresh
-    }
-
-    /// A third occurrence is a draw. So is a second one within the search path, since whoever chose
-    /// to return once can do it again. Only the last `reversible` plies can hold one.
-    #[inline(always)]
-    pub fn is_repetition(&self, ply: usize, reversible: usize) -> bool {
-        let mut seen = false;
-        let mut back = 4;
-        while back <= reversible {
-            if self.keys[self.keys.len() - back] == self.position.key() {
-                if seen || back < ply {
-                    return true;
-                }
-                seen = true;
-            }
-            back += 2;
-        }
-        false
     }
 
     /// Makes `mv` and the next ply's line the line of `ply`.

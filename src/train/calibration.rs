@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 
-use super::records::Reader;
+use super::data_file::Reader;
 use crate::eval::{LIMIT, WdlModel};
 
 /// Evaluations are counted in steps of this many units.
@@ -37,8 +37,15 @@ impl Outcomes {
                     path.display()
                 );
                 let parity = record.rules.half_komi().rem_euclid(2) as usize;
-                for (ply, (_, score)) in record.plies.iter().enumerate() {
-                    if let Some(score) = score.map(i32::from).filter(|score| score.abs() <= LIMIT) {
+                // The result says nothing of a position that a random move followed.
+                let detours = record
+                    .plies
+                    .iter()
+                    .rposition(|ply| ply.search.is_some_and(|(best, _)| best != ply.played));
+                for (ply, entry) in record.plies.iter().enumerate().skip(detours.map_or(0, |last| last + 1)) {
+                    if let Some(score) =
+                        entry.search.map(|(_, score)| i32::from(score)).filter(|score| score.abs() <= LIMIT)
+                    {
                         let halves = if ply % 2 == 0 { record.white_halves } else { 2 - record.white_halves };
                         counts[((score + LIMIT + STEP / 2) / STEP) as usize][parity][halves as usize] += 1;
                     }

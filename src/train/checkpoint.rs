@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
 use super::model::Row;
-use crate::files::write_atomically;
 
 const MAGIC: &[u8; 8] = b"WAYSTCKP";
 const VERSION: u32 = 1;
@@ -23,6 +22,9 @@ pub struct Epoch {
     pub value_validation_loss: Option<f32>,
     pub ranking_loss: f32,
     pub ranking_validation_loss: Option<f32>,
+    /// In flats: how far the final lead lies from the network's forecast, and from the present lead.
+    pub flats_validation_error: Option<f32>,
+    pub flat_count_validation_error: Option<f32>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -32,14 +34,14 @@ pub struct Progress {
     pub epochs: Vec<Epoch>,
 }
 
-pub fn write(path: &Path, progress: &Progress, adam: &Adam) -> Result<()> {
+pub fn encode(progress: &Progress, adam: &Adam) -> Result<Vec<u8>> {
     let json = serde_json::to_vec(progress)?;
     let mut bytes = [&MAGIC[..], &VERSION.to_le_bytes(), &(json.len() as u32).to_le_bytes(), &json].concat();
     for rows in [&adam.rows, &adam.means, &adam.squares] {
         bytes.extend(rows.iter().flat_map(|row| row.0).flat_map(f32::to_le_bytes));
     }
     bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    write_atomically(path, &bytes)
+    Ok(bytes)
 }
 
 pub fn read(path: &Path) -> Result<(Progress, Adam)> {

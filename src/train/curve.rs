@@ -7,7 +7,7 @@ const PLOT: (f32, f32) = (340.0, 220.0);
 pub fn svg(epochs: &[Epoch]) -> String {
     let value =
         panel("Value loss", 70.0, epochs, |epoch| [Some(epoch.value_loss), epoch.value_validation_loss]);
-    let ranking = panel("Ranking loss", 500.0, epochs, |epoch| {
+    let ranking = panel("Policy loss", 500.0, epochs, |epoch| {
         [Some(epoch.ranking_loss), epoch.ranking_validation_loss]
     });
     format!(

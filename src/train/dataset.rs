@@ -1,22 +1,22 @@
-//! Streams shuffled samples from self-play files through a buffer of fixed size.
+//! Streams shuffled, labelled positions from self-play files through a buffer of fixed size.
 
 use std::path::PathBuf;
 
 use anyhow::{Result, bail, ensure};
-use rand::RngExt;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use super::model::{Example, Model, sigmoid};
-use super::records::{Reader, Record};
+use super::data_file::Reader;
+use super::model::sigmoid;
+use super::records::Record;
 use crate::board::{Color, Move, Position};
 use crate::cpu::Tier;
 use crate::eval::{Outlook, SCALE};
 
 /// Files are read in runs of this many games, in random order.
 const GAMES_IN_A_RUN: usize = 256;
-/// 64 MB.
-const BUFFER_WORDS: usize = 32 << 20;
+/// About 50 MB.
+const BUFFER_POSITIONS: usize = 2 << 20;
 /// One game in this many is kept for validation.
 const VALIDATION_SHARE: u64 = 32;
 
@@ -30,7 +30,7 @@ fn split_of(record: &Record) -> Split {
     if record.seed.is_multiple_of(VALIDATION_SHARE) { Split::Validation } else { Split::Training }
 }
 
-struct Run {
+pub struct Run {
     file: usize,
     offset: u64,
     games: usize,
@@ -45,25 +45,50 @@ pub struct Dataset {
     pub training_positions: u64,
 }
 
-/// Which positions one pass visits, and how they are labelled.
-#[derive(Clone, Copy)]
-pub struct Pass {
-    pub split: Split,
-    /// The chance that a position is used.
-    pub share: f64,
-    pub foresight: f32,
+/// A position from a game, with what the search and the rest of the game made of it.
+pub struct Example {
+    pub position: Position,
+    pub outlook: Outlook,
+    pub best: Move,
+    /// The mover's expected score, from 0 to 1.
+    pub target: f32,
+    /// The flats that the mover added to its lead by the end of the game.
+    pub flat_gain: f32,
 }
 
-/// Samples end to end, and where each lies.
+struct Sample {
+    game: u32,
+    ply: u32,
+    target: f32,
+}
+
+/// Games, and their positions in random order. Each is replayed when its turn comes.
 #[derive(Default)]
 pub struct Buffer {
-    words: Vec<u16>,
-    spans: Vec<(u32, u32)>,
+    /// With White's final lead in half flats.
+    games: Vec<(Record, i32)>,
+    samples: Vec<Sample>,
 }
 
 impl Buffer {
-    pub fn samples(&self) -> impl Iterator<Item = &[u16]> {
-        self.spans.iter().map(|&(start, end)| &self.words[start as usize..end as usize])
+    pub fn len(&self) -> usize {
+        self.samples.len()
+    }
+
+    #[inline(always)]
+    pub fn example<T: Tier>(&self, tier: T, index: usize) -> Example {
+        let Sample { game, ply, target } = self.samples[index];
+        let ((record, final_lead), ply) = (&self.games[game as usize], ply as usize);
+        let position = record.position_after(ply);
+        let previous = ply.checked_sub(1).map_or(Move::NONE, |ply| record.plies[ply].played);
+        let gain = (final_lead - position.half_flat_lead(Color::White)) as f32 / 2.0;
+        Example {
+            outlook: Outlook::of(tier, &position, previous),
+            best: record.plies[ply].search.map_or(Move::NONE, |(best, _)| best),
+            target,
+            flat_gain: if position.to_move() == Color::White { gain } else { -gain },
+            position,
+        }
     }
 }
 
@@ -105,71 +130,59 @@ impl Dataset {
     }
 
     /// The order in which a pass reads the runs, from the back.
-    pub fn shuffled_runs(&self, rng: &mut ChaCha8Rng) -> Vec<usize> {
-        let mut order: Vec<usize> = (0..self.runs.len()).collect();
+    pub fn shuffled_runs(&self, rng: &mut ChaCha8Rng) -> Vec<&Run> {
+        let mut order: Vec<&Run> = self.runs.iter().collect();
         order.shuffle(rng);
         order
     }
 
-    /// Refills `buffer` from the back of `runs`, and shuffles it.
-    #[inline(always)]
-    pub fn fill<T: Tier>(
+    /// The games of `split` from the back of `runs`, until the buffer is full.
+    pub fn buffer(
         &self,
-        tier: T,
-        buffer: &mut Buffer,
-        runs: &mut Vec<usize>,
-        pass: Pass,
-        model: &impl Model,
+        runs: &mut Vec<&Run>,
+        split: Split,
+        foresight: f32,
         rng: &mut ChaCha8Rng,
-    ) -> Result<()> {
-        buffer.words.clear();
-        buffer.spans.clear();
-        while buffer.words.len() < BUFFER_WORDS
+    ) -> Result<Buffer> {
+        let mut buffer = Buffer::default();
+        while buffer.len() < BUFFER_POSITIONS
             && let Some(run) = runs.pop()
         {
-            let run = &self.runs[run];
             let mut reader = Reader::open(&self.files[run.file])?;
             reader.seek(run.offset)?;
             for _ in 0..run.games {
-                let Some(record) = reader.read()?.filter(|record| split_of(record) == pass.split) else {
+                let Some(record) = reader.read()?.filter(|record| split_of(record) == split) else {
                     continue;
                 };
-                let (mut position, mut previous) = (Position::new(record.rules), Move::NONE);
-                for (&(mv, _), target) in record.plies.iter().zip(targets(&record, pass.foresight)) {
-                    if let Some(target) = target.filter(|_| pass.share >= 1.0 || rng.random_bool(pass.share))
-                    {
-                        let (outlook, start) = (Outlook::of(tier, &position, previous), buffer.words.len());
-                        model.encode(
-                            &Example { position: &position, outlook: &outlook, best: mv, target },
-                            &mut buffer.words,
-                        );
-                        if buffer.words.len() > start {
-                            buffer.spans.push((start as u32, buffer.words.len() as u32));
-                        }
-                    }
-                    position.play(mv);
-                    previous = mv;
-                }
+                let game = buffer.games.len() as u32;
+                buffer.samples.extend(targets(&record, foresight).map(|(ply, target)| Sample {
+                    game,
+                    ply,
+                    target,
+                }));
+                let final_lead = record.position_after(record.plies.len()).half_flat_lead(Color::White);
+                buffer.games.push((record, final_lead));
             }
         }
-        buffer.spans.shuffle(rng);
-        Ok(())
+        buffer.samples.shuffle(rng);
+        Ok(buffer)
     }
 }
 
-/// Each ply's expected score for its mover: its own search score, blended with those that followed
-/// and at last the result, each `foresight` times as heavy as the one before.
-fn targets(record: &Record, foresight: f32) -> Vec<Option<f32>> {
-    let mut white_later = record.white_halves as f32 / 2.0;
-    let mut targets = vec![None; record.plies.len()];
-    for (ply, &(_, score)) in record.plies.iter().enumerate().rev() {
-        let Some(score) = score else { break };
-        let for_mover =
-            |white: f32| if Color::from_bit(ply as u32) == Color::White { white } else { 1.0 - white };
-        let target =
-            (1.0 - foresight) * sigmoid(score as f32 / SCALE as f32) + foresight * for_mover(white_later);
-        white_later = for_mover(target);
-        targets[ply] = Some(target);
-    }
-    targets
+/// Each scored ply's expected score for its mover: its own search score, blended with those that followed
+/// and at last the result, each `foresight` times as heavy as the one before. What follows a random move
+/// says nothing of the position before it.
+pub fn targets(record: &Record, foresight: f32) -> impl Iterator<Item = (u32, f32)> {
+    let (mut white_later, mut played_out) = (Some(record.white_halves as f32 / 2.0), true);
+    record.plies.iter().enumerate().rev().filter_map(move |(ply, entry)| {
+        played_out &= entry.search.is_none();
+        if !played_out && entry.search.is_none_or(|(best, _)| best != entry.played) {
+            white_later = None;
+        }
+        let for_mover = |white: f32| if ply % 2 == 0 { white } else { 1.0 - white };
+        let own = sigmoid(entry.search?.1 as f32 / SCALE as f32);
+        let target = white_later.map_or(own, |later| (1.0 - foresight) * own + foresight * for_mover(later));
+        white_later = Some(for_mover(target));
+        Some((ply as u32, target))
+    })
 }

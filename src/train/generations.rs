@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::records::Reader;
+use super::data_file::Reader;
 use super::{selfplay, trainer};
 use crate::arena::book::Book;
-use crate::arena::{self, Conditions, Entrant, Sprt, Summary, Verdict};
+use crate::arena::{self, Conditions, Entrant, Hypothesis, Sprt, Summary};
 use crate::engine::Stop;
 use crate::eval::network::{Weights, embedded};
-use crate::files::write_atomically;
+use crate::files::{Target, write_atomically};
 
 const GATE: Sprt = Sprt { elo0: 0.0, elo1: 20.0, alpha: 0.05, beta: 0.05 };
 
@@ -50,25 +50,62 @@ pub enum Step<'a> {
     Playing(selfplay::Totals),
     Training(&'a trainer::Epoch),
     Testing(&'a Summary),
+    Done(&'a Generation),
 }
 
-/// Runs the folder's next generation.
-pub fn advance(settings: &Settings, stop: &Stop, on_step: &(dyn Fn(Step<'_>) + Sync)) -> Result<Generation> {
+/// The generations that a run set out to add. It is kept in the folder until they are all there.
+#[derive(Serialize, Deserialize)]
+struct Goal {
+    generations: usize,
+    last: usize,
+}
+
+/// Adds `generations`, or what an interrupted run of as many still lacks.
+pub fn run(
+    settings: &Settings,
+    generations: usize,
+    stop: &Stop,
+    on_step: &(dyn Fn(Step<'_>) -> Result<()> + Sync),
+) -> Result<()> {
     let folder = &settings.folder;
     fs::create_dir_all(folder).with_context(|| format!("cannot create {}", folder.display()))?;
-    let (log_path, best_path) = (folder.join("generations.jsonl"), folder.join("best.network"));
-    let log = if log_path.exists() {
-        fs::read_to_string(&log_path).with_context(|| log_path.display().to_string())?
-    } else {
-        String::new()
+    let (mut log_file, mut goal_file) =
+        (Target::claim(&folder.join("generations.jsonl"))?, Target::claim(&folder.join("goal.json"))?);
+    let read = |file: &Target| {
+        let text = (!file.is_empty()).then(|| fs::read_to_string(file.path())).transpose();
+        text.with_context(|| format!("cannot read {}", file.path().display()))
     };
-    let number = log.lines().count() + 1;
+    let mut log = read(&log_file)?.unwrap_or_default();
+    let stored = read(&goal_file)?.map(|text| serde_json::from_str::<Goal>(&text)).transpose();
+    let stored = stored.with_context(|| goal_file.path().display().to_string())?;
+    let done = log.lines().count();
+    let goal = stored
+        .filter(|goal| goal.generations == generations)
+        .unwrap_or(Goal { generations, last: done + generations });
+    goal_file.write(&serde_json::to_vec(&goal)?)?;
+    for number in done + 1..=goal.last {
+        let generation = advance(settings, number, stop, &|step| _ = on_step(step))?;
+        log += &format!("{}\n", serde_json::to_string(&generation)?);
+        log_file.write(log.as_bytes())?;
+        on_step(Step::Done(&generation))?;
+    }
+    goal_file.remove()
+}
+
+fn advance(
+    settings: &Settings,
+    number: usize,
+    stop: &Stop,
+    on_step: &(dyn Fn(Step<'_>) + Sync),
+) -> Result<Generation> {
+    let folder = &settings.folder;
+    let best_path = folder.join("best.network");
     let file = |number: usize, extension: &str| folder.join(format!("{number:03}.{extension}"));
     let seed = settings.selfplay.seed.wrapping_mul(1_000_000).wrapping_add(number as u64);
     if !best_path.exists() {
-        let start =
-            embedded::weights(settings.selfplay.rules.size()).context("the loop needs a size from 4 to 8")?;
-        write_atomically(&best_path, &start.encode())?;
+        let start = embedded::weights(settings.selfplay.rules.size())
+            .context("no network of this size is built in")?;
+        write_atomically(&best_path, start.bytes())?;
     }
     let interrupted = "interrupted; the same command goes on from here";
 
@@ -104,13 +141,13 @@ pub fn advance(settings: &Settings, stop: &Stop, on_step: &(dyn Fn(Step<'_>) + S
     let gate = gate(settings, [&candidate, &best_path], file(number, "ptn"), seed)?;
     let summary = arena::run(&gate, stop, &|progress| on_step(Step::Testing(progress.summary)))?;
     ensure!(!stop.is_stopped(), interrupted);
-    let promoted = summary.sprt.is_some_and(|state| state.verdict == Some(Verdict::H1));
+    let promoted = summary.sprt.is_some_and(|state| state.verdict == Some(Hypothesis::H1));
     let arena::Standing { wins, draws, losses, elo, .. } = summary.first.unwrap_or_default();
     if promoted {
-        write_atomically(&best_path, &weights.encode())?;
+        write_atomically(&best_path, weights.bytes())?;
     }
     let (selfplay_nodes, test_nodes) = (settings.selfplay.nodes, settings.test_nodes);
-    let generation = Generation {
+    Ok(Generation {
         generation: number,
         network: weights.note,
         selfplay_nodes,
@@ -120,9 +157,7 @@ pub fn advance(settings: &Settings, stop: &Stop, on_step: &(dyn Fn(Step<'_>) + S
         losses,
         elo,
         promoted,
-    };
-    write_atomically(&log_path, format!("{log}{}\n", serde_json::to_string(&generation)?).as_bytes())?;
-    Ok(generation)
+    })
 }
 
 fn positions_in(path: &Path) -> Result<u64> {
@@ -149,12 +184,10 @@ fn gate(settings: &Settings, networks: [&Path; 2], games: PathBuf, seed: u64) ->
         ..Entrant::default()
     };
     let entrants = ["candidate", "best"].into_iter().zip(networks).map(entrant).collect();
-    let plain = arena::Settings::new(
-        Conditions::new(rules),
-        entrants,
-        Book::embedded(rules)?.shuffled(seed),
-        settings.test_games,
-    );
+    let book = Book::embedded(rules)?.shuffled(seed);
+    // At fixed nodes, an opening that came round again would give the same two games again.
+    let count = settings.test_games.min(2 * book.to_string().lines().count() as u64);
+    let plain = arena::Settings::new(Conditions::new(rules), entrants, book, count);
     Ok(arena::Settings {
         sprt: Some(GATE),
         concurrency: settings.selfplay.threads,

@@ -1,51 +1,55 @@
 //! What the trainer needs of a network, and the row arithmetic that both networks use.
 
-use std::ops::{Deref, DerefMut};
+use std::ops::{Deref, DerefMut, Range};
 
-use crate::board::{Move, Position};
-use crate::eval::Outlook;
-use crate::eval::network::weights::WIDTH;
+use super::dataset::Example;
+use crate::cpu::{LANES, Tier};
 
 /// Aligned, since a row that straddles cache lines is much slower to update.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[repr(align(64))]
-pub struct Row(pub [f32; WIDTH]);
+pub struct Row(pub [f32; LANES]);
 
 impl Row {
-    pub const ZERO: Self = Self([0.0; WIDTH]);
+    pub const ZERO: Self = Self([0.0; LANES]);
 }
 
 impl Deref for Row {
-    type Target = [f32; WIDTH];
+    type Target = [f32; LANES];
 
     #[inline(always)]
-    fn deref(&self) -> &[f32; WIDTH] {
+    fn deref(&self) -> &[f32; LANES] {
         &self.0
     }
 }
 
 impl DerefMut for Row {
     #[inline(always)]
-    fn deref_mut(&mut self) -> &mut [f32; WIDTH] {
+    fn deref_mut(&mut self) -> &mut [f32; LANES] {
         &mut self.0
     }
 }
 
-/// A position from a game, with what the search made of it.
-pub struct Example<'a> {
-    pub position: &'a Position,
-    pub outlook: &'a Outlook,
-    pub best: Move,
-    /// The mover's expected score, from 0 to 1.
-    pub target: f32,
+pub trait Model: Send {
+    /// Its part of a network's rows. `learn` is given these alone.
+    fn rows(&self) -> Range<usize>;
+
+    /// The losses on one example, or `None` if it teaches nothing. The gradient is added to `gradients`,
+    /// if there are any.
+    fn learn<T: Tier>(
+        &mut self,
+        tier: T,
+        example: &Example,
+        rows: &[Row],
+        gradients: Option<&mut [Row]>,
+    ) -> Option<Losses>;
 }
 
-pub trait Model {
-    /// Adds the example to `sample` in a form of the model's own, or nothing if it teaches nothing.
-    fn encode(&self, example: &Example<'_>, sample: &mut Vec<u16>);
-
-    /// The loss on one sample. Its gradient is added to `gradients`, if there are any.
-    fn learn(&mut self, sample: &[u16], rows: &[Row], gradients: Option<&mut [Row]>) -> f32;
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Losses {
+    pub main: f32,
+    /// How far the final flat lead lies from the network's forecast, and from the present lead.
+    pub flat_errors: [f32; 2],
 }
 
 pub fn sigmoid(log_odds: f32) -> f32 {
@@ -54,14 +58,14 @@ pub fn sigmoid(log_odds: f32) -> f32 {
 
 #[inline(always)]
 pub fn add(sum: &mut Row, row: &Row) {
-    for lane in 0..WIDTH {
+    for lane in 0..LANES {
         sum[lane] += row[lane];
     }
 }
 
 #[inline(always)]
 pub fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
-    for lane in 0..WIDTH {
+    for lane in 0..LANES {
         sum[lane] += row[lane] * factor;
     }
 }
@@ -70,7 +74,7 @@ pub fn add_scaled(sum: &mut Row, row: &Row, factor: f32) {
 #[inline(always)]
 pub fn dot(left: &Row, right: &Row) -> f32 {
     let mut lanes = [0.0; 8];
-    for part in 0..WIDTH / 8 {
+    for part in 0..LANES / 8 {
         for lane in 0..8 {
             lanes[lane] += left[8 * part + lane] * right[8 * part + lane];
         }
@@ -91,7 +95,7 @@ pub fn activate(layer: &mut Row, weights: &Row) -> f32 {
 #[inline(always)]
 pub fn through_activation(layer: &Row, weights: &Row, slope: f32) -> Row {
     let mut gradient = Row::ZERO;
-    for lane in 0..WIDTH {
+    for lane in 0..LANES {
         gradient[lane] = if layer[lane] > 0.0 { weights[lane] * slope } else { 0.0 };
     }
     gradient

@@ -1,162 +1,191 @@
-//! The ranking network in floats, with its gradient. The loss is the cross-entropy of the search's move.
+//! The policy network in floats, with its gradient. The loss is the cross-entropy of the search's move.
 
-use super::model::{Example, Model, Row, activate, add, add_scaled, through_activation};
-use crate::board::Move;
-use crate::cpu::Portable;
-use crate::eval::network::weights::{Layout, Shape};
-use crate::eval::policy::inputs::{self as move_inputs, RowSums, SLOTS};
+use std::ops::Range;
 
-/// The rows that every move of a position starts with.
-const CONTEXT_ROWS: usize = 4;
-const MOST_ROWS: usize = 19;
-/// Moves less likely than this have too small a gradient to be worth writing.
-const NEGLIGIBLE: f32 = 3e-4;
+use super::dataset::Example;
+use super::model::{Losses, Model, Row, activate, add, add_scaled, through_activation};
+use crate::board::{Move, Position};
+use crate::cpu::Tier;
+use crate::eval::Outlook;
+use crate::eval::network::{Layout, Shape};
+use crate::eval::policy::inputs::{self, ROWS, RowSums, SLOTS};
 
-/// A sample is the best move's number and the context rows, and then for each move its head, its
-/// number of further rows and those rows.
+/// Moves that rank further below the best than this have too small a gradient to be worth writing.
+const NEGLIGIBLE: f32 = 8.0;
+
+/// One sum: that of two earlier ones and of some rows. The first is zero.
+#[derive(Clone, Default)]
+struct Addition {
+    terms: [usize; 2],
+    rows: Range<usize>,
+    /// Whether any gradient has reached it.
+    reached: bool,
+}
+
+pub struct Candidate {
+    pub mv: Move,
+    pub logit: f32,
+    sum: usize,
+    head: usize,
+}
+
+/// A record of the additions that led to each move, to be walked backwards.
 pub struct PolicyModel {
     layout: Layout,
-    /// For each move: where it starts in the sample, its hidden layer and its logit.
-    moves: Vec<(usize, Row, f32)>,
+    additions: Vec<Addition>,
+    added_rows: Vec<u16>,
+    sums: Vec<Row>,
+    at_sums: Vec<Row>,
+    slots: [usize; SLOTS],
+    candidates: Vec<Candidate>,
 }
 
 impl PolicyModel {
     pub fn new(shape: Shape) -> Self {
-        Self { layout: shape.layout(), moves: Vec::new() }
+        Self {
+            layout: shape.layout(),
+            additions: Vec::new(),
+            added_rows: Vec::new(),
+            sums: Vec::new(),
+            at_sums: Vec::new(),
+            slots: [0; SLOTS],
+            candidates: Vec::new(),
+        }
     }
 
-    /// The logit of each move, in the order they were described.
+    /// The moves that the search would consider.
     #[inline(always)]
-    pub fn forward(&mut self, sample: &[u16], rows: &[Row]) -> impl Iterator<Item = f32> {
-        let inputs = &rows[self.layout.move_rows..];
-        let mut context = Row::ZERO;
-        for &row in &sample[1..=CONTEXT_ROWS] {
-            add(&mut context, &inputs[row as usize]);
-        }
-        self.moves.clear();
-        let mut start = 1 + CONTEXT_ROWS;
-        while start < sample.len() {
-            let (head, own_rows) = described(sample, start);
-            let mut hidden = context;
-            for &row in own_rows {
-                add(&mut hidden, &inputs[row as usize]);
-            }
-            let logit = activate(&mut hidden, &rows[self.layout.move_heads + head]);
-            self.moves.push((start, hidden, logit));
-            start += 2 + own_rows.len();
-        }
-        self.moves.iter().map(|&(_, _, logit)| logit)
+    pub fn forward<T: Tier>(
+        &mut self,
+        tier: T,
+        position: &Position,
+        outlook: &Outlook,
+        rows: &[Row],
+    ) -> &[Candidate] {
+        self.additions.clear();
+        self.additions.push(Addition::default());
+        self.sums.clear();
+        self.sums.push(Row::ZERO);
+        self.added_rows.clear();
+        self.candidates.clear();
+        let zones = position.candidate_zones(tier, outlook.threat);
+        inputs::describe(tier, position, outlook, zones, &mut Recorder { model: self, rows });
+        &self.candidates
     }
-}
 
-#[inline(always)]
-fn described(sample: &[u16], start: usize) -> (usize, &[u16]) {
-    (sample[start] as usize, &sample[start + 2..][..sample[start + 1] as usize])
+    #[inline(always)]
+    fn pass_back(&mut self, sum: usize, gradient: &Row) {
+        if std::mem::replace(&mut self.additions[sum].reached, true) {
+            add(&mut self.at_sums[sum], gradient);
+        } else {
+            self.at_sums[sum] = *gradient;
+        }
+    }
 }
 
 impl Model for PolicyModel {
-    #[inline(always)]
-    fn encode(&self, example: &Example<'_>, sample: &mut Vec<u16>) {
-        let start = sample.len();
-        let zones = example.position.candidate_zones(Portable, example.outlook.threat);
-        let mut lists = RowLists {
-            sample,
-            start,
-            best: example.best,
-            moves: 0,
-            found: false,
-            slots: [([0; MOST_ROWS], 0); SLOTS],
-        };
-        move_inputs::describe(Portable, example.position, example.outlook, zones, &mut lists);
-        // In a lost position the search's move says little, and the search never ranks a win in one.
-        if !lists.found || example.target < 0.02 || example.position.winning_move().is_some() {
-            sample.truncate(start);
-        }
+    fn rows(&self) -> Range<usize> {
+        self.layout.policy_inputs().start..self.layout.rows()
     }
 
     #[inline(always)]
-    fn learn(&mut self, sample: &[u16], rows: &[Row], gradients: Option<&mut [Row]>) -> f32 {
-        let highest = self.forward(sample, rows).fold(f32::MIN, f32::max);
-        let best = sample[0] as usize;
-        let (mut total, shortfall) = (0.0, highest - self.moves[best].2);
-        for (_, _, logit) in &mut self.moves {
-            *logit = libm::expf(*logit - highest);
+    fn learn<T: Tier>(
+        &mut self,
+        tier: T,
+        example: &Example,
+        rows: &[Row],
+        gradients: Option<&mut [Row]>,
+    ) -> Option<Losses> {
+        // In a lost position the search's move says little, and the search never ranks a win in one.
+        if example.target < 0.02 || example.target > 0.99 && example.position.winning_move().is_some() {
+            return None;
+        }
+        let candidates = self.forward(tier, &example.position, &example.outlook, rows);
+        let best = candidates.iter().position(|candidate| candidate.mv == example.best)?;
+        let highest = candidates.iter().map(|candidate| candidate.logit).fold(f32::MIN, f32::max);
+        let (mut total, shortfall) = (0.0, highest - candidates[best].logit);
+        for Candidate { logit, .. } in &mut self.candidates {
+            *logit = if highest - *logit < NEGLIGIBLE { libm::expf(*logit - highest) } else { 0.0 };
             total += *logit;
         }
         if let Some(gradients) = gradients {
-            let mut at_context = Row::ZERO;
-            for (index, (start, hidden, weight)) in self.moves.iter().enumerate() {
+            self.at_sums.resize(self.at_sums.len().max(self.sums.len()), Row::ZERO);
+            for index in 0..self.candidates.len() {
+                let Candidate { logit: weight, sum, head, .. } = self.candidates[index];
                 let slope = weight / total - (index == best) as u8 as f32;
-                if slope.abs() < NEGLIGIBLE {
-                    continue;
-                }
-                let (head, own_rows) = described(sample, *start);
-                add_scaled(&mut gradients[self.layout.move_heads + head], hidden, slope);
-                let at_hidden = through_activation(hidden, &rows[self.layout.move_heads + head], slope);
-                add(&mut at_context, &at_hidden);
-                for &row in own_rows {
-                    add(&mut gradients[self.layout.move_rows + row as usize], &at_hidden);
+                if slope != 0.0 {
+                    let mut hidden = self.sums[sum];
+                    activate(&mut hidden, &rows[ROWS + head]);
+                    add_scaled(&mut gradients[ROWS + head], &hidden, slope);
+                    self.pass_back(sum, &through_activation(&hidden, &rows[ROWS + head], slope));
                 }
             }
-            for &row in &sample[1..=CONTEXT_ROWS] {
-                add(&mut gradients[self.layout.move_rows + row as usize], &at_context);
+            for sum in (1..self.sums.len()).rev() {
+                let Addition { terms, rows, reached: true } = self.additions[sum].clone() else { continue };
+                let gradient = self.at_sums[sum];
+                for &row in &self.added_rows[rows] {
+                    add(&mut gradients[row as usize], &gradient);
+                }
+                for term in terms.into_iter().filter(|&term| term != 0) {
+                    self.pass_back(term, &gradient);
+                }
             }
         }
-        shortfall + libm::logf(total)
+        Some(Losses { main: shortfall + libm::logf(total), ..Losses::default() })
     }
 }
 
-struct RowLists<'a> {
-    sample: &'a mut Vec<u16>,
-    start: usize,
-    best: Move,
-    moves: u16,
-    found: bool,
-    slots: [([u16; MOST_ROWS], u16); SLOTS],
+struct Recorder<'a> {
+    model: &'a mut PolicyModel,
+    rows: &'a [Row],
 }
 
-impl RowSums for RowLists<'_> {
-    /// The rows, and how many there are.
-    type Sum = ([u16; MOST_ROWS], u16);
-
+impl Recorder<'_> {
     #[inline(always)]
-    fn zero(&self) -> Self::Sum {
-        ([0; MOST_ROWS], 0)
-    }
-
-    #[inline(always)]
-    fn plus_rows<const N: usize>(&mut self, (mut rows, count): Self::Sum, more: [usize; N]) -> Self::Sum {
-        rows[count as usize..][..N].copy_from_slice(&more.map(|row| row as u16));
-        (rows, count + N as u16)
-    }
-
-    /// The context rows, which only the longer sum has, stay first.
-    #[inline(always)]
-    fn plus(&mut self, left: Self::Sum, right: Self::Sum) -> Self::Sum {
-        let (long, (rows, count)) = if left.1 >= right.1 { (left, right) } else { (right, left) };
-        rows[..count as usize].iter().fold(long, |sum, &row| self.plus_rows(sum, [row.into()]))
-    }
-
-    fn keep(&mut self, slot: usize, sum: Self::Sum) {
-        self.slots[slot] = sum;
-    }
-
-    fn kept(&self, slot: usize) -> Self::Sum {
-        self.slots[slot]
-    }
-
-    #[inline(always)]
-    fn finish(&mut self, mv: Move, (rows, count): Self::Sum, head: usize) {
-        let (context, own) = rows[..count as usize].split_at(CONTEXT_ROWS);
-        if self.moves == 0 {
-            self.sample.push(0);
-            self.sample.extend(context);
+    fn record<const N: usize>(&mut self, terms: [usize; 2], rows: [usize; N]) -> usize {
+        let (start, model) = (self.model.added_rows.len(), &mut *self.model);
+        let mut sum = model.sums[terms[0]];
+        add(&mut sum, &model.sums[terms[1]]);
+        for row in rows {
+            add(&mut sum, &self.rows[row]);
         }
-        if mv == self.best {
-            (self.sample[self.start], self.found) = (self.moves, true);
-        }
-        self.sample.extend([head as u16, own.len() as u16]);
-        self.sample.extend(own);
-        self.moves += 1;
+        model.added_rows.extend(rows.map(|row| row as u16));
+        model.additions.push(Addition { terms, rows: start..start + N, reached: false });
+        model.sums.push(sum);
+        model.sums.len() - 1
+    }
+}
+
+impl RowSums for Recorder<'_> {
+    type Sum = usize;
+
+    fn zero(&self) -> usize {
+        0
+    }
+
+    #[inline(always)]
+    fn plus_rows<const N: usize>(&mut self, sum: usize, rows: [usize; N]) -> usize {
+        self.record([sum, 0], rows)
+    }
+
+    #[inline(always)]
+    fn plus(&mut self, left: usize, right: usize) -> usize {
+        self.record([left, right], [])
+    }
+
+    #[inline(always)]
+    fn keep(&mut self, slot: usize, sum: usize) {
+        self.model.slots[slot] = sum;
+    }
+
+    #[inline(always)]
+    fn kept(&self, slot: usize) -> usize {
+        self.model.slots[slot]
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, mv: Move, sum: usize, head: usize) {
+        let logit = activate(&mut self.model.sums[sum].clone(), &self.rows[ROWS + head]);
+        self.model.candidates.push(Candidate { mv, logit, sum, head });
     }
 }

@@ -1,24 +1,24 @@
-//! The self-play file: whole games, each with its own length and checksum.
+//! A self-play game, and its bytes. All numbers are little-endian.
 //!
-//! All numbers are little-endian. The file is `WAYSTDAT`, a `u32` version, and then records:
-//! a `u32` length, that many bytes, and their CRC-32. A record holds the game's seed (`u64`), size
-//! (`u8`), half komi (`i8`) and result (`u8`: White's score in halves), then for each ply its move
-//! (`u16`) and the mover's search score (`i16`, or -32768 where the move was not the search's choice).
+//! A record holds the game's seed (`u64`), size (`u8`), half komi (`i8`) and result (`u8`: White's score in
+//! halves). Each ply is then its move (`u16`) and the mover's search score (`i16`, or -32768 if there is none).
+//!
+//! Version 2 adds two things. If the size has its top bit set, the result is followed by the opening, White's
+//! stones and capstones and Black's (`u8`s). And a move with the score -32767 was played in place of the
+//! one before it, which the search chose.
 
-use std::fs::{File, OpenOptions};
-use std::io::{self, BufReader, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use anyhow::{Context, Result, ensure};
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use crate::board::{Color, Move, Opening, Position, Rules};
 
-use crate::board::{Move, Position, Rules};
-
-const MAGIC: &[u8; 8] = b"WAYSTDAT";
-const VERSION: u32 = 1;
-const HEADER_BYTES: u64 = 12;
 const FIXED_BYTES: usize = 11;
+const VARIANT_BYTES: usize = 5;
+const IS_VARIANT: u8 = 0x80;
+const OPENINGS: [Opening; 3] = [Opening::Swap, Opening::NoSwap, Opening::DoubleBlackStack];
 const NO_SCORE: i16 = i16::MIN;
+const PLAYED_INSTEAD: i16 = i16::MIN + 1;
 pub const MAX_PLIES: usize = 1000;
+pub const MAX_BYTES: usize = FIXED_BYTES + VARIANT_BYTES + 8 * MAX_PLIES;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Record {
@@ -27,133 +27,95 @@ pub struct Record {
     pub rules: Rules,
     /// 2 for a White win, 1 for a draw and 0 for a Black win.
     pub white_halves: u8,
-    pub plies: Vec<(Move, Option<i16>)>,
+    pub plies: Vec<Ply>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Ply {
+    pub played: Move,
+    /// The search's move, and its score for the mover.
+    pub search: Option<(Move, i16)>,
+}
+
+pub fn is_variant(rules: &Rules) -> bool {
+    !rules.has_standard_reserves() || rules.opening() != Opening::Swap
 }
 
 impl Record {
     pub fn scored_positions(&self) -> usize {
-        self.plies.iter().filter(|(_, score)| score.is_some()).count()
+        self.plies.iter().filter(|ply| ply.search.is_some()).count()
     }
 
-    fn encode(&self) -> Vec<u8> {
+    pub fn position_after(&self, plies: usize) -> Position {
+        let mut position = Position::new(self.rules);
+        for ply in &self.plies[..plies] {
+            position.play(ply.played);
+        }
+        position
+    }
+
+    /// Version 1 keeps no search of a move that was not played, and holds no variants.
+    pub fn encode(&self, version: u32) -> Vec<u8> {
+        let (rules, variant) = (&self.rules, is_variant(&self.rules));
         let mut body = self.seed.to_le_bytes().to_vec();
-        body.extend([self.rules.size(), self.rules.half_komi() as u8, self.white_halves]);
-        for (mv, score) in &self.plies {
-            body.extend(mv.bits().to_le_bytes());
-            body.extend(score.unwrap_or(NO_SCORE).to_le_bytes());
-        }
-        [&(body.len() as u32).to_le_bytes(), &body[..], &crc32fast::hash(&body).to_le_bytes()].concat()
-    }
-
-    fn decode(body: &[u8]) -> Result<Self> {
-        let (&[seed @ .., size, half_komi, white_halves], plies) =
-            body.split_first_chunk::<FIXED_BYTES>().context("the record is too short")?;
-        let rules = Rules::new(size.into())?.with_half_komi((half_komi as i8).into())?;
-        ensure!(white_halves <= 2, "the result is unknown");
-        let mut position = Position::new(rules);
-        let mut record = Self { seed: u64::from_le_bytes(seed), rules, white_halves, plies: Vec::new() };
-        for &[a, b, c, d] in plies.as_chunks().0 {
-            let (mv, score) = (Move::from_bits(u16::from_le_bytes([a, b])), i16::from_le_bytes([c, d]));
-            ensure!(
-                position.flat_outcome().is_none() && position.is_legal(mv),
-                "ply {} is illegal",
-                position.ply() + 1
+        body.extend([
+            rules.size() | if variant { IS_VARIANT } else { 0 },
+            rules.half_komi() as u8,
+            self.white_halves,
+        ]);
+        if variant {
+            body.extend(
+                OPENINGS.iter().position(|&opening| opening == rules.opening()).map(|index| index as u8),
             );
-            position.play(mv);
-            record.plies.push((mv, (score != NO_SCORE).then_some(score)));
+            body.extend(
+                Color::ALL.map(|color| rules.reserve(color)).iter().flat_map(|held| [held.stones, held.caps]),
+            );
         }
-        Ok(record)
-    }
-}
-
-/// Reads the games of a file in order. A last record that a kill cut short is passed over.
-pub struct Reader {
-    path: PathBuf,
-    input: BufReader<File>,
-    /// Where the next record starts.
-    offset: u64,
-}
-
-impl Reader {
-    pub fn open(path: &Path) -> Result<Self> {
-        let mut input = BufReader::new(File::open(path).with_context(|| path.display().to_string())?);
-        let mut header = [0; HEADER_BYTES as usize];
-        let whole = read_whole(&mut input, &mut header).with_context(|| path.display().to_string())?;
-        ensure!(whole && header.starts_with(MAGIC), "{}: not a Waystone self-play file", path.display());
-        let version = u32::from_le_bytes([header[8], header[9], header[10], header[11]]);
-        ensure!(version == VERSION, "{}: data format {version} needs a newer Waystone", path.display());
-        Ok(Self { path: path.to_owned(), input, offset: HEADER_BYTES })
-    }
-
-    pub fn offset(&self) -> u64 {
-        self.offset
-    }
-
-    /// Goes to an `offset` seen earlier.
-    pub fn seek(&mut self, offset: u64) -> Result<()> {
-        self.offset = self.input.seek(SeekFrom::Start(offset))?;
-        Ok(())
-    }
-
-    pub fn read(&mut self) -> Result<Option<Record>> {
-        let offset = self.offset;
-        self.read_record()
-            .map_err(|cause| anyhow!("{}: damaged at byte {offset}: {cause}", self.path.display()))
-    }
-
-    fn read_record(&mut self) -> Result<Option<Record>> {
-        let mut length = [0; 4];
-        if !read_whole(&mut self.input, &mut length)? {
-            return Ok(None);
+        let mut push =
+            |mv: Move, score: i16| body.extend([mv.bits().to_le_bytes(), score.to_le_bytes()].concat());
+        for &Ply { played, search } in &self.plies {
+            match search {
+                Some((best, score)) if best == played => push(played, score),
+                Some((best, score)) if version > 1 => {
+                    push(best, score);
+                    push(played, PLAYED_INSTEAD);
+                }
+                _ => push(played, NO_SCORE),
+            }
         }
-        let length = u32::from_le_bytes(length) as usize;
-        ensure!(length <= FIXED_BYTES + 4 * MAX_PLIES, "a record cannot be {length} bytes long");
-        let mut bytes = vec![0; length + 4];
-        if !read_whole(&mut self.input, &mut bytes)? {
-            return Ok(None);
-        }
-        let (body, checksum) = bytes.split_at(length);
-        ensure!(checksum == crc32fast::hash(body).to_le_bytes(), "the checksum does not match");
-        self.offset += length as u64 + 8;
-        Record::decode(body).map(Some)
-    }
-}
-
-fn read_whole(input: &mut impl Read, buffer: &mut [u8]) -> io::Result<bool> {
-    match input.read_exact(buffer) {
-        Err(error) if error.kind() == io::ErrorKind::UnexpectedEof => Ok(false),
-        other => other.map(|()| true),
-    }
-}
-
-/// Appends games to a file, each with one write.
-pub struct Writer {
-    file: File,
-    path: PathBuf,
-}
-
-impl Writer {
-    /// Creates the file, or shows each game it holds to `existing` and drops a cut-off last record.
-    pub fn open(path: &Path, mut existing: impl FnMut(&Record) -> Result<()>) -> Result<Self> {
-        let name = || path.display().to_string();
-        let mut file =
-            OpenOptions::new().create(true).write(true).truncate(false).open(path).with_context(name)?;
-        if file.metadata()?.len() == 0 {
-            file.write_all(&[&MAGIC[..], &VERSION.to_le_bytes()].concat()).with_context(name)?;
-        }
-        let mut reader = Reader::open(path)?;
-        while let Some(record) = reader.read()? {
-            existing(&record).with_context(name)?;
-        }
-        if let Err(std::fs::TryLockError::WouldBlock) = file.try_lock() {
-            bail!("{}: another process is writing to it; give each shard its own file", name());
-        }
-        file.set_len(reader.offset()).with_context(name)?;
-        file.seek(SeekFrom::End(0))?;
-        Ok(Self { file, path: path.to_owned() })
+        body
     }
 
-    pub fn append(&mut self, record: &Record) -> Result<()> {
-        self.file.write_all(&record.encode()).with_context(|| self.path.display().to_string())
+    pub fn decode(body: &[u8]) -> Result<Self> {
+        const SHORT: &str = "the record is too short";
+        let (&[seed @ .., size, half_komi, white_halves], mut entries) =
+            body.split_first_chunk::<FIXED_BYTES>().context(SHORT)?;
+        let mut rules = Rules::new((size & !IS_VARIANT).into())?.with_half_komi((half_komi as i8).into())?;
+        if size & IS_VARIANT != 0 {
+            let (&[opening, counts @ ..], rest) =
+                entries.split_first_chunk::<VARIANT_BYTES>().context(SHORT)?;
+            let [white_stones, white_caps, black_stones, black_caps] = counts.map(u32::from);
+            let opening = *OPENINGS.get(opening as usize).context("the opening is unknown")?;
+            rules = rules
+                .with_opening(opening)
+                .with_reserves([white_stones, black_stones], [white_caps, black_caps])?;
+            entries = rest;
+        }
+        ensure!(white_halves <= 2, "the result is unknown");
+        let mut plies: Vec<Ply> = Vec::with_capacity(entries.len() / 4);
+        for &[a, b, c, d] in entries.as_chunks().0 {
+            let (mv, score) = (Move::from_bits(u16::from_le_bytes([a, b])), i16::from_le_bytes([c, d]));
+            match plies.last_mut() {
+                Some(last) if score == PLAYED_INSTEAD => last.played = mv,
+                _ => plies.push(Ply { played: mv, search: (score != NO_SCORE).then_some((mv, score)) }),
+            }
+        }
+        let mut position = Position::new(rules);
+        for ply in &plies {
+            let legal = position.flat_outcome().is_none() && position.is_legal(ply.played);
+            ensure!(legal, "ply {} is illegal", position.ply() + 1);
+            position.play(ply.played);
+        }
+        Ok(Self { seed: u64::from_le_bytes(seed), rules, white_halves, plies })
     }
 }

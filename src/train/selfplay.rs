@@ -6,19 +6,22 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use ahash::AHashSet;
 use anyhow::{Result, anyhow, ensure};
-use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
-use super::records::{MAX_PLIES, Record, Writer};
-use crate::board::{Color, Kind, Move, Rules};
-use crate::engine::{Engine, Evaluation, Limits, Score, Stop};
+use super::data_file::Writer;
+use super::records::{MAX_PLIES, Ply, Record};
+use super::variety;
+use crate::board::{Color, Rules};
+use crate::engine::{Engine, Evaluation, Limits, Report, Score, Stop};
 use crate::game::Game;
 
-/// Komi 2 and 0 are what people play; the rest teach the network what komi means.
-const HALF_KOMIS: [i64; 20] = [4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 0, 0, 0, 0, 1, 2, 3, 5, 6, 8];
 const HASH_MEGABYTES: usize = 1;
+/// In the swap, every move is searched this deeply, so that the networks cannot overlook a good one for ever.
+const SWAP_DEPTH: u32 = 3;
+/// Past this score the game is as good as decided, and a third of the nodes will do.
+const DECIDED: i32 = 900;
 /// Both sides share what one engine has searched, unless their parameters are being compared.
 const ENGINES: usize = if cfg!(feature = "tuning") { 2 } else { 1 };
 
@@ -59,6 +62,7 @@ pub fn run(settings: &Settings, stop: &Stop, on_game: &(dyn Fn(Totals) + Sync)) 
         );
         Ok(())
     })?;
+    let variants = writer.takes_variants();
     let output = Mutex::new((writer, Totals::default()));
     let next_game = AtomicU64::new(settings.shard.0);
     let work = |_| -> Result<()> {
@@ -68,7 +72,7 @@ pub fn run(settings: &Settings, stop: &Stop, on_game: &(dyn Fn(Totals) + Sync)) 
             if played.contains(&seed) {
                 continue;
             }
-            let (record, nodes) = play(&mut engines, settings, seed)?;
+            let (record, nodes) = play(&mut engines, settings, variants, seed)?;
             let (writer, totals) = &mut *output.lock().map_err(|_| anyhow!("a self-play thread failed"))?;
             writer.append(&record)?;
             totals.games += 1;
@@ -101,63 +105,46 @@ fn game_seed(settings: &Settings, number: u64) -> u64 {
     rng.random()
 }
 
-/// Plays until the result is on the board or proven. Returns the game and the nodes it took.
-fn play(engines: &mut [Engine], settings: &Settings, seed: u64) -> Result<(Record, u64)> {
+/// Searches until the result is proven, and then plays the proof out. Returns the game and the nodes it took.
+fn play(engines: &mut [Engine], settings: &Settings, variants: bool, seed: u64) -> Result<(Record, u64)> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
-    let half_komi = HALF_KOMIS[rng.random_range(0..HALF_KOMIS.len())];
-    let rules =
-        if settings.fixed_komi { settings.rules } else { settings.rules.with_half_komi(half_komi)? };
-    let random_plies = rng.random_range(2..=rules.size() as usize + 2);
-    let limits = Limits::nodes(settings.nodes);
-    let (mut game, stop) = (Game::new(rules), Stop::new());
-    let (mut plies, mut nodes) = (Vec::new(), 0);
+    let rules = if settings.fixed_komi { settings.rules } else { variety::komi(settings.rules, &mut rng)? };
+    let rules = if variants { variety::variant(rules, &mut rng)? } else { rules };
+    let opening_plies = rng.random_range(2..=rules.size() as usize + 2);
+    let (mut game, mut plies, mut nodes, mut decided) = (Game::new(rules), Vec::new(), 0, false);
     engines.iter_mut().for_each(Engine::new_game);
     #[cfg(feature = "tuning")]
     let trial = crate::search::tuning::Trial::new(&mut rng);
-    let winner = loop {
-        if let Some(outcome) = game.outcome() {
-            break outcome.winner();
+    while game.result().is_none() && plies.len() < (12 * (rules.size() as usize).pow(2)).min(MAX_PLIES - 200)
+    {
+        #[cfg(feature = "tuning")]
+        trial.play_as(game.to_move() == Color::White);
+        let engine = &mut engines[plies.len() % ENGINES];
+        let report =
+            search(engine, &game, if decided { settings.nodes.div_ceil(3) } else { settings.nodes })?;
+        let line = &report.lines[0];
+        (nodes, decided) = (nodes + report.nodes, line.value.abs() > DECIDED);
+        let is_proven = !matches!(line.score, Score::Estimate(_));
+        let detour = variety::detour(&game, engine, opening_plies, &mut rng).filter(|_| !is_proven);
+        // The position that settles a game is kept: its winning move is the one hardest to rank.
+        let mut search = Some((line.moves[0], line.value as i16));
+        let best = &line.moves[..if is_proven { line.moves.len() } else { 1 }];
+        for &played in detour.as_ref().map_or(best, std::slice::from_ref) {
+            game.play(played)?;
+            plies.push(Ply { played, search: search.take() });
         }
-        if game.occurrences() >= 3 || plies.len() >= MAX_PLIES.min(12 * (rules.size() as usize).pow(2)) {
-            break None;
-        }
-        let (mv, score) = if plies.len() < random_plies {
-            (random_opening_move(&game, &mut rng), None)
-        } else {
-            #[cfg(feature = "tuning")]
-            trial.play_as(game.to_move() == Color::White);
-            let report = engines[plies.len() % engines.len()].search(&game, &limits, &stop, |_| {});
-            let line = &report.lines[0];
-            nodes += report.nodes;
-            // The position that settles a game is kept: its winning move is the one hardest to rank.
-            if let Score::Win(_) | Score::Loss(_) = line.score {
-                plies.push((line.moves[0], Some(line.value as i16)));
-                break Some(if line.value > 0 { game.to_move() } else { !game.to_move() });
-            }
-            (line.moves[0], Some(line.value as i16))
-        };
-        game.play(mv)?;
-        plies.push((mv, score));
-    };
+    }
+    let winner = game.outcome().and_then(|outcome| outcome.winner());
     let white_halves = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
     #[cfg(feature = "tuning")]
     trial.log(white_halves);
     Ok((Record { seed, rules, white_halves, plies }, nodes))
 }
 
-/// Mostly a flat, as in real openings, and mostly off the edge once the swap is over.
-fn random_opening_move(game: &Game, rng: &mut ChaCha8Rng) -> Move {
-    let position = game.position();
-    let rim = position.edges().into_iter().fold(0, |rim, edge| rim | edge);
-    let corners = (position.edges()[0] | position.edges()[1]) & (position.edges()[2] | position.edges()[3]);
-    let weight = |mv: &Move| {
-        let on = |set: u64| set & mv.square().bit() != 0;
-        match (mv.is_spread() || mv.kind() != Kind::Flat, position.in_swap()) {
-            (true, _) => 1,
-            (false, true) if on(corners) => 200,
-            (false, false) if !on(rim) => 60,
-            (false, _) => 20,
-        }
-    };
-    *game.legal_moves().choose_weighted(rng, weight).expect("an unfinished game has moves")
+/// Takes about `nodes`, but ends with an iteration, as half of one adds little.
+fn search(engine: &mut Engine, game: &Game, nodes: u64) -> Result<Report> {
+    let whole = Limits { soft_nodes: Some(nodes.div_ceil(2)), ..Limits::nodes(nodes.saturating_mul(3)) };
+    let (lines, limits) = if game.in_swap() { (64, Limits::depth(SWAP_DEPTH)) } else { (1, whole) };
+    engine.set_lines(lines)?;
+    Ok(engine.run(game, &limits, &Stop::new(), None))
 }

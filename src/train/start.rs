@@ -1,75 +1,49 @@
 //! The weights that training starts from: random, or carried over from a network of any shape.
 
+use std::ops::Range;
+
 use rand::RngExt;
 use rand_chacha::ChaCha8Rng;
 
 use super::model::Row;
-use crate::board::Square;
-use crate::board::bitboard::{board, squares};
-use crate::cpu::ONE;
-use crate::eval::network::Weights;
-use crate::eval::network::weights::Shape;
-use crate::eval::nnue::position_inputs::{SQUARE_INPUTS, row_of};
+use crate::cpu::{self, ONE};
+use crate::eval::network::{Shape, Weights};
+use crate::eval::nnue;
 
-pub fn random(shape: Shape, rng: &mut ChaCha8Rng) -> Vec<Row> {
-    let layout = shape.layout();
-    let mut rows = vec![Row::ZERO; layout.rows];
-    let mut scatter = |range: std::ops::Range<usize>, centre: f32, spread: f32| {
+/// Parts that the parent lacks start random and nearly silent.
+pub fn rows(shape: Shape, parent: Option<&Weights>, rng: &mut ChaCha8Rng) -> Vec<Row> {
+    let (layout, loudness) = (shape.layout(), if parent.is_some() { 0.05 } else { 1.0 });
+    let mut rows = vec![Row::ZERO; layout.rows()];
+    let mut scatter = |range: Range<usize>, centre: f32, spread: f32| {
         rows[range].iter_mut().for_each(|row| row.fill_with(|| centre + rng.random_range(-spread..spread)));
     };
     for bank in 0..shape.banks {
-        scatter(layout.hidden(bank, 0)..layout.bias(bank), 0.0, 0.1);
-        scatter(layout.bias(bank)..layout.squares(bank), 0.2, 0.1);
-        scatter(layout.squares(bank)..layout.hidden(bank + 1, 0), 0.0, 0.05);
+        for block in 0..shape.blocks {
+            let heard = parent.is_some_and(|parent| block < parent.shape.blocks);
+            scatter(layout.hidden(bank, block), 0.0, if heard { 0.1 * loudness } else { 0.1 });
+        }
+        scatter(layout.bias(bank)..layout.bias(bank) + 1, 0.2, 0.1);
+        scatter(layout.squares(bank), 0.0, 0.05);
     }
-    scatter(layout.facts..layout.stack_rows, 0.02, 0.03);
-    scatter(layout.output..layout.move_rows, 0.0, 0.3);
-    scatter(layout.move_rows..layout.move_heads, 0.01, 0.08);
-    scatter(layout.move_heads..layout.rows, 0.0, 0.4);
-    rows
-}
-
-/// Each square takes the weights of the one that lies as far from the edges. Extra banks start
-/// random and silent, and missing ones are dropped.
-pub fn inherited(shape: Shape, parent: &Weights, rng: &mut ChaCha8Rng) -> Vec<Row> {
-    let (layout, old_layout, old_size) = (shape.layout(), parent.shape.layout(), parent.shape.size);
-    let old: Vec<Row> = parent
-        .values
-        .as_chunks()
-        .0
-        .iter()
-        .map(|row| Row(row.map(|value| value as f32 / ONE as f32)))
-        .collect();
-    let mut rows = random(shape, rng);
-    rows[layout.facts..].copy_from_slice(&old[old_layout.facts..]);
-    let counterpart = |line: u8| {
-        let from_edge = line.min(shape.size - 1 - line).min((old_size - 1) / 2);
-        if 2 * line < shape.size { from_edge } else { old_size - 1 - from_edge }
-    };
-    for bank in 0..shape.banks {
-        if bank >= parent.shape.banks {
-            let outgoing = &mut rows[layout.hidden(bank, 0)..layout.bias(bank)];
-            outgoing.iter_mut().for_each(|row| *row = Row(row.map(|weight| weight * 0.1)));
-            continue;
-        }
-        rows[layout.hidden(bank, 0)..layout.squares(bank)]
-            .copy_from_slice(&old[old_layout.hidden(bank, 0)..old_layout.squares(bank)]);
-        for square in squares(board(shape.size)) {
-            let source = Square::new(counterpart(square.file()), counterpart(square.rank()));
-            for input in 0..SQUARE_INPUTS {
-                let row = |square: Square, size| row_of(input, square.rank() * size + square.file(), size);
-                rows[layout.squares(bank) + row(square, shape.size)] =
-                    old[old_layout.squares(bank) + row(source, old_size)];
-            }
-        }
+    for block in 0..shape.blocks {
+        let first = layout.facts(block).start;
+        scatter(first..first + nnue::fact_rows(1), 0.02, 0.03);
+        scatter(layout.outputs(block).start..layout.outputs(block).start + 1, 0.0, 0.3 * loudness);
+    }
+    scatter(layout.policy_inputs(), 0.01, 0.08);
+    scatter(layout.policy_heads(), 0.0, 0.4);
+    for outputs in (0..shape.blocks).map(|block| layout.outputs(block)) {
+        let first = rows[outputs.start];
+        rows[outputs].fill(first);
+    }
+    if let Some(parent) = parent {
+        let floats = |row: &cpu::Row| Row(row.0.map(|value| value as f32 / ONE as f32));
+        layout.carry_over(&mut rows, &parent.shape.layout(), &Vec::from_iter(parent.rows.iter().map(floats)));
     }
     rows
 }
 
 pub fn quantised(shape: Shape, rows: &[Row], note: String) -> Weights {
-    Weights {
-        shape,
-        note,
-        values: rows.iter().flat_map(|row| row.0).map(|value| (value * ONE as f32).round() as i16).collect(),
-    }
+    let integers = |row: &Row| cpu::Row(row.map(|value| (value * ONE as f32).round() as i16));
+    Weights::new(shape, note, rows.iter().map(integers).collect())
 }

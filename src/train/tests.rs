@@ -4,19 +4,19 @@ use std::sync::Arc;
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
-use super::dataset::Dataset;
-use super::model::{Example, Model, Row};
+use super::data_file::{Reader, Writer};
+use super::dataset::{Example, targets};
+use super::model::{Model, Row};
 use super::policy_model::PolicyModel;
-use super::records::{Reader, Record, Writer};
+use super::records::{Ply, Record, is_variant};
+use super::trainer::Wishes;
 use super::value_model::ValueModel;
 use super::{checkpoint, selfplay, start, trainer};
 use crate::board::testing::{random_positions, rules};
-use crate::board::{Move, Position};
+use crate::board::{Move, Position, Zones};
 use crate::cpu::Portable;
 use crate::engine::{Evaluation, Stop};
-use crate::eval::network::weights::Shape;
-use crate::eval::network::{Network, Weights, embedded};
-use crate::eval::policy::inputs::rows_in_first_set;
+use crate::eval::network::{Network, Shape, Weights, embedded};
 use crate::eval::{Evaluator, Outlook, SCALE};
 
 fn play(output: &Path, positions: u64, shard: (u64, u64)) -> Vec<Record> {
@@ -38,28 +38,14 @@ fn play(output: &Path, positions: u64, shard: (u64, u64)) -> Vec<Record> {
 }
 
 fn training(games: &Path, output: PathBuf) -> trainer::Settings {
-    let files = vec![games.to_owned()];
-    trainer::Settings {
-        files,
-        output,
-        parent: None,
-        banks: None,
-        epochs: 3,
-        rate: 0.01,
-        decay: 0.1,
-        foresight: 0.5,
-        seed: 1,
-        resume: true,
-    }
-}
-
-fn sample(model: &impl Model, position: &Position) -> Vec<u16> {
-    let (outlook, mut sample) = (Outlook::of(Portable, position, Move::NONE), Vec::new());
-    model.encode(
-        &Example { position, outlook: &outlook, best: position.legal_moves()[0], target: 0.9 },
-        &mut sample,
-    );
-    sample
+    let wishes = Wishes {
+        epochs: Some(3),
+        rate: Some(0.01),
+        decay: Some(0.1),
+        foresight: Some(0.5),
+        ..Wishes::default()
+    };
+    trainer::Settings { files: vec![games.to_owned()], output, parent: None, wishes, seed: 1, resume: true }
 }
 
 fn quiet_positions(size: u8) -> impl Iterator<Item = Position> {
@@ -106,9 +92,91 @@ fn the_first_data_format_still_reads() {
     let bytes = [b"WAYSTDAT\x01\0\0\0\x13\0\0\0", &body[..], &crc32fast::hash(&body).to_le_bytes()].concat();
     let file = tempfile::NamedTempFile::new().unwrap();
     std::fs::write(&file, bytes).unwrap();
-    let plies = vec![("a1".parse().unwrap(), None), ("e5".parse().unwrap(), Some(-2))];
+    let plies = vec![ply("a1", None), ply("e5", Some(("e5", -2)))];
     let expected = Record { seed: 9, rules: rules(5, -3), white_halves: 2, plies };
-    assert_eq!(Reader::open(file.path()).unwrap().read().unwrap(), Some(expected));
+    assert_eq!(Reader::open(file.path()).unwrap().read().unwrap(), Some(expected.clone()));
+
+    // It is added to in its own format.
+    let games = [expected.clone(), Record { plies: vec![ply("a1", Some(("c3", 5)))], ..expected.clone() }];
+    let mut writer = Writer::open(file.path(), |_| Ok(())).unwrap();
+    assert!(!writer.takes_variants());
+    writer.append(&games[1]).unwrap();
+    drop(writer);
+    let mut reader = Reader::open(file.path()).unwrap();
+    assert_eq!(
+        [(); 2].map(|()| reader.read().unwrap().unwrap().plies),
+        [expected.plies, vec![ply("a1", None)]]
+    );
+}
+
+fn ply(played: &str, search: Option<(&str, i16)>) -> Ply {
+    Ply {
+        played: played.parse().unwrap(),
+        search: search.map(|(best, score)| (best.parse().unwrap(), score)),
+    }
+}
+
+#[test]
+fn games_are_scored_from_the_first_ply_and_played_to_their_end() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = play(&folder.path().join("games"), 2000, (0, 1));
+    assert!(games.iter().all(|game| game.plies[0].search.is_some()));
+    assert!(games.iter().any(|game| is_variant(&game.rules)));
+    assert!(games.iter().any(|game| game.plies[0].search.unwrap().0 != game.plies[0].played));
+    for game in games.iter().filter(|game| game.white_halves != 1) {
+        let winner = game.position_after(game.plies.len()).outcome().unwrap().winner().unwrap();
+        assert_eq!(game.white_halves as usize, 2 - 2 * winner.index());
+    }
+}
+
+#[test]
+fn a_label_looks_ahead_as_far_as_the_next_random_move() {
+    let plies = vec![
+        ply("a1", Some(("a1", 0))),
+        ply("b2", Some(("e5", 0))),
+        ply("c3", Some(("c3", 0))),
+        ply("d4", None),
+    ];
+    let record = Record { seed: 0, rules: rules(5, 0), white_halves: 2, plies };
+    assert_eq!(Vec::from_iter(targets(&record, 0.5)), [(2, 0.75), (1, 0.5), (0, 0.5)]);
+}
+
+#[test]
+fn no_flipped_bit_in_a_length_passes_for_a_cut_off_game() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("games");
+    let games = play(&path, 100, (0, 1));
+    let (bytes, mut reader) = (std::fs::read(&path).unwrap(), Reader::open(&path).unwrap());
+    let starts = Vec::from_iter(games.iter().map(|_| (reader.offset() as usize, reader.read().unwrap()).0));
+    drop(reader);
+    for (start, bit) in starts.into_iter().flat_map(|start| (0..32).map(move |bit| (start, bit))) {
+        let mut damaged = bytes.clone();
+        damaged[start + bit / 8] ^= 1 << (bit % 8);
+        std::fs::write(&path, &damaged).unwrap();
+        let error = Writer::open(&path, |_| Ok(())).err().unwrap().to_string();
+        assert!(error.contains(&format!("damaged at byte {start}")), "{error}");
+        assert_eq!(std::fs::read(&path).unwrap(), damaged);
+    }
+}
+
+#[test]
+fn a_run_holds_its_files_and_reads_each_input_once() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = folder.path().join("games");
+    play(&games, 300, (0, 1));
+    let once = training(&games, folder.path().join("network"));
+    let mut intrude = |_: &trainer::Epoch| {
+        let refusal = trainer::train(&once, &Stop::new(), &mut |_| Ok(())).unwrap_err();
+        assert!(format!("{refusal:#}").contains("network"));
+        Ok(())
+    };
+    let twice =
+        trainer::Settings { files: vec![games.clone(), folder.path().join("./games")], ..once.clone() };
+    let first = trainer::train(&twice, &Stop::new(), &mut intrude).unwrap();
+    assert_eq!(trainer::train(&once, &Stop::new(), &mut |_| Ok(())).unwrap(), first);
+
+    let _writing = Writer::open(&games, |_| Ok(())).unwrap();
+    assert!(Writer::open(&games, |_| panic!("the file was read before it was locked")).is_err());
 }
 
 #[test]
@@ -130,7 +198,8 @@ fn training_lowers_the_loss_and_a_resumed_run_ends_with_the_same_network() {
 
     let settings = training(&games, folder.path().join("resumed"));
     assert!(trainer::train(&settings, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
-    let other = trainer::Settings { rate: 0.02, ..settings.clone() };
+    let other =
+        trainer::Settings { wishes: Wishes { rate: Some(0.02), ..settings.wishes }, ..settings.clone() };
     assert!(
         trainer::train(&other, &Stop::new(), &mut |_| Ok(()))
             .unwrap_err()
@@ -141,26 +210,31 @@ fn training_lowers_the_loss_and_a_resumed_run_ends_with_the_same_network() {
 }
 
 #[test]
-fn a_checkpoint_of_the_first_input_set_resumes_though_its_embedded_parent_has_changed() {
+fn a_released_checkpoint_resumes_though_its_embedded_parent_and_the_defaults_have_changed() {
     let folder = tempfile::tempdir().unwrap();
     let (games, path) = (folder.path().join("games"), folder.path().join("old.checkpoint"));
     play(&games, 500, (0, 1));
-    let former = Weights { note: "an earlier release's".into(), ..embedded::weights(4).unwrap() };
-    let settings = trainer::Settings {
-        parent: Some(former),
-        banks: Some(1),
-        ..training(&games, folder.path().join("old"))
-    };
-    assert!(trainer::train(&settings, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
-    let (progress, mut adam) = checkpoint::read(&path).unwrap();
-    let layout = Shape { size: Dataset::open(&settings.files).unwrap().size, banks: 1 }.layout();
-    for rows in [&mut adam.rows, &mut adam.means, &mut adam.squares] {
-        rows.drain(layout.move_rows + rows_in_first_set()..layout.move_heads);
-        rows.drain(layout.stack_rows..layout.output);
+    let (shape, current) = (Shape { size: 4, banks: 1, blocks: 1 }, embedded::weights(4).unwrap());
+    let former = Weights::new(current.shape, "an earlier release's".into(), current.rows.clone());
+    let plain = training(&games, folder.path().join("old"));
+    for input_set in [1, 2] {
+        let wishes = Wishes { banks: Some(1), blocks: Some(1), ..plain.wishes };
+        let settings = trainer::Settings { parent: Some(former.clone()), wishes, ..plain.clone() };
+        assert!(trainer::train(&settings, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
+        let (progress, mut adam) = checkpoint::read(&path).unwrap();
+        for rows in [&mut adam.rows, &mut adam.means, &mut adam.squares] {
+            *rows = shape.layout_of_set(input_set).upgraded(&shape.layout(), rows, Row::ZERO);
+        }
+        std::fs::write(&path, checkpoint::encode(&progress, &adam).unwrap()).unwrap();
+        let settings =
+            trainer::Settings { parent: Some(current.clone()), wishes: Wishes::default(), ..settings };
+        let weights = trainer::train(&settings, &Stop::new(), &mut keep_none).unwrap();
+        assert!(
+            weights.shape == shape && weights.note.contains("--epochs 3 --rate 0.01"),
+            "{}",
+            weights.note
+        );
     }
-    checkpoint::write(&path, &progress, &adam).unwrap();
-    let settings = trainer::Settings { parent: embedded::weights(4), ..settings };
-    assert_eq!(trainer::train(&settings, &Stop::new(), &mut keep_none).unwrap().shape.banks, 1);
 }
 
 fn keep_none(epoch: &trainer::Epoch) -> anyhow::Result<()> {
@@ -170,41 +244,48 @@ fn keep_none(epoch: &trainer::Epoch) -> anyhow::Result<()> {
 
 #[test]
 fn the_integer_networks_agree_with_the_float_ones() {
-    let shape = Shape { size: 5, banks: 3 };
-    let rows = start::inherited(shape, &embedded::weights(6).unwrap(), &mut ChaCha8Rng::seed_from_u64(1));
+    let shape = Shape { size: 5, banks: 3, blocks: 2 };
+    let rows = start::rows(shape, embedded::weights(6).as_ref(), &mut ChaCha8Rng::seed_from_u64(1));
     let network = Arc::new(Network::new(&start::quantised(shape, &rows, String::new())));
     let (mut value, mut policy, mut evaluator) =
         (ValueModel::new(shape), PolicyModel::new(shape), Evaluator::default());
     for position in quiet_positions(5) {
         let (outlook, mut moves) = (Outlook::of(Portable, &position, Move::NONE), Vec::new());
         evaluator.start(Some(&network), 0);
-        let float = value.forward(&sample(&value, &position), &rows).0 * SCALE as f32;
-        assert!((evaluator.evaluate(Portable, &position, &outlook) as f32 - float).abs() < 12.0);
-        evaluator.rank(Portable, &position, &outlook, crate::board::Zones::EVERYWHERE, &mut moves);
-        let logits: Vec<f32> = policy.forward(&sample(&policy, &position), &rows).collect();
-        assert_eq!(logits.len(), moves.len());
+        let [log_odds, flat_gain] = value.forward(Portable, &position, &outlook, &rows);
         assert!(
-            moves
-                .iter()
-                .zip(logits)
-                .all(|(ranked, logit)| (ranked.prior() as f32 - logit * SCALE as f32).abs() < 2.0)
+            (evaluator.evaluate(Portable, &position, &outlook) as f32 - log_odds * SCALE as f32).abs() < 12.0
         );
+        let flats = position.half_flat_lead(position.to_move()) as f32 / 2.0 + flat_gain;
+        assert!((evaluator.expected_flat_lead(Portable, &position) as f32 / 100.0 - flats).abs() < 0.2);
+        evaluator.rank(Portable, &position, &outlook, Zones::EVERYWHERE, &mut moves);
+        let candidates = policy.forward(Portable, &position, &outlook, &rows[policy.rows()]);
+        assert_eq!(candidates.len(), moves.len());
+        for (ranked, candidate) in moves.iter().zip(candidates) {
+            assert!(
+                ranked.mv() == candidate.mv
+                    && (ranked.prior() as f32 - candidate.logit * SCALE as f32).abs() < 2.0
+            );
+        }
     }
 }
 
 /// A small step along the gradient must change the loss by the gradient's squared length times the step.
 fn check_gradient(mut model: impl Model, shape: Shape) {
-    let rows = start::random(shape, &mut ChaCha8Rng::seed_from_u64(2));
-    let sample = sample(&model, &quiet_positions(shape.size).nth(12).unwrap());
+    let rows = &start::rows(shape, None, &mut ChaCha8Rng::seed_from_u64(2))[model.rows()];
+    let position = quiet_positions(shape.size).nth(12).unwrap();
+    let (outlook, best) =
+        (Outlook::of(Portable, &position, Move::NONE), *position.legal_moves().last().unwrap());
+    let example = Example { position, outlook, best, target: 0.9, flat_gain: 0.0 };
     let mut gradients = vec![Row::ZERO; rows.len()];
-    model.learn(&sample, &rows, Some(&mut gradients));
+    model.learn(Portable, &example, rows, Some(&mut gradients));
     let length: f32 = gradients.iter().flat_map(|row| row.0).map(|slope| slope * slope).sum();
     let mut loss_at = |step: f32| {
         let moved = rows
             .iter()
             .zip(&gradients)
             .map(|(row, slopes)| Row(std::array::from_fn(|lane| row[lane] + step * slopes[lane] / length)));
-        model.learn(&sample, &moved.collect::<Vec<_>>(), None)
+        model.learn(Portable, &example, &moved.collect::<Vec<_>>(), None).unwrap().main
     };
     let change = loss_at(0.001) - loss_at(-0.001);
     assert!((change - 0.002).abs() < 0.0001, "{change}");
@@ -212,7 +293,7 @@ fn check_gradient(mut model: impl Model, shape: Shape) {
 
 #[test]
 fn gradients_match_finite_differences() {
-    let shape = Shape { size: 5, banks: 2 };
+    let shape = Shape { size: 5, banks: 2, blocks: 2 };
     check_gradient(ValueModel::new(shape), shape);
     check_gradient(PolicyModel::new(shape), shape);
 }

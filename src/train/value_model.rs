@@ -1,104 +1,151 @@
-//! The value network in floats, with its gradient. The loss is the squared error of the expected score.
+//! The value network in floats, with its gradient. The loss is the squared error of the expected score,
+//! plus a little for the error of the final flat lead.
 
-use super::model::{Example, Model, Row, activate, add, add_scaled, dot, sigmoid, through_activation};
+use std::ops::Range;
+
+use super::dataset::Example;
+use super::model::{Losses, Model, Row, activate, add, add_scaled, dot, sigmoid, through_activation};
+use crate::board::Position;
 use crate::board::bitboard::squares;
-use crate::eval::network::weights::{Layout, Shape, WIDTH};
+use crate::cpu::{LANES, Tier};
+use crate::eval::Outlook;
+use crate::eval::network::{Layout, Shape};
 use crate::eval::nnue::accumulator::Images;
-use crate::eval::nnue::position_inputs::{self, FACT_ROWS, SQUARE_INPUTS};
-use crate::eval::nnue::stack_inputs;
+use crate::eval::nnue::{self, FLAT_SCALE, position_inputs};
 
-/// A sample is the target, the number of facts, their rows, and then each input as the mover sees it,
-/// numbered by square index. The rows of stacks count as facts.
+/// The weight of the flat lead's loss, which is quadratic up to `FLAT_KNEE` flats and then straight (Huber).
+const FLAT_WEIGHT: f32 = 0.0005;
+const FLAT_KNEE: f32 = 2.0;
+
 pub struct ValueModel {
-    size: u8,
     layout: Layout,
     images: [Images; 64],
-    /// By bank, view and symmetry: the first layer's sums, clamped.
-    filters: Vec<[[Row; 8]; 2]>,
-    pooled: Vec<[Row; 2]>,
-    /// The sample's rows under each symmetry, from the mover's view.
+    /// The position's rows under each symmetry, from the mover's view.
     inputs: Vec<[u16; 8]>,
+    facts: Vec<u16>,
+    /// By bank, symmetry and view: the first layer's sums, clamped.
+    filters: Vec<[[Row; 2]; 8]>,
+    pooled: Vec<[Row; 2]>,
+    /// By block.
+    hidden: Vec<Row>,
+    at_hidden: Vec<Row>,
 }
 
 impl ValueModel {
     pub fn new(shape: Shape) -> Self {
         Self {
-            size: shape.size,
             layout: shape.layout(),
             images: position_inputs::images(shape.size),
-            filters: vec![[[Row::ZERO; 8]; 2]; shape.banks],
-            pooled: vec![[Row::ZERO; 2]; shape.banks],
             inputs: Vec::new(),
+            facts: Vec::new(),
+            filters: vec![[[Row::ZERO; 2]; 8]; shape.banks],
+            pooled: vec![[Row::ZERO; 2]; shape.banks],
+            hidden: vec![Row::ZERO; shape.blocks],
+            at_hidden: vec![Row::ZERO; shape.blocks],
         }
     }
 
-    /// Returns the log-odds and the hidden layer.
+    /// Returns the log-odds and the flats still to be gained.
     #[inline(always)]
-    pub fn forward(&mut self, sample: &[u16], rows: &[Row]) -> (f32, Row) {
-        let (facts, inputs) = facts_and_inputs(sample);
-        self.inputs.clear();
-        for &input in inputs {
-            let (square, input) = (input as usize / SQUARE_INPUTS, input as usize % SQUARE_INPUTS);
-            self.inputs.push(
-                self.images[square].map(|image| position_inputs::row_of(input, image, self.size) as u16),
-            );
-        }
-        let mut hidden = Row::ZERO;
-        for &fact in facts {
-            add(&mut hidden, &rows[self.layout.facts + fact as usize]);
-        }
-        for bank in 0..self.filters.len() {
-            let (weights, pooled) = (&rows[self.layout.squares(bank)..], &mut self.pooled[bank]);
+    pub fn forward<T: Tier>(
+        &mut self,
+        tier: T,
+        position: &Position,
+        outlook: &Outlook,
+        rows: &[Row],
+    ) -> [f32; 2] {
+        self.read(tier, position, outlook);
+        let layout = &self.layout;
+        for (bank, (filters, pooled)) in self.filters.iter_mut().zip(&mut self.pooled).enumerate() {
+            let weights = &rows[layout.squares(bank)];
             *pooled = [Row::ZERO; 2];
-            for symmetry in 0..8 {
-                let mut views = [rows[self.layout.bias(bank)]; 2];
+            for (symmetry, filters) in filters.iter_mut().enumerate() {
+                let mut views = [rows[layout.bias(bank)]; 2];
                 for images in &self.inputs {
                     add(&mut views[0], &weights[images[symmetry] as usize]);
                     add(&mut views[1], &weights[opposite(images[symmetry])]);
                 }
                 for view in 0..2 {
-                    for lane in 0..WIDTH {
+                    for lane in 0..LANES {
                         let value = views[view][lane].clamp(0.0, 1.0);
-                        self.filters[bank][view][symmetry][lane] = value;
+                        filters[view][lane] = value;
                         pooled[view][lane] += value * value;
                     }
                 }
             }
-            for (view, pooled) in pooled.iter().enumerate() {
-                for (row, &value) in rows[self.layout.hidden(bank, view)..].iter().zip(pooled.iter()) {
-                    add_scaled(&mut hidden, row, value);
+        }
+        let (phase, mut outputs) = (nnue::phase(position), [0.0; 2]);
+        for (block, hidden) in self.hidden.iter_mut().enumerate() {
+            let (mut sum, facts) = (Row::ZERO, &rows[layout.facts(block)]);
+            for &fact in &self.facts {
+                add(&mut sum, &facts[fact as usize]);
+            }
+            for (bank, pooled) in self.pooled.iter().enumerate() {
+                for (filter, row) in rows[layout.hidden(bank, block)].iter().enumerate() {
+                    add_scaled(&mut sum, row, pooled[filter / LANES % 2][filter % LANES]);
                 }
             }
+            outputs[0] += activate(&mut sum, &rows[layout.outputs(block).start + phase]);
+            outputs[1] += FLAT_SCALE as f32 * dot(&sum, &rows[layout.flat_outputs(block).start + phase]);
+            *hidden = sum;
         }
-        (activate(&mut hidden, &rows[self.layout.output]), hidden)
+        outputs
     }
 
     #[inline(always)]
-    fn backward(&self, facts: &[u16], hidden: &Row, slope: f32, rows: &[Row], gradients: &mut [Row]) {
-        add_scaled(&mut gradients[self.layout.output], hidden, slope);
-        let at_hidden = through_activation(hidden, &rows[self.layout.output], slope);
-        for &fact in facts {
-            add(&mut gradients[self.layout.facts + fact as usize], &at_hidden);
-        }
-        for bank in 0..self.filters.len() {
-            let mut at_pooled = [Row::ZERO; 2];
-            for filter in 0..2 * WIDTH {
-                let value = self.pooled[bank][filter / WIDTH][filter % WIDTH];
-                let row = self.layout.hidden(bank, 0) + filter;
-                add_scaled(&mut gradients[row], &at_hidden, value);
-                at_pooled[filter / WIDTH][filter % WIDTH] = dot(&rows[row], &at_hidden);
+    fn read<T: Tier>(&mut self, tier: T, position: &Position, outlook: &Outlook) {
+        self.facts.clear();
+        nnue::facts(tier, position, outlook, |row| self.facts.push(row as u16));
+        self.inputs.clear();
+        for square in squares(position.occupied()) {
+            let mut inputs =
+                position_inputs::of_square(position, square).rotate_left(16 * position.to_move() as u32);
+            while inputs != 0 {
+                let row =
+                    |image| position_inputs::row_of(inputs.trailing_zeros() as usize, image, position.size());
+                self.inputs.push(self.images[square.index()].map(|image| row(image) as u16));
+                inputs &= inputs - 1;
             }
-            for symmetry in 0..8 {
+        }
+    }
+
+    #[inline(always)]
+    fn backward(&mut self, phase: usize, slopes: [f32; 2], rows: &[Row], gradients: &mut [Row]) {
+        let layout = &self.layout;
+        for (block, (hidden, at_hidden)) in self.hidden.iter().zip(&mut self.at_hidden).enumerate() {
+            let mut sum = Row::ZERO;
+            for (outputs, slope) in
+                [layout.outputs(block), layout.flat_outputs(block)].into_iter().zip(slopes)
+            {
+                add_scaled(&mut gradients[outputs.start + phase], hidden, slope);
+                add(&mut sum, &through_activation(hidden, &rows[outputs.start + phase], slope));
+            }
+            let facts = &mut gradients[layout.facts(block)];
+            for &fact in &self.facts {
+                add(&mut facts[fact as usize], &sum);
+            }
+            *at_hidden = sum;
+        }
+        for (bank, (filters, pooled)) in self.filters.iter().zip(&self.pooled).enumerate() {
+            let mut at_pooled = [Row::ZERO; 2];
+            for (block, &at_hidden) in self.at_hidden.iter().enumerate() {
+                for (filter, row) in layout.hidden(bank, block).enumerate() {
+                    let (view, lane) = (filter / LANES % 2, filter % LANES);
+                    add_scaled(&mut gradients[row], &at_hidden, pooled[view][lane]);
+                    at_pooled[view][lane] += dot(&rows[row], &at_hidden);
+                }
+            }
+            for (symmetry, filters) in filters.iter().enumerate() {
                 let mut views = [Row::ZERO; 2];
                 for view in 0..2 {
-                    for lane in 0..WIDTH {
-                        let value = self.filters[bank][view][symmetry][lane];
+                    for lane in 0..LANES {
+                        let value = filters[view][lane];
                         views[view][lane] =
                             if value < 1.0 { 2.0 * value * at_pooled[view][lane] } else { 0.0 };
                     }
-                    add(&mut gradients[self.layout.bias(bank)], &views[view]);
+                    add(&mut gradients[layout.bias(bank)], &views[view]);
                 }
-                let weights = &mut gradients[self.layout.squares(bank)..];
+                let weights = &mut gradients[layout.squares(bank)];
                 for images in &self.inputs {
                     add(&mut weights[images[symmetry] as usize], &views[0]);
                     add(&mut weights[opposite(images[symmetry])], &views[1]);
@@ -108,11 +155,6 @@ impl ValueModel {
     }
 }
 
-#[inline(always)]
-fn facts_and_inputs(sample: &[u16]) -> (&[u16], &[u16]) {
-    sample[2..].split_at(sample[1] as usize)
-}
-
 /// The same input as the other player sees it.
 #[inline(always)]
 fn opposite(input: u16) -> usize {
@@ -120,39 +162,28 @@ fn opposite(input: u16) -> usize {
 }
 
 impl Model for ValueModel {
-    #[inline(always)]
-    fn encode(&self, example: &Example<'_>, sample: &mut Vec<u16>) {
-        let position = example.position;
-        sample.push((example.target * u16::MAX as f32) as u16);
-        let count = sample.len();
-        sample.push(0);
-        sample.extend(position_inputs::facts(position, example.outlook).map(|row| row as u16));
-        stack_inputs::describe(position, example.outlook, |row| sample.push((FACT_ROWS + row) as u16));
-        sample[count] = (sample.len() - count - 1) as u16;
-        for square in squares(position.occupied()) {
-            let mut inputs =
-                position_inputs::of_square(position, square).rotate_left(16 * position.to_move() as u32);
-            while inputs != 0 {
-                sample.push((square.index() * SQUARE_INPUTS) as u16 + inputs.trailing_zeros() as u16);
-                inputs &= inputs - 1;
-            }
-        }
+    fn rows(&self) -> Range<usize> {
+        0..self.layout.policy_inputs().start
     }
 
     #[inline(always)]
-    fn learn(&mut self, sample: &[u16], rows: &[Row], gradients: Option<&mut [Row]>) -> f32 {
-        let (log_odds, hidden) = self.forward(sample, rows);
+    fn learn<T: Tier>(
+        &mut self,
+        tier: T,
+        example: &Example,
+        rows: &[Row],
+        gradients: Option<&mut [Row]>,
+    ) -> Option<Losses> {
+        let [log_odds, flat_gain] = self.forward(tier, &example.position, &example.outlook, rows);
         let expected = sigmoid(log_odds);
-        let error = expected - sample[0] as f32 / u16::MAX as f32;
+        let (error, flat_error) = (expected - example.target, flat_gain - example.flat_gain);
         if let Some(gradients) = gradients {
-            self.backward(
-                facts_and_inputs(sample).0,
-                &hidden,
+            let slopes = [
                 2.0 * error * expected * (1.0 - expected),
-                rows,
-                gradients,
-            );
+                FLAT_WEIGHT * FLAT_SCALE as f32 * flat_error.clamp(-FLAT_KNEE, FLAT_KNEE),
+            ];
+            self.backward(nnue::phase(&example.position), slopes, rows, gradients);
         }
-        error * error
+        Some(Losses { main: error * error, flat_errors: [flat_error.abs(), example.flat_gain.abs()] })
     }
 }

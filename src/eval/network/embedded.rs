@@ -13,6 +13,7 @@ fn bytes(_size: u8) -> Option<&'static [u8]> {
 #[cfg(not(target_family = "wasm"))]
 fn bytes(size: u8) -> Option<&'static [u8]> {
     Some(match size {
+        3 => include_bytes!("../../../networks/3x3.network"),
         4 => include_bytes!("../../../networks/4x4.network"),
         5 => include_bytes!("../../../networks/5x5.network"),
         6 => include_bytes!("../../../networks/6x6.network"),

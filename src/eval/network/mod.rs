@@ -1,14 +1,17 @@
 //! A network file's weights, and the two networks that are built from them.
 
+mod bounds;
 pub mod embedded;
+mod file;
+pub mod layout;
 #[cfg(test)]
 mod tests;
-pub mod weights;
 
-pub use weights::{NetworkError, Weights};
+pub use file::{NetworkError, Weights};
+pub use layout::{Layout, Shape};
 
 use super::nnue::accumulator::{Bank, FeatureTransformer};
-use super::nnue::{Matrix, Nnue, position_inputs};
+use super::nnue::{Block, Matrix, Nnue, position_inputs};
 use super::policy::Policy;
 use crate::cpu::{LANES, Row};
 
@@ -26,28 +29,36 @@ impl Network {
     }
 
     pub(crate) fn new(weights: &Weights) -> Self {
-        let (layout, size) = (weights.shape.layout(), weights.shape.size);
-        let rows: Vec<Row> = weights.values.as_chunks().0.iter().copied().map(Row).collect();
+        let (layout, rows) = (weights.shape.layout(), &weights.rows);
+        let Shape { size, banks, blocks } = weights.shape;
         let bank = |bank: usize| {
             let views = |kind: usize, square: usize| {
-                let row = layout.squares(bank) + position_inputs::row_of(kind, square as u8, size);
+                let row = layout.squares(bank).start + position_inputs::row_of(kind, square as u8, size);
                 if square < (size as usize).pow(2) { [rows[row], rows[row + 1]] } else { [Row::ZERO; 2] }
             };
             let weights = boxed(|kind| std::array::from_fn(|square| views(kind, square)));
-            Bank { weights, bias: rows[layout.bias(bank)] }
+            let mut bank = Bank { weights, bias: rows[layout.bias(bank)] };
+            bounds::confine(&mut bank);
+            bank
         };
-        let hidden = |bank: usize| [0, 1].map(|view| interleaved(&rows[layout.hidden(bank, view)..]));
-        let banks = (0..weights.shape.banks).map(bank).collect();
-        let nnue = Nnue {
-            transformer: FeatureTransformer { banks, images: position_inputs::images(size) },
-            hidden: (0..weights.shape.banks).map(hidden).collect(),
-            facts: boxed(|row| rows[layout.facts + row]),
-            stack_rows: boxed(|row| rows[layout.stack_rows + row]),
-            output: rows[layout.output],
+        let block = |block: usize| {
+            let matrices =
+                |bank| [0, LANES].map(|view| interleaved(&rows[layout.hidden(bank, block).start + view..]));
+            let outputs = [layout.outputs(block), layout.flat_outputs(block)];
+            Block {
+                matrices: (0..banks).map(matrices).collect(),
+                facts: boxed(|row| rows[layout.facts(block).start + row]),
+                outputs: outputs.map(|outputs| std::array::from_fn(|phase| rows[outputs.start + phase])),
+            }
         };
+        let transformer = FeatureTransformer {
+            banks: (0..banks).map(bank).collect(),
+            images: position_inputs::images(size),
+        };
+        let nnue = Nnue { transformer, blocks: (0..blocks).map(block).collect() };
         let policy = Policy {
-            rows: boxed(|row| rows[layout.move_rows + row]),
-            heads: std::array::from_fn(|head| rows[layout.move_heads + head]),
+            rows: boxed(|row| rows[layout.policy_inputs().start + row]),
+            heads: std::array::from_fn(|head| rows[layout.policy_heads().start + head]),
         };
         Self { size, nnue, policy }
     }

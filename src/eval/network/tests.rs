@@ -1,9 +1,9 @@
 use std::sync::Arc;
 
-use super::{Network, Weights, embedded};
+use super::{Network, Shape, Weights, bounds, embedded};
 use crate::board::testing::{after, random_game, random_positions, rules};
 use crate::board::{Move, Position, Symmetry, Zones};
-use crate::cpu::Portable;
+use crate::cpu::{Portable, Row};
 use crate::eval::{Evaluator, Outlook};
 
 fn fresh(network: Option<&Arc<Network>>, position: &Position) -> (i32, Vec<(Move, i32)>) {
@@ -18,7 +18,7 @@ fn fresh(network: Option<&Arc<Network>>, position: &Position) -> (i32, Vec<(Move
 
 #[test]
 fn incremental_evaluations_equal_fresh_ones() {
-    for size in 4..=8 {
+    for size in 3..=8 {
         let (network, moves) = (embedded::network(size), random_game(rules(size, 4), size.into()));
         let (mut position, mut evaluator) = (Position::new(rules(size, 4)), Evaluator::default());
         evaluator.start(network.as_ref(), moves.len());
@@ -46,7 +46,7 @@ fn incremental_evaluations_equal_fresh_ones() {
 
 #[test]
 fn symmetric_positions_get_the_same_value_and_ranking() {
-    for size in 4..=8 {
+    for size in 3..=8 {
         let network = embedded::network(size);
         for position in random_positions(size, 1).iter().step_by(9) {
             let (evaluation, moves) = fresh(network.as_ref(), position);
@@ -88,8 +88,8 @@ fn both_rankings_list_exactly_the_moves_that_touch_the_zones() {
 #[test]
 fn a_file_round_trips_and_damage_is_named() {
     let weights = embedded::weights(4).unwrap();
-    let bytes = weights.encode();
-    assert_eq!(Weights::decode(&bytes).unwrap(), weights);
+    let bytes = Weights::new(weights.shape, weights.note.clone(), weights.rows.clone()).bytes().to_vec();
+    assert_eq!(Weights::decode(&bytes).unwrap().rows, weights.rows);
     let refusal = |bytes: &[u8]| Weights::decode(bytes).unwrap_err().to_string();
     let changed = |index: usize| [&bytes[..index], &[bytes[index] ^ 2], &bytes[index + 1..]].concat();
     assert!(refusal(&changed(0)).contains("not a Waystone network"));
@@ -98,27 +98,75 @@ fn a_file_round_trips_and_damage_is_named() {
     for length in [8, 20, 36, 38, 100, bytes.len() - 1] {
         assert!(refusal(&bytes[..length]).contains("cut short"));
     }
-    let short = Weights { values: weights.values[32..].to_vec(), ..weights };
-    assert!(refusal(&short.encode()).contains("does not match its shape"));
+    let short = Weights::new(weights.shape, String::new(), weights.rows[1..].to_vec());
+    assert!(refusal(short.bytes()).contains("does not match its shape"));
+}
+
+/// A file in which every weight is the number of its row.
+fn numbered_file(input_set: u32, rows: i16) -> Vec<u8> {
+    let header = [1, input_set, 4, 32, 2, rows as u32, 0];
+    let mut bytes = [b"WAYSTNET".to_vec(), header.map(u32::to_le_bytes).concat()].concat();
+    bytes.extend((0..rows).flat_map(|row| row.to_le_bytes().repeat(32)));
+    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+    bytes
 }
 
 #[test]
-fn a_file_of_the_first_input_set_keeps_its_meaning_and_its_bytes() {
-    // Such a 4x4 file has 4,422 rows: the output in row 2,034, the moves' rows after it, and six heads last.
-    let header = [1u32, 1, 4, 32, 2, 4422, 0];
-    let mut bytes = [b"WAYSTNET".to_vec(), header.map(u32::to_le_bytes).concat()].concat();
-    bytes.extend((0..4422i16).flat_map(|row| row.to_le_bytes().repeat(32)));
-    bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
-    let weights = Weights::decode(&bytes).unwrap();
-    let (layout, row) = (weights.shape.layout(), |row: usize| weights.values[32 * row]);
-    assert_eq!([layout.stack_rows - 1, layout.stack_rows, layout.output - 1].map(row), [2033, 0, 0]);
-    assert_eq!([layout.output, layout.move_rows, layout.move_heads].map(row), [2034, 2035, 4416]);
-    assert_eq!([2380, 2381].map(|index| row(layout.move_rows + index)), [4415, 0]);
-    assert_eq!(weights.encode(), bytes);
+fn files_of_the_released_input_sets_keep_their_meaning_and_their_bytes() {
+    // On 4x4, two banks take 1,154 rows. The facts, one output, the policy's inputs and its six heads follow.
+    for (input_set, facts, policy_inputs) in [(1, 880, 2381), (2, 880 + 1754, 2381 + 799)] {
+        let output = 1154 + facts;
+        let bytes = numbered_file(input_set, output + 1 + policy_inputs + 6);
+        let weights = Weights::decode(&bytes).unwrap();
+        let layout = weights.shape.layout();
+        let part =
+            |range: std::ops::Range<usize>| Vec::from_iter(weights.rows[range].iter().map(|row| row.0[0]));
+        let padded = |first: i16, count: i16, length: usize| {
+            Vec::from_iter((first..first + count).chain(std::iter::repeat(0)).take(length))
+        };
+        assert_eq!(part(0..layout.facts(0).start), padded(0, 1154, 1154));
+        assert_eq!(part(layout.facts(0)), padded(1154, facts, layout.facts(0).len()));
+        assert_eq!((part(layout.outputs(0)), part(layout.flat_outputs(0))), (vec![output; 8], vec![0; 8]));
+        assert_eq!(
+            part(layout.policy_inputs()),
+            padded(output + 1, policy_inputs, layout.policy_inputs().len())
+        );
+        assert_eq!(part(layout.policy_heads()), padded(output + 1 + policy_inputs, 6, 6));
+        assert_eq!(weights.bytes(), bytes);
+    }
+    assert!(
+        Weights::decode(&numbered_file(2, 4422))
+            .unwrap_err()
+            .to_string()
+            .contains("does not match its shape")
+    );
+}
 
-    let mut mislabelled = embedded::weights(6).unwrap().encode();
-    mislabelled.truncate(mislabelled.len() - 4);
-    mislabelled[12] = 1;
-    mislabelled.extend(crc32fast::hash(&mislabelled).to_le_bytes());
-    assert!(Weights::decode(&mislabelled).unwrap_err().to_string().contains("does not match its shape"));
+#[test]
+fn the_shipped_filters_cannot_wrap_as_they_are() {
+    for size in 3..=8 {
+        let (weights, network) = (embedded::weights(size).unwrap(), embedded::network(size).unwrap());
+        for (index, bank) in network.nnue.transformer.banks.iter().enumerate() {
+            assert_eq!(bank.bias, weights.rows[weights.shape.layout().bias(index)]);
+            assert!((0..32).all(|lane| bounds::reach(bank, lane) <= i16::MAX.into()));
+        }
+    }
+}
+
+#[test]
+fn weights_that_could_wrap_are_confined() {
+    // Every sum only grows with each piece, so the evaluation of a full board can fall only by wrapping.
+    let shape = Shape { size: 8, banks: 1, blocks: 1 };
+    let network = Arc::new(Network::new(&Weights::new(
+        shape,
+        String::new(),
+        vec![Row([1000; 32]); shape.layout().rows()],
+    )));
+    for position in random_positions(8, 2).iter().filter(|position| position.occupied().count_ones() > 8) {
+        assert_eq!(fresh(Some(&network), position).0, crate::eval::LIMIT);
+        let mut accumulators = crate::eval::Accumulators::default();
+        accumulators.start(&network.nnue.transformer.banks, 0);
+        let pooled = accumulators.update::<_, true>(Portable, &network.nnue.transformer, position);
+        assert_eq!(pooled, [[Row([4096; 32]); 2]]);
+    }
 }

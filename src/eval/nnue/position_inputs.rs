@@ -1,4 +1,4 @@
-//! What the value network is told about a position. Changing any of it needs a new input set in `weights`.
+//! What the value network is told about a position. Changing any of it needs a new input set.
 
 use super::accumulator::Images;
 use crate::board::bitboard::{neighbours, shift, squares};
@@ -10,6 +10,11 @@ use crate::eval::input_groups::{centred, countdown, input_groups};
 /// one for a capstone on a friendly stone, and six each for friends and captives, by depth.
 pub const SQUARE_INPUTS: usize = 2 * INPUT_KINDS;
 pub const INPUT_KINDS: usize = 16;
+pub const HARD_CAP: usize = 3;
+/// How many stones under the top are seen, and the first input of either owner among them.
+pub const DEPTH: usize = 6;
+pub const FRIENDS: usize = 4;
+pub const CAPTIVES: usize = FRIENDS + DEPTH;
 
 pub fn input_count(size: u8) -> usize {
     (size as usize).pow(2) * SQUARE_INPUTS
@@ -39,8 +44,12 @@ pub fn of_square(position: &Position, square: Square) -> u32 {
     let (friends, captives) = (position.pieces_of(owner, square), position.pieces_of(!owner, square));
     let top = position.top_kind(square);
     let hard_cap = (top == Kind::Cap) as u32 & friends >> 1;
-    ((friends & 1) << top as u32 | hard_cap << 3 | (friends >> 1 & 63) << 4 | (captives >> 1 & 63) << 10)
-        << (16 * owner as u32)
+    let seen = |pieces: u32| pieces >> 1 & ((1 << DEPTH) - 1);
+    let inputs = (friends & 1) << top as u32
+        | hard_cap << HARD_CAP
+        | seen(friends) << FRIENDS
+        | seen(captives) << CAPTIVES;
+    inputs << (INPUT_KINDS * owner.index())
 }
 
 input_groups! {

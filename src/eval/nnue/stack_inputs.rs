@@ -1,9 +1,11 @@
-//! What the value network is told about each stack. These rows follow the facts of `position_inputs`.
+//! What the value network is told about each stack, wall and capstone. These rows follow the facts of `position_inputs`.
 
 use crate::board::bitboard::{neighbours, squares};
 use crate::board::{Bitboard, Color, Holding, Position};
+use crate::cpu::Tier;
 use crate::eval::Outlook;
 use crate::eval::input_groups::input_groups;
+use crate::eval::surroundings::{contents, flanking};
 
 input_groups! {
     ROWS;
@@ -11,6 +13,20 @@ input_groups! {
     swing(side: 2, top: 3, swing: 7, attacker: 3, captives: 3)
     contest(side: 2, top: 3, friends: 4, captives: 5, attacker: 3, guard: 3)
     roads(side: 2, top: 3, friends: 3, builds: 4, cuts: 4)
+    // Input set 2 ends here.
+    flanks(side: 2, class: 17, neighbours: 100)
+}
+
+pub fn rows_in_second_set() -> usize {
+    flanks(0, 0, 0)
+}
+
+/// Tells stacks apart by their top, and roughly by their friends and captives.
+#[inline(always)]
+fn class(top: u32, friends: u32, captives: u32) -> u32 {
+    let (flat, noble) =
+        (3 * friends.min(2) + captives.min(2), 5 + 4 * top + 2 * friends.min(1) + captives.min(1));
+    if top == 0 { flat } else { noble }
 }
 
 /// The strongest kind among `pieces`: 0 for none, 1 for a flat, and 2 for a wall or a capstone.
@@ -21,9 +37,16 @@ pub fn force(position: &Position, pieces: Bitboard) -> u32 {
 
 /// Shows `add` the rows that go straight to the hidden layer, from the mover's side.
 #[inline(always)]
-pub fn describe(position: &Position, outlook: &Outlook, mut add: impl FnMut(usize)) {
+pub fn describe<T: Tier>(tier: T, position: &Position, outlook: &Outlook, mut add: impl FnMut(usize)) {
     let us = position.to_move();
     let prospects = [&outlook.ours, &outlook.theirs];
+    let beside = flanking(&contents(tier, position));
+    for square in squares(position.nobles() & !position.tall()) {
+        let side = (position.owned(!us) >> square.index() & 1) as u32;
+        for axis in &beside {
+            add(flanks(side, class(position.top_kind(square) as u32, 0, 0), axis.0[square.index()].into()));
+        }
+    }
     let mut swings = [[0; 2]; 2];
     for square in squares(position.tall()) {
         let side = (position.owned(!us) >> square.index() & 1) as u32;
@@ -38,6 +61,9 @@ pub fn describe(position: &Position, outlook: &Outlook, mut add: impl FnMut(usiz
         add(swing(side, top, holding.swing(), attacker, holding.captives));
         add(contest(side, top, holding.friends, holding.captives, attacker, guard));
         add(roads(side, top, holding.friends, builds, cuts));
+        for axis in &beside {
+            add(flanks(side, class(top, holding.friends, holding.captives), axis.0[square.index()].into()));
+        }
         let [best, second] = swings[side as usize];
         swings[side as usize] = [best.max(holding.swing()), second.max(best.min(holding.swing()))];
     }

@@ -10,6 +10,7 @@ use crate::board::{Kind, Move, Position, Zones};
 use crate::cpu::Tier;
 use crate::eval::Outlook;
 use crate::eval::input_groups::{centred, countdown, input_groups};
+use crate::eval::nnue::race_inputs::plain_race;
 
 /// One output for each kind placed, then one for each kind on top of a spread.
 pub const HEADS: usize = 6;
@@ -37,10 +38,16 @@ input_groups! {
     stakes(their_swing: 3, our_swing: 2, their_friends: 3, their_captives: 3, our_captives: 3)
     origin_stack(top: 3, friends: 4, captives: 4, attacker: 3, their_swing: 3)
     aftermath(captives_at_end: 5, attacker_at_end: 3, ours_left: 4, origin_shows: 3)
+    // Input set 2 ends here.
+    finish(ender: 2, turns: 8, half_flats: 13)
+    place(stage: 5, from_edge: 3, from_corner: 4, in_line_with_previous: 2)
+    contact(ours: 4, theirs: 4, our_nobles: 2, their_walls: 2, their_caps: 2)
+    long_range(ours_across_gaps: 3, theirs_across_gaps: 3, our_reach: 3, their_reach: 3)
+    exposure(top: 3, reached: 2, prize: 3, ours_covered: 3, theirs_covered: 3)
 }
 
-pub fn rows_in_first_set() -> usize {
-    best_swings(0, 0)
+pub fn rows_in_set(input_set: u32) -> usize {
+    [best_swings(0, 0), finish(0, 0, 0), ROWS][input_set as usize - 1]
 }
 
 /// Adds rows up: as numbers in play, and as a record of the additions in training.
@@ -68,11 +75,13 @@ pub fn describe<T: Tier, S: RowSums>(
     let view = View::new(tier, position, outlook);
     let (ours, theirs) = (position.reserve(us), position.reserve(!us));
     let distances = [outlook.ours.distance() as u32 - 1, outlook.theirs.distance() as u32 - 1];
+    let (ender, turns, lead) = plain_race(position, u32::MAX);
     let context = [
         our_race(countdown(ours.total()), centred(position.half_flat_lead(us), 4)),
         their_race(countdown(theirs.total()), outlook.threat.is_some().into(), position.in_swap().into()),
         road_race(distances[0], distances[1], countdown(position.empty().count_ones())),
-        best_swings(view.best_swings[0], view.best_swings[1]),
+        best_swings(view.stacks.best_swings[0], view.stacks.best_swings[1]),
+        finish(ender, countdown(turns), centred(lead, 6)),
     ];
     let context = sums.plus_rows(sums.zero(), context);
 

@@ -1,5 +1,6 @@
 //! The policy network: gives each move a prior, by which the search orders, reduces and prunes.
 
+mod influence;
 pub mod inputs;
 mod spreads;
 mod view;

@@ -1,6 +1,8 @@
 //! The policy network's inputs about spreads.
 
-use super::inputs::{RowSums, aftermath, flat_swing, origin, origin_role, origin_stack, path, target, trail};
+use super::inputs::{
+    RowSums, aftermath, exposure, flat_swing, origin, origin_role, origin_stack, path, target, trail,
+};
 use super::view::View;
 use crate::board::bitboard::{neighbours, shift, squares};
 use crate::board::{Bitboard, Direction, Move, Position, Square, rays};
@@ -123,14 +125,14 @@ impl Hand {
         [
             origin(self.top, self.size - 1, attacked, (around & position.road_pieces(us)).count_ones()),
             origin_role(self.top, their_role, beside_previous.into(), from_edge.into()),
-            origin_stack(self.top, friends, captives, attacked, view.swept_by_them.at(from)),
+            origin_stack(self.top, friends, captives, attacked, view.stacks.swept[1].of(from.bit())),
         ]
     }
 }
 
 /// What the spreads of one stack to one square share.
 struct Path {
-    rows: [usize; 2],
+    rows: [usize; 3],
     /// The enemy flats that it covers, less the mover's own.
     covered: i32,
     /// The top of the last square: 0 for none, 1 for the mover's and 2 for the opponent's.
@@ -145,6 +147,7 @@ impl Path {
         let (position, outlook, us) = (view.position, view.outlook, view.position.to_move());
         let (ours, theirs) = (position.pieces_of(us, to), position.pieces_of(!us, to));
         let our_role = outlook.ours.role(entered & !position.road_pieces(us));
+        let stacks = &view.stacks;
         let attackers = neighbours(to.bit()) & position.owned(!us) & !entered;
         Self {
             rows: [
@@ -154,6 +157,13 @@ impl Path {
                     our_role,
                     outlook.theirs.role(entered),
                     (entered & view.previous != 0).into(),
+                ),
+                exposure(
+                    hand.top,
+                    (stacks.reached[1].0[0] & entered != 0).into(),
+                    stacks.beside_captives[1].of(to.bit()),
+                    stacks.stones[0].of(entered),
+                    stacks.stones[1].of(entered),
                 ),
             ],
             covered: (entered & position.flats(!us)).count_ones() as i32

@@ -1,156 +1,99 @@
 //! The policy network's inputs about squares, worked out for the whole board at once.
 
-use super::inputs::{flanks, line, road_roles, stakes, surroundings};
-use crate::board::bitboard::{FILE_A, RANK_1, neighbours, shift, squares};
-use crate::board::{Bitboard, Color, Direction, Holding, Move, Position, Prospects, Square, rays};
+use super::influence::Influence;
+use super::inputs::{contact, flanks, line, long_range, place, road_roles, stakes, surroundings};
+use crate::board::bitboard::{FILE_A, RANK_1, neighbours, shift};
+use crate::board::{Bitboard, Color, Direction, Move, Position, Prospects, Square, rays};
 use crate::cpu::{Plane, Tier};
 use crate::eval::Outlook;
+use crate::eval::surroundings::{contents, flanking};
 
-/// Two sets of squares, the second inside the first.
-#[derive(Clone, Copy, Default)]
-pub struct Grades([Bitboard; 2]);
-
-impl Grades {
-    #[inline(always)]
-    fn raise(&mut self, squares: Bitboard, grade: u32) {
-        self.0[0] |= if grade >= 1 { squares } else { 0 };
-        self.0[1] |= if grade >= 2 { squares } else { 0 };
-    }
-
-    /// How many of the diagonal neighbours are among `pieces`.
-    #[inline(always)]
-    fn diagonals(pieces: Bitboard) -> Self {
-        let (left, right) = (shift(pieces, Direction::Left), shift(pieces, Direction::Right));
-        let (one, both) = (left | right, left & right);
-        Self([one << 8 | one >> 8, both << 8 | both >> 8 | one << 8 & one >> 8])
-    }
-
-    #[inline(always)]
-    pub fn at(self, square: Square) -> u32 {
-        ((self.0[0] >> square.index() & 1) + (self.0[1] >> square.index() & 1)) as u32
-    }
-}
-
-/// For each square, `step` times the number of `sets` that hold it.
-#[inline(always)]
-fn count<T: Tier, const N: usize>(tier: T, sets: [Bitboard; N], step: usize) -> Plane {
-    let mut plane = Plane([0; 64]);
-    for set in sets {
-        plane = plane + tier.plane(set, step as u8);
-    }
-    plane
-}
-
-/// What the stacks of two or more mean to the squares around them. Pairs are the mover's first.
-#[derive(Default)]
-struct Influence {
-    reached: [Bitboard; 2],
-    /// The squares beside flat-topped stacks of three or more.
-    beside_big: [Bitboard; 2],
-    best_swings: [u32; 2],
-    /// The lanes of spreads that win two flats or more, and three or more.
-    swept: [Grades; 2],
-    /// The squares beside flat-topped stacks with one friend or more, and two or more.
-    beside_friends: [Grades; 2],
-    /// The same for captives.
-    beside_captives: [Grades; 2],
-}
-
-impl Influence {
-    #[inline(always)]
-    fn add(&mut self, position: &Position, side: usize, owner: Color) {
-        for from in squares(position.tall() & position.owned(owner)) {
-            let holding = Holding::of(position, owner, from);
-            let beside = neighbours(from.bit() & !position.nobles());
-            self.reached[side] |= holding.range;
-            self.beside_big[side] |= if position.height(from) >= 3 { beside } else { 0 };
-            self.best_swings[side] = self.best_swings[side].max(holding.swing());
-            for (direction, swing) in Direction::ALL.into_iter().zip(holding.swings) {
-                self.swept[side].raise(holding.range & rays::lane(from, direction), swing.saturating_sub(1));
-            }
-            self.beside_friends[side].raise(beside, holding.friends);
-            self.beside_captives[side].raise(beside, holding.captives);
-        }
-    }
-}
-
-/// What the rows of many moves are read from. Pairs are the mover's first.
+/// What the rows of many moves are read from.
 pub struct View<'a> {
     pub position: &'a Position,
     pub outlook: &'a Outlook,
-    pub best_swings: [u32; 2],
-    pub swept_by_them: Grades,
+    pub stacks: Influence,
     /// Where the last move ended; empty after a pass.
     pub previous: Bitboard,
-    /// 0 for an empty square and 1 off the board. Pieces are 2 to 5 for the mover and 6 to 9 for the
-    /// opponent: a lone flat, a wall, a capstone, and a flat on a stack.
     pub contents: Plane,
-    /// Along the rank and along the file: each square's two neighbours, as the lower content times
-    /// ten plus the higher.
     flanks: [Plane; 2],
     /// For each rank and each file: its `line` row, and its first `flanks` row.
     lines: [[[u16; 2]; 8]; 2],
-    /// Each square's place in the group of that name.
-    road_roles: Plane,
-    surroundings: Plane,
-    stakes: Plane,
+    /// Each square's place in the groups that `rows` names, in that order.
+    places: [Plane; 6],
+}
+
+/// Each square's place in an input group. An index is the number of its sets that hold the square, and is
+/// named by the group's row for an index of 1 there and 0 elsewhere.
+macro_rules! places {
+    ($tier:ident, $first:expr; $($row:expr => $sets:expr,)*) => {{
+        let mut plane = Plane([0; 64]);
+        $(for set in $sets {
+            plane = plane + $tier.plane(set, ($row - $first) as u8);
+        })*
+        plane
+    }};
 }
 
 impl<'a> View<'a> {
     #[inline(always)]
     pub fn new<T: Tier>(tier: T, position: &'a Position, outlook: &'a Outlook) -> Self {
-        let us = position.to_move();
-        let mut stacks = Influence::default();
-        stacks.add(position, 0, us);
-        stacks.add(position, 1, !us);
-        let stacked = position.tall() & !position.nobles();
-        let contents = tier.plane(position.occupied(), 2)
-            + tier.plane(position.owned(!us), 4)
-            + tier.plane(position.walls() | stacked | !position.board(), 1)
-            + tier.plane(position.caps() | stacked, 2);
-
+        let (us, stacks, contents) = (position.to_move(), Influence::of(position), contents(tier, position));
         let previous = if outlook.previous == Move::NONE { 0 } else { outlook.previous.destination().bit() };
-        let near = previous | neighbours(previous);
+        let in_line = if previous == 0 { 0 } else { rays::cross(outlook.previous.destination(), 7) };
         let roles = |prospects: &Prospects| [prospects.gaps, prospects.builders, prospects.links];
-        let step = |row: usize| row - road_roles(0, 0, 0);
-        let road_roles = count(tier, roles(&outlook.ours), step(road_roles(1, 0, 0)))
-            + count(tier, roles(&outlook.theirs), step(road_roles(0, 1, 0)))
-            + count(tier, [!previous, !near, !(near | neighbours(near))], 1);
-
-        let step = |row: usize| row - surroundings(0, 0, 0, 0);
-        let diagonals = |color: Color| Grades::diagonals(position.owned(color)).0;
-        let surroundings = count(tier, diagonals(us), step(surroundings(1, 0, 0, 0)))
-            + count(tier, diagonals(!us), step(surroundings(0, 1, 0, 0)))
-            + count(tier, [stacks.reached[0]], step(surroundings(0, 0, 1, 0)))
-            + count(tier, [stacks.reached[1]], step(surroundings(0, 0, 2, 0)))
-            + count(tier, [stacks.beside_big[0]], 1)
-            + count(tier, [stacks.beside_big[1]], 2);
-
-        let step = |row: usize| row - stakes(0, 0, 0, 0, 0);
-        let stakes = count(tier, stacks.swept[1].0, step(stakes(1, 0, 0, 0, 0)))
-            + count(tier, [stacks.swept[0].0[0]], step(stakes(0, 1, 0, 0, 0)))
-            + count(tier, stacks.beside_friends[1].0, step(stakes(0, 0, 1, 0, 0)))
-            + count(tier, stacks.beside_captives[1].0, step(stakes(0, 0, 0, 1, 0)))
-            + count(tier, stacks.beside_captives[0].0, 1);
-
-        Self {
-            position,
-            outlook,
-            best_swings: stacks.best_swings,
-            swept_by_them: stacks.swept[1],
-            previous,
-            contents,
-            flanks: flanking(&contents),
-            lines: lines(position),
-            road_roles,
-            surroundings,
-            stakes,
-        }
+        let [bottom, top, left, right] = position.edges();
+        let [off_edge, central, _] = further_than(bottom | top | left | right);
+        let filled = position.occupied().count_ones() * 4 / position.board().count_ones();
+        let stage = if position.in_swap() { position.ply() } else { 2 + filled };
+        let places = [
+            places! { tier, road_roles(0, 0, 0);
+                road_roles(1, 0, 0) => roles(&outlook.ours),
+                road_roles(0, 1, 0) => roles(&outlook.theirs),
+                road_roles(0, 0, 1) => further_than(previous),
+            },
+            places! { tier, surroundings(0, 0, 0, 0);
+                surroundings(1, 0, 0, 0) => diagonals(position.owned(us)),
+                surroundings(0, 1, 0, 0) => diagonals(position.owned(!us)),
+                surroundings(0, 0, 1, 0) => [stacks.reached[0].0[0]],
+                surroundings(0, 0, 2, 0) => [stacks.reached[1].0[0]],
+                surroundings(0, 0, 0, 1) => [stacks.beside_big[0]],
+                surroundings(0, 0, 0, 2) => [stacks.beside_big[1]],
+            },
+            places! { tier, stakes(0, 0, 0, 0, 0);
+                stakes(1, 0, 0, 0, 0) => stacks.swept[1].0,
+                stakes(0, 1, 0, 0, 0) => [stacks.swept[0].0[0]],
+                stakes(0, 0, 1, 0, 0) => stacks.beside_friends[1].0,
+                stakes(0, 0, 0, 1, 0) => stacks.beside_captives[1].0,
+                stakes(0, 0, 0, 0, 1) => stacks.beside_captives[0].0,
+            },
+            places! { tier, place(0, 0, 0, 0);
+                place(stage, 0, 0, 0) => [Bitboard::MAX],
+                place(0, 1, 0, 0) => [off_edge, central],
+                place(0, 0, 1, 0) => further_than((bottom | top) & (left | right)),
+                place(0, 0, 0, 1) => [in_line],
+            },
+            places! { tier, contact(0, 0, 0, 0, 0);
+                contact(1, 0, 0, 0, 0) => tally(steps(position.road_pieces(us))),
+                contact(0, 1, 0, 0, 0) => tally(steps(position.road_pieces(!us))),
+                contact(0, 0, 1, 0, 0) => [neighbours(position.owned(us) & position.nobles())],
+                contact(0, 0, 0, 1, 0) => [neighbours(position.owned(!us) & position.walls())],
+                contact(0, 0, 0, 0, 1) => [neighbours(position.owned(!us) & position.caps())],
+            },
+            places! { tier, long_range(0, 0, 0, 0);
+                long_range(1, 0, 0, 0) => across_gaps(position, us),
+                long_range(0, 1, 0, 0) => across_gaps(position, !us),
+                long_range(0, 0, 1, 0) => stacks.reached[0].0,
+                long_range(0, 0, 0, 1) => stacks.reached[1].0,
+            },
+        ];
+        let (flanks, lines) = (flanking(&contents), lines(position));
+        Self { position, outlook, stacks, previous, contents, flanks, lines, places }
     }
 
     /// The rows of a square that a piece arrives on.
     #[inline(always)]
-    pub fn rows(&self, square: Square) -> [usize; 7] {
+    pub fn rows(&self, square: Square) -> [usize; 10] {
         let (rank, file) = (self.lines[0][square.rank() as usize], self.lines[1][square.file() as usize]);
         let at = |plane: &Plane| plane.0[square.index()] as usize;
         let step = flanks(0, 1, 0) - flanks(0, 0, 0);
@@ -159,31 +102,51 @@ impl<'a> View<'a> {
             file[0] as usize,
             rank[1] as usize + step * at(&self.flanks[0]),
             file[1] as usize + step * at(&self.flanks[1]),
-            road_roles(0, 0, 0) + at(&self.road_roles),
-            surroundings(0, 0, 0, 0) + at(&self.surroundings),
-            stakes(0, 0, 0, 0, 0) + at(&self.stakes),
+            road_roles(0, 0, 0) + at(&self.places[0]),
+            surroundings(0, 0, 0, 0) + at(&self.places[1]),
+            stakes(0, 0, 0, 0, 0) + at(&self.places[2]),
+            place(0, 0, 0, 0) + at(&self.places[3]),
+            contact(0, 0, 0, 0, 0) + at(&self.places[4]),
+            long_range(0, 0, 0, 0) + at(&self.places[5]),
         ]
     }
 }
 
+/// The squares more than none, one and two steps from `set`.
 #[inline(always)]
-fn flanking(contents: &Plane) -> [Plane; 2] {
-    const OFF_BOARD: u64 = FILE_A;
-    let mut ranks = [OFF_BOARD; 10];
-    for (rank, bytes) in ranks[1..].iter_mut().zip(contents.0.as_chunks().0) {
-        *rank = u64::from_le_bytes(*bytes);
+fn further_than(set: Bitboard) -> [Bitboard; 3] {
+    let near = set | neighbours(set);
+    [!set, !near, !(near | neighbours(near))]
+}
+
+/// The squares that are in one of the sets or more, two or more, and three or more.
+#[inline(always)]
+fn tally([a, b, c, d]: [Bitboard; 4]) -> [Bitboard; 3] {
+    [a | b | c | d, a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b)]
+}
+
+#[inline(always)]
+fn steps(set: Bitboard) -> [Bitboard; 4] {
+    [set << 8, set >> 8, shift(set, Direction::Right), shift(set, Direction::Left)]
+}
+
+/// The squares with one of `pieces` or more on a diagonal, and two or more.
+#[inline(always)]
+fn diagonals(pieces: Bitboard) -> [Bitboard; 2] {
+    let [_, _, right, left] = steps(pieces);
+    let [one, two, _] = tally([left << 8, left >> 8, right << 8, right >> 8]);
+    [one, two]
+}
+
+/// The squares that one empty square parts from one of `color`'s road pieces or more, and two or more.
+#[inline(always)]
+fn across_gaps(position: &Position, color: Color) -> [Bitboard; 2] {
+    let mut sets = steps(position.road_pieces(color));
+    for (set, direction) in sets.iter_mut().zip(Direction::ALL) {
+        *set = shift(*set & position.empty(), direction);
     }
-    let mut sides = [Plane([0; 64]); 4];
-    for rank in 0..8 {
-        let here = ranks[rank + 1];
-        let shifted =
-            [here << 8 | OFF_BOARD >> 56, here >> 8 | OFF_BOARD << 56, ranks[rank], ranks[rank + 2]];
-        for (side, bytes) in sides.iter_mut().zip(shifted) {
-            side.0.as_chunks_mut().0[rank] = bytes.to_le_bytes();
-        }
-    }
-    let pair = |one: u8, other: u8| one.min(other).wrapping_mul(10).wrapping_add(one.max(other));
-    [sides[0].zip(sides[1], pair), sides[2].zip(sides[3], pair)]
+    let [one, two, _] = tally(sets);
+    [one, two]
 }
 
 #[inline(always)]

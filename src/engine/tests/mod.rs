@@ -1,3 +1,6 @@
+mod answers;
+mod openings;
+
 use std::time::Duration;
 
 use super::{Clock, Engine, Evaluation, Limits, Report, Score, Stop, bench};

@@ -1,0 +1,68 @@
+//! What makes self-play games differ: their rules, and moves that the search did not choose.
+
+use anyhow::Result;
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+use rand_chacha::ChaCha8Rng;
+
+use crate::board::{Color, Kind, Move, Opening, Rules};
+use crate::engine::Engine;
+use crate::game::Game;
+
+/// Komi 2 and 0 are what people play; the rest teach the network what komi means.
+const HALF_KOMIS: [i64; 20] = [4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 0, 0, 0, 0, 1, 2, 3, 5, 6, 8];
+/// The share of games with other reserves, and that with another opening.
+const OTHER_RESERVES: f64 = 0.08;
+const OTHER_OPENING: f64 = 0.03;
+/// The chance of a random move among a game's first plies, and of a plausible slip later on.
+const RANDOM_OPENING: f64 = 0.8;
+const SLIP: f64 = 0.015;
+/// A slip is one of this many best-ranked moves.
+const PLAUSIBLE: usize = 8;
+
+pub fn komi(rules: Rules, rng: &mut ChaCha8Rng) -> Result<Rules> {
+    Ok(rules.with_half_komi(HALF_KOMIS[rng.random_range(0..HALF_KOMIS.len())])?)
+}
+
+/// Mostly `rules` as they are.
+pub fn variant(mut rules: Rules, rng: &mut ChaCha8Rng) -> Result<Rules> {
+    if rng.random_bool(OTHER_RESERVES) {
+        let standard = u32::from(rules.reserve(Color::White).stones);
+        let stones = rng.random_range(standard / 2..=(standard * 8 / 5).min(Rules::MAX_STONES / 2 - 1));
+        let caps = rng.random_range(0..=u32::from(rules.reserve(Color::White).caps) + 1);
+        rules = rules.with_reserves([stones, stones + rng.random_range(0..=1)], [caps; 2])?;
+    }
+    if rng.random_bool(OTHER_OPENING) {
+        rules = rules.with_opening(if rng.random() { Opening::NoSwap } else { Opening::DoubleBlackStack });
+    }
+    Ok(rules)
+}
+
+/// A move to play in place of the search's, as the search itself visits positions that good play never does.
+pub fn detour(game: &Game, engine: &Engine, opening_plies: usize, rng: &mut ChaCha8Rng) -> Option<Move> {
+    if game.moves().len() < opening_plies {
+        return rng.random_bool(RANDOM_OPENING).then(|| opening_move(game, rng));
+    }
+    if !rng.random_bool(SLIP) || game.position().road_threat(!game.to_move()).is_some() {
+        return None;
+    }
+    let moves = engine.moves_by_prior(game);
+    moves[..PLAUSIBLE.min(moves.len())].choose(rng).copied()
+}
+
+/// Mostly a flat, as in real openings, and mostly off the edge once the swap is over.
+fn opening_move(game: &Game, rng: &mut ChaCha8Rng) -> Move {
+    let position = game.position();
+    let rim = position.edges().into_iter().fold(0, |rim, edge| rim | edge);
+    let corners = (position.edges()[0] | position.edges()[1]) & (position.edges()[2] | position.edges()[3]);
+    let weight = |mv: &Move| {
+        let on = |set: u64| set & mv.square().bit() != 0;
+        match (mv.is_spread() || mv.kind() != Kind::Flat, position.in_swap()) {
+            (true, _) => 1,
+            (false, true) if on(corners) => 200,
+            (false, false) if !on(rim) => 60,
+            (false, _) => 20,
+        }
+    };
+    *game.legal_moves().choose_weighted(rng, weight).expect("an unfinished game has moves")
+}
