@@ -5,6 +5,7 @@
 use std::error::Error;
 use std::io::{self, Write};
 
+use waystone::review::Effort;
 use waystone::{Engine, Game, Limits, Network, Rules, Stop};
 
 fn main() -> Result<(), Box<dyn Error>> {
@@ -27,5 +28,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     if let Some(result) = game.result() {
         record.set_result(result);
     }
+    let review = engine.review(&game, Effort::Nodes(1000), &stop, |_| {}).ok_or("the review was stopped")?;
+    review.annotate(&mut record);
     Ok(write!(io::stdout(), "{record}")?)
 }
