@@ -70,7 +70,7 @@ impl Book {
             _ => include_str!("../../openings/8x8.txt"),
         };
         Self::read(text.as_bytes(), BookFormat::MoveList, rules)
-            .context("the embedded book does not fit these rules")
+            .context("the embedded book does not fit these rules; `waystone openings` makes one for --book")
     }
 
     /// The book that an earlier release shipped in place of [`Self::embedded`], which its matches need to resume.
