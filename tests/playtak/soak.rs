@@ -17,11 +17,11 @@ fn a_few_games_survive_cuts_and_lag() {
 }
 
 #[test]
-#[ignore = "takes about a quarter of an hour"]
+#[ignore = "takes about ten minutes"]
 fn a_thousand_games_survive_cuts_and_lag() {
     let run = |seed| {
         let lag = Duration::from_millis(300);
-        let memory = soak(seed, 250, lag, Duration::from_secs(10), "--time 20 --increment 1");
+        let memory = soak(seed, 250, lag, Duration::from_secs(4), "--time 60 --increment 1");
         eprintln!("resident kB at each fiftieth game: {memory:?}");
         assert!(memory.iter().all(|&kilobytes| kilobytes < memory[0] + 1024));
     };

@@ -127,6 +127,14 @@ impl Player {
             }
             Heard::Message(Message::SeekRemoved(id)) => self.lobby.remove(id),
             Heard::Message(Message::Start(start)) => self.sit_down(start, now),
+            Heard::Message(Message::Game(id, event))
+                if self
+                    .table
+                    .as_ref()
+                    .is_some_and(|table| table.start().id == id && table.is_ambiguous(&event)) =>
+            {
+                return Err(Fault::Lost("an undo crossed our move".to_owned()));
+            }
             Heard::Message(Message::Game(id, event)) => self.hear_of_game(id, &event, now),
             Heard::Message(Message::Tell(sender, text)) => self.answer(sender, &text, now),
             Heard::Message(Message::NotOk) => {

@@ -132,8 +132,10 @@ impl Download {
             }
             Ok(if query.count == Some(found) { ControlFlow::Break(()) } else { ControlFlow::Continue(()) })
         })?;
+        let is_filtered =
+            query.opponent.is_some() || query.size.is_some() || query.since.or(query.until).is_some();
         ensure!(
-            has_played || has_any_game(api, &query.player)?,
+            has_played || (is_filtered && has_any_game(api, &query.player)?),
             "the site has no games of a player named {}",
             query.player
         );

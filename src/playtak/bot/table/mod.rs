@@ -21,6 +21,8 @@ use crate::playtak::wire::{Command, GameEvent, Start};
 
 /// An undo takes back one ply, and a person needs time to ask for the second.
 const PAUSE_AFTER_UNDO: Duration = Duration::from_secs(6);
+/// Until our withdrawal arrives, the opponent can still undo, and a move of ours would meet another position.
+const PAUSE_AFTER_WITHDRAWAL: Duration = Duration::from_secs(1);
 const UNDO_PATIENCE: Duration = Duration::from_secs(5);
 /// No clock runs before White's first move, so nothing else would end such a game.
 const FIRST_MOVE_PATIENCE: Duration = Duration::from_secs(600);
@@ -173,8 +175,10 @@ impl Table {
                 } else {
                     self.turns.pop();
                     self.rebuild();
-                    let pause = PAUSE_AFTER_UNDO.min(self.clocks[us] / 20);
-                    self.paused_until = (self.is_our_turn() && !self.turns.is_empty()).then(|| now + pause);
+                    self.paused_until = None;
+                    if self.is_our_turn() && !self.turns.is_empty() {
+                        self.pause(PAUSE_AFTER_UNDO, now);
+                    }
                 }
             }
             GameEvent::DrawOffered => self.draw = Request::Made,
@@ -182,6 +186,20 @@ impl Table {
             GameEvent::Over(_) | GameEvent::Abandoned(_) => {}
         }
         None
+    }
+
+    fn pause(&mut self, longest: Duration, now: Instant) {
+        let until = now + longest.min(self.clocks[self.start.color.index()] / 20);
+        self.paused_until = self.paused_until.max(Some(until));
+    }
+
+    /// An undo that we were not waiting for may have crossed our move. Only the server's list tells
+    /// which ply it took back.
+    pub fn is_ambiguous(&self, event: &GameEvent) -> bool {
+        *event == GameEvent::Undone
+            && self.replay.is_none()
+            && !matches!(self.undo, Request::Agreed(_))
+            && !self.is_our_turn()
     }
 
     /// Whether a `NOK` was for our move. Then we see another game than the server, and must get its list.
@@ -220,6 +238,9 @@ impl Table {
             }
             Request::Agreed(time) if now - time > UNDO_PATIENCE => self.undo = Request::AgreedTooLate,
             _ => {}
+        }
+        if self.undo == Request::AgreedTooLate {
+            self.pause(PAUSE_AFTER_WITHDRAWAL, now);
         }
         if self.draw == Request::Made
             && (self.draw_weighed == Some(self.revision) || self.time_left(now) < TIME_TO_WEIGH_A_DRAW)

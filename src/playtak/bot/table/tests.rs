@@ -1,9 +1,9 @@
 use std::time::{Duration, Instant};
 
-use super::{FIRST_MOVE_PATIENCE, PAUSE_AFTER_UNDO, Table};
+use super::{FIRST_MOVE_PATIENCE, PAUSE_AFTER_UNDO, PAUSE_AFTER_WITHDRAWAL, Table};
 use crate::playtak::bot::outcome::Thought;
 use crate::playtak::bot::thinker::{Answer, Work};
-use crate::playtak::wire::Message;
+use crate::playtak::wire::{GameEvent, Message};
 
 const CLOCKS: &str = "Timems 600000 600000";
 
@@ -69,6 +69,19 @@ fn an_agreement_that_came_too_late_is_withdrawn() {
     scene.hear(&[CLOCKS, "OfferDraw"]);
     scene.table.take(Answer::Draw { is_welcome: true }, scene.now);
     assert_eq!(scene.hear(&["RemoveDraw"]), ["Game#1 RemoveDraw"]);
+}
+
+#[test]
+fn no_move_follows_a_withdrawal_so_closely_that_an_undo_could_cross_it() {
+    let mut scene = Scene::after_our_move();
+    scene.hear(&[CLOCKS, "RequestUndo"]);
+    assert!(!scene.table.is_ambiguous(&GameEvent::Undone));
+    scene.hear(&[CLOCKS, "P C3"]);
+    assert!(scene.work().is_none() && !scene.table.is_ambiguous(&GameEvent::Undone));
+    scene.now += PAUSE_AFTER_WITHDRAWAL;
+    assert_eq!(scene.work(), Some(Work::Reply));
+    scene.play("d4");
+    assert!(scene.table.is_ambiguous(&GameEvent::Undone));
 }
 
 #[test]
