@@ -36,7 +36,7 @@ onBothEngines("a newcomer reads the rules, plays a whole game on a phone, and re
 
   await press(page, "Review the game");
   await sees(page, ".title", "Human vs Waystone level 1");
-  await sees(page, "#summary", "Accuracy");
+  await sees(page, "#summary", "accuracy");
 });
 
 onBothEngines("the release's saved game opens, and stacks are spread in it", async (visit) => {

@@ -1,12 +1,12 @@
 import assert from "node:assert/strict";
 import { screenshot } from "./harness.js";
 import { onBothEngines } from "./hosts.js";
-import { dropFile, press, sees, tap } from "./person.js";
+import { board, dropFile, press, sees, tap } from "./person.js";
 
-// d1 is the stated solution, but any flat that makes two threats wins as well.
+// d2 makes two threats just as d3 does. After a slow move, Black gets there first.
 const PUZZLE = `[Event "Puzzle"]
-[TPS "x,2S,2S,2S/x4/1,1,x2/1,1,x2 1 9"]
-9. c2 d2 10. c1 a4 11. d1`;
+[TPS "2,2,2,x2/x4,2/1,1,1,x2/x4,1/x5 1 5"]
+5. d3 e3 6. d2`;
 
 onBothEngines("a shipped puzzle gives a hint and its solution, and keeps its address", async (visit) => {
   const page = await visit({ hash: "#puzzles" });
@@ -31,11 +31,12 @@ onBothEngines("in a puzzle of one's own the engine defends, and another win is a
   const page = await visit({ hash: "#puzzles" });
   await dropFile(page, "mine.ptn", PUZZLE);
   await sees(page, ".notice", "1 puzzle added");
-  await tap(page, "a3");
-  await sees(page, "#task", "Not a3");
+  await tap(page, "a1");
+  await sees(page, "#task", "Not a1");
   await press(page, "Try another move");
-  await tap(page, "a3");
+  await tap(page, "d2");
   await sees(page, "#task", "Right, keep going");
+  await tap(page, (await board(page)).c2 ? "d3" : "c2");
   await sees(page, "#task", "Solved");
   await page.reload();
   await sees(page, "#puzzles", "1 of 1 solved");

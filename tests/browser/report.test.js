@@ -60,7 +60,7 @@ test("a fault shows its cost, its better move and one figure for the chances", a
   const marks = await page
     .locator("#board .suggestion")
     .evaluateAll((all) => all.map((mark) => [mark.dataset.path, mark.textContent]));
-  assert.deepEqual(marks, [["e1", "better"]]);
+  assert.deepEqual(marks, [["e1", "better: e1"]]);
   const [, from, to] = (await page.textContent("#comment")).match(/White's chances fall from (\d+)% to (\d+)%/);
   await sees(page, ".chances", `White ${to}%`);
   await sees(page, ".turning-point[aria-current]", `−${from - to}%`);

@@ -4,7 +4,7 @@ import { button, html } from "./dom.js";
 import { movesOf } from "./frames.js";
 import { moveChips } from "./move-list.js";
 import { pieceIcon } from "./pieces.js";
-import { capitalised, counted, moveInWords, moveLabel, moverOf } from "./words.js";
+import { capitalised, counted, moveInWords, moveLabel, moverOf, signed } from "./words.js";
 
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Fault, Outlook, Review } from "./types.js" */
@@ -20,17 +20,18 @@ export const gradeOf = ({ grade, tinue }) => (tinue && grade === "inaccuracy" ? 
  * @param {Outlook} outlook
  */
 export function chancesBar({ chances, flats, proof }) {
-  const lead =
-    flats !== undefined &&
-    Math.abs(flats) >= 0.5 &&
-    `${flats > 0 ? "White" : "Black"} by about ${Math.abs(flats).toFixed(1)} flats`;
+  const lead = flats && `${flats > 0 ? "White" : "Black"} ${signed(Math.abs(flats), 1)}`;
   const bar = html("span", { class: "bar" });
   bar.style.setProperty("--share", `${chances}%`);
   return html(
     "div",
     { class: "chances", title: "Each side’s chances of winning, with a draw as half a win" },
     html("b", {}, `White ${chances}%`),
-    html("small", {}, proof ?? (lead || "About level")),
+    html(
+      "small",
+      { title: !proof && "The lead in flats to expect at the end, komi included" },
+      proof ?? (flats !== undefined && `Flat race: ${lead || "level"}`),
+    ),
     html("b", {}, `Black ${100 - chances}%`),
     bar,
   );
@@ -103,14 +104,15 @@ export function lineComment(cursor, line) {
  * Each player's accuracy, and the turning points with their cost.
  * @param {Cursor} cursor
  * @param {Review} review
+ * @param {(index: number) => void} onPick
  */
-export function summary(cursor, { players, turningPoints, positions }) {
+export function summary(cursor, { players, turningPoints, positions }, onPick) {
   const scores = players.map(({ accuracy, mistakes, blunders }, side) =>
     html(
       "p",
       { class: "score" },
       pieceIcon(String(side + 1)),
-      html("b", {}, accuracy === null ? "No moves" : `Accuracy ${accuracy.toFixed(0)}`),
+      html("b", {}, accuracy === null ? "No moves" : `${accuracy.toFixed(0)}% accuracy`),
       html("small", {}, `${counted(mistakes, "mistake")}, ${counted(blunders, "blunder")}`),
     ),
   );
@@ -122,7 +124,7 @@ export function summary(cursor, { players, turningPoints, positions }) {
       html("small", {}, fault?.tinue),
       html("span", {}, fault?.loss),
     ];
-    return button(label, () => cursor.goTo(index, true), {
+    return button(label, () => onPick(index), {
       class: `turning-point ${fault ? gradeOf(fault) : ""}`,
       "data-ply": index,
       title: fault?.why,

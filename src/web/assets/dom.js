@@ -114,3 +114,11 @@ export function byId(id, type) {
 export function download(name, text) {
   html("a", { href: `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`, download: name }).click();
 }
+
+/**
+ * Scrolls back to the top of the page, and of whatever holds `node`.
+ * @param {Element | null} node
+ */
+export function showTop(node) {
+  for (; node; node = node.parentElement) node.scrollTop = 0;
+}

@@ -65,7 +65,7 @@ export class Graph {
         // A round cap stays round when the picture is stretched, as a circle would not.
         ...dots.flatMap(({ index, grade }) =>
           ["rim", `dot ${grade}`].map((kind) =>
-            svg("path", { class: kind, d: `M${x(index)} ${y(chances[index])}h0.001` }),
+            svg("path", { class: kind, d: `M${Math.min(98.7, x(index))}  ${y(chances[index])}h0.001` }),
           ),
         ),
       ];

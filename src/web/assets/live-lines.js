@@ -4,12 +4,22 @@ import { html, refill } from "./dom.js";
 import { call } from "./engine.js";
 import { Errand, pause } from "./errand.js";
 import { moveChips } from "./move-list.js";
-import { signed } from "./words.js";
 
-/** @import { Lines, Path } from "./types.js" */
+/** @import { Lines, Outlook, Path } from "./types.js" */
 
 /** Someone who steps quickly through a game starts no searches. */
 const SETTLING_MS = 150;
+
+/**
+ * How a line compares with the best one. Its own chances would be a second figure for the position.
+ * @param {Outlook} line
+ * @param {Outlook} best
+ * @param {number} side To move.
+ */
+function standing(line, best, side) {
+  if (line.proof) return line.chances === 50 ? "draws" : line.chances > 50 === (side === 0) ? "wins" : "loses";
+  return line === best ? "best" : `−${Math.abs(best.chances - line.chances)}%`;
+}
 
 export class LiveLines {
   #switch = html("input", { type: "checkbox" });
@@ -52,11 +62,11 @@ export class LiveLines {
 
   /**
    * @param {Path | null} path Null once the game is over.
-   * @param {boolean} isOffGame
-   * @param {boolean} isNeeded Whether they are wanted even on the game, as it has no moves to review.
+   * @param {number} side To move.
+   * @param {boolean} isOffGame Whether the position is one that no review covers.
    */
-  follow(path, isOffGame, isNeeded) {
-    this.#isOffGame = isOffGame || isNeeded;
+  follow(path, side, isOffGame) {
+    this.#isOffGame = isOffGame;
     const isOn = (this.#switch.checked = this.#wanted[Number(this.#isOffGame)]);
     const key = isOn && path ? JSON.stringify(path) : "";
     if (key !== this.#key) {
@@ -66,21 +76,15 @@ export class LiveLines {
     }
     const { depth = 0, lines = [] } = this.found ?? {};
     this.element.classList.toggle("on", isOn);
-    this.#depth.textContent = !key
-      ? ""
-      : `White’s lead in flats · ${depth ? `depth ${depth}` : "starting"}${this.#errand.isBusy ? "…" : ""}`;
+    this.#depth.textContent = !key ? "" : `${depth ? `Depth ${depth}` : "Starting"}${this.#errand.isBusy ? "…" : ""}`;
     refill(this.#rows, [key, lines, this.#errand.error], () => [
       this.#errand.alert(),
-      ...lines.map(({ chances, flats, proof, moves }) =>
+      ...lines.map((line) =>
         html(
           "p",
           { class: "line" },
-          html(
-            "b",
-            { class: chances >= 50 ? "for-white" : "for-black", title: proof },
-            flats === undefined ? (chances === 50 ? "draw" : "wins") : signed(flats, 1),
-          ),
-          moveChips(moves, (played) => this.#onPick(moves, played)),
+          html("b", {}, standing(line, lines[0], side)),
+          moveChips(line.moves, (played) => this.#onPick(line.moves, played)),
         ),
       ),
     ]);

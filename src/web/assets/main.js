@@ -1,6 +1,6 @@
 // Starts the page, and shows the view that the address names.
 
-import { byId } from "./dom.js";
+import { byId, showTop } from "./dom.js";
 import { addressOf, currentPlace, notePlace } from "./place.js";
 import { Play } from "./play.js";
 import { Puzzles } from "./puzzles.js";
@@ -40,6 +40,7 @@ function followAddress() {
     link.ariaCurrent = link.hash === addressOf(name) ? "page" : null;
   document.title = `${name === "play" ? "Play Tak" : `Tak ${name}`} · Waystone`;
   view.enter(place);
+  showTop(panel);
 }
 
 byId("show-rules", HTMLButtonElement).addEventListener("click", showRules);

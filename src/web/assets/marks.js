@@ -8,23 +8,24 @@ import { LETTERS, pile } from "./pieces.js";
 
 /**
  * @typedef {object} Suggestion
- * @property {Pick<Choice, "path" | "piece">} move
+ * @property {Pick<Choice, "path"> & Partial<Choice>} move
  * @property {"better" | "best" | "hint"} label Written on the board, so that no mark needs a legend.
  * @property {number} side Whose piece a placement is.
  */
 
 /**
- * A word on the upper edge of a square.
+ * Words on the edge of a square, kept within the board.
  * @param {string} text
  * @param {number} x
  * @param {number} y
  * @param {number} size Of the board: a larger one has smaller squares, and needs larger letters.
  */
 function tag(text, x, y, size) {
-  const width = Math.max(22, 12 + text.length * 8.4);
+  const [width, scale] = [Math.max(22, 12 + text.length * 8.2), 0.3 + size * 0.13];
+  const reach = (width * scale) / 2;
   return svg(
     "g",
-    { class: "tag", transform: `translate(${x} ${y}) scale(${0.45 + size * 0.125})` },
+    { class: "tag", transform: `translate(${Math.max(reach, Math.min(size * 100 - reach, x))} ${y}) scale(${scale})` },
     svg("rect", { x: -width / 2, y: -11, width, height: 22, rx: 11 }),
     svg("text", { y: 5 }, text),
   );
@@ -36,11 +37,9 @@ function tag(text, x, y, size) {
  * @param {Frame} frame
  * @param {Corner} corner
  */
-export function suggestionMark({ move: { path, piece }, label, side }, frame, corner) {
+export function suggestionMark({ move: { ptn, path, piece }, label, side }, frame, corner) {
   const [from, to] = [corner(path[0]), corner(path[path.length - 1])];
   const mark = svg("g", {
-    class: `suggestion ${label}`,
-    "data-path": path.join(" "),
     transform: `translate(${from.x} ${from.y})`,
   });
   mark.append(svg("rect", { class: "outline", x: 4, y: 4, width: 92, height: 92, rx: 8 }));
@@ -51,8 +50,8 @@ export function suggestionMark({ move: { path, piece }, label, side }, frame, co
     const d = `M26 -7H${tip - 30}v-13L${tip} 0L${tip - 30} 20v-13H26z`;
     mark.append(svg("path", { class: "arrow", d, transform: `translate(50 50) rotate(${angle})` }));
   }
-  mark.append(tag(label, 50, to.y < from.y ? 95 : 5, frame.size));
-  return mark;
+  const words = tag(ptn ? `${label}: ${ptn}` : label, from.x + 50, from.y + (to.y > from.y ? -3 : 98), frame.size);
+  return svg("g", { class: `suggestion ${label}`, "data-path": path.join(" ") }, mark, words);
 }
 
 /**
@@ -62,7 +61,7 @@ export function suggestionMark({ move: { path, piece }, label, side }, frame, co
  */
 export function verdictMark({ text, grade }, frame, corner) {
   const { x, y } = corner(frame.move?.path.at(-1) ?? "a1");
-  return svg("g", { class: `verdict ${grade}` }, tag(text, x + (text.length > 2 ? 50 : 86), y + 8, frame.size));
+  return svg("g", { class: `verdict ${grade}` }, tag(text, x + 88, y + 14, frame.size));
 }
 
 /**

@@ -20,7 +20,7 @@ export class Play {
   #actions = html("div", { class: "row" });
   #heading = html("div", { class: "heading" });
   #list = new MoveList((index) => this.#look(index));
-  element = html("section", { id: "play" }, this.#card, this.#actions, this.#list.element, this.#heading);
+  element = html("section", { id: "play" }, this.#heading, this.#card, this.#actions, this.#list.element);
   #table;
   #duel = new Duel(() => this.#render());
   #hinting = new Errand(() => this.#render());
@@ -209,7 +209,6 @@ export class Play {
 }
 
 function welcome() {
-  const words =
-    "Tak is a game for two. Be the first to join two opposite edges of the board with a road of your pieces. ";
+  const words = "To win at Tak, join two opposite edges with a road of your pieces. ";
   return html("p", { class: "welcome" }, words, button("Learn the rules in a minute", showRules, { class: "link" }));
 }

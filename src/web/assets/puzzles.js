@@ -1,6 +1,6 @@
 // The Puzzles view: the shipped ones and the user's own.
 
-import { button, fill, html, menu, refill } from "./dom.js";
+import { button, fill, html, menu, refill, showTop } from "./dom.js";
 import { call } from "./engine.js";
 import { Errand } from "./errand.js";
 import { Exercise } from "./exercise.js";
@@ -118,6 +118,7 @@ export class Puzzles {
     const puzzle = this.#listed().find((puzzle) => puzzleId(puzzle) === id) ?? this.#following();
     if (puzzle?.start !== this.#puzzle?.start) {
       this.#exercise?.close();
+      showTop(this.element);
       this.#exercise = puzzle && this.#exerciseFor(puzzle);
     }
     this.#puzzle = puzzle;

@@ -25,9 +25,10 @@ export class ReviewView {
   #chances = html("div");
   #summary = html("div", { id: "summary" });
   #graph = new Graph((index) => this.#cursor?.goTo(index));
-  #list = new MoveList((index) => this.#cursor?.goTo(index));
+  #list = new MoveList((index) => this.#pick(index, false));
   /** Places that the view's owner fills. */
   slots = {
+    away: html("div"),
     games: html("div", { class: "games" }),
     progress: html("div", { class: "progress" }),
     lines: html("div"),
@@ -36,7 +37,7 @@ export class ReviewView {
   element = html(
     "div",
     { class: "review" },
-    this.#title,
+    html("div", { class: "heading" }, this.#title, this.slots.away),
     this.slots.games,
     this.#graph.element,
     this.slots.progress,
@@ -54,6 +55,16 @@ export class ReviewView {
   /** @param {Table} table */
   constructor(table) {
     this.#table = table;
+  }
+
+  /**
+   * On a phone the lists are far below the comment, which is brought into sight if it has something to say.
+   * @param {number} index
+   * @param {boolean} isJump
+   */
+  #pick(index, isJump) {
+    this.#cursor?.goTo(index, isJump);
+    if (this.#cursor?.review?.positions[index].fault) this.#card.parentElement?.scrollIntoView({ block: "nearest" });
   }
 
   /**
@@ -116,7 +127,7 @@ export class ReviewView {
     const outlook = judged ?? live;
     refill(this.#chances, [outlook?.chances, outlook?.flats, outlook?.proof], () => [outlook && chancesBar(outlook)]);
 
-    refill(this.#summary, edition, () => (review ? summary(cursor, review) : []));
+    refill(this.#summary, edition, () => (review ? summary(cursor, review, (index) => this.#pick(index, true)) : []));
     for (const point of this.#summary.querySelectorAll("button"))
       point.ariaCurrent = point.dataset.ply === String(ply) ? "step" : null;
     const dots = positions.flatMap(({ fault }, index) =>

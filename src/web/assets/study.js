@@ -35,6 +35,7 @@ export class Study {
     this.kept = kept;
     this.view = new ReviewView(table);
     this.view.slots.lines.append(this.#lines.element);
+    this.view.slots.away.append(html("a", { href: addressOf("review", { open: "1" }) }, "Other games"));
     this.cursor = new Cursor(kept.id, game, () => {
       this.#trying.cancel();
       this.#render();
@@ -140,7 +141,7 @@ export class Study {
         !this.#reviewing.isBusy &&
         button("Look deeper", () => this.#review(true), { title: "Reviews again, for five times as long" }),
       button("Download", save, { title: "The game as PTN, with the review’s marks, comments and lines" }),
-      html("a", { class: "button", href: addressOf("review", { open: "1" }) }, "Other games"),
+
       this.#notice && html("p", { class: "notice", role: "status" }, this.#notice),
     ];
   }
@@ -157,7 +158,7 @@ export class Study {
         "Moves cannot be tried.",
       );
     }
-    this.#lines.follow(frame.ending ? null : path, Boolean(line), cursor.frames.length === 1);
+    this.#lines.follow(frame.ending ? null : path, frame.ply % 2, line !== null || cursor.frames.length === 1);
     view.show(cursor, {
       scene: { side: this.kept.side, choices: this.#legal.choices, onMove: (choice) => this.#try([choice.ptn], 1) },
       chances: this.#progress?.chances,
