@@ -111,17 +111,6 @@ impl Duel {
         (self.game, self.person, self.settlement) = (game, person, None);
     }
 
-    /// For a caller that keeps the game itself. If `game` goes on from the current one, the engine
-    /// keeps what it has learnt; otherwise this is [`Duel::new_game`].
-    pub fn set_game(&mut self, game: Game, person: Color) {
-        let goes_on = game.start() == self.game.start() && game.moves().starts_with(self.game.moves());
-        // Being asked for the same move again is how a rematch looks from here.
-        if !goes_on || self.opponent.has_answered(&game) {
-            self.opponent.forget();
-        }
-        (self.game, self.person, self.settlement) = (game, person, None);
-    }
-
     /// Plays a move for whichever side is to move.
     pub fn play(&mut self, mv: Move) -> Result<(), PlayError> {
         Ok(self.unfinished()?.play(mv)?)

@@ -45,13 +45,12 @@ pub struct Opponent {
     engine: Option<Engine>,
     level: u8,
     seed: Option<u64>,
-    /// The plies before the latest reply, and its search.
-    answered: Option<(usize, Report)>,
+    last_report: Option<Report>,
 }
 
 impl Opponent {
     pub fn new(level: u8) -> Result<Self, PlayError> {
-        Ok(Self { engine: None, level: check_level(level)?, seed: None, answered: None })
+        Ok(Self { engine: None, level: check_level(level)?, seed: None, last_report: None })
     }
 
     pub fn level(&self) -> u8 {
@@ -79,25 +78,20 @@ impl Opponent {
     }
 
     pub fn forget(&mut self) {
-        self.answered = None;
+        self.last_report = None;
         if let Some(engine) = &mut self.engine {
             engine.new_game();
         }
     }
 
-    /// Whether it has replied at this point of the game, or at a later one.
-    pub fn has_answered(&self, game: &Game) -> bool {
-        self.answered.as_ref().is_some_and(|(plies, _)| game.moves().len() <= *plies)
-    }
-
     pub fn last_report(&self) -> Option<&Report> {
-        self.answered.as_ref().map(|(_, report)| report)
+        self.last_report.as_ref()
     }
 
     pub fn reply(&mut self, game: &Game, clock: Option<Clock>, stop: &Stop) -> Option<Move> {
         let level = self.level;
         let report = reply(self.engine(), level, game, clock, stop);
-        self.answered.insert((game.moves().len(), report)).1.best_move()
+        self.last_report.insert(report).best_move()
     }
 
     /// Searching the person's position fills the transposition table for every move they may make.

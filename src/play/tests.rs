@@ -2,7 +2,7 @@ use std::time::Duration;
 
 use super::{Duel, PlayError, Referee};
 use crate::board::Color;
-use crate::engine::{Clock, Limits, Stop};
+use crate::engine::{Clock, Engine, Limits, Stop};
 use crate::game::Game;
 
 const SHUFFLE: (&str, &str) = ("2,x2/x3/1,x2 1 3", "a1> a3> b1< b3< a1> a3> b1< b3<");
@@ -96,9 +96,9 @@ fn the_engine_remembers_a_game_that_goes_on_and_forgets_another() {
     };
     let mut duel = duel(EMPTY, "a1", Color::White);
     let fresh = nodes(&mut duel);
-    duel.set_game(game(EMPTY, "a1 e5"), Color::White);
+    duel.play_ptn("e5").unwrap();
     assert!(nodes(&mut duel) < fresh);
-    duel.set_game(game(EMPTY, "b1 e5"), Color::White);
+    duel.new_game(game(EMPTY, "b1 e5"), Color::White);
     assert_eq!(nodes(&mut duel), fresh);
 }
 
@@ -108,13 +108,21 @@ fn rematches_vary_unless_there_is_a_seed() {
         let mut duel = duel(EMPTY, "", Color::Black);
         duel.set_seed(seed);
         let replies = (0..40).map(|_| {
-            duel.set_game(game(EMPTY, "a1 e5"), Color::Black);
+            duel.new_game(game(EMPTY, "a1 e5"), Color::Black);
             duel.reply(None, &Stop::new()).unwrap().to_string()
         });
         replies.collect::<std::collections::BTreeSet<_>>().len()
     };
     assert!(replies(None) > 1);
     assert_eq!(replies(Some(7)), 1);
+}
+
+#[test]
+fn rematches_vary_on_a_borrowed_engine_too() {
+    let (duel, mut engine) = (duel(EMPTY, "a1", Color::White), Engine::new());
+    let replies: Vec<_> =
+        (0..40).map(|_| duel.reply_with(&mut engine, None, &Stop::new()).unwrap()).collect();
+    assert!(replies.iter().any(|&reply| reply != replies[0]));
 }
 
 #[test]

@@ -61,6 +61,14 @@ impl Capacity {
         Ok(Share { megabytes, capacity: self.clone() })
     }
 
+    pub fn share_at_once(self: &Arc<Self>, megabytes: usize) -> Result<Share, String> {
+        Ok(Share { megabytes: self.take(megabytes)?, capacity: self.clone() })
+    }
+
+    fn take(&self, megabytes: usize) -> Result<OwnedSemaphorePermit, String> {
+        self.megabytes.clone().try_acquire_many_owned(megabytes as u32).map_err(|_| self.shortage())
+    }
+
     fn shortage(&self) -> String {
         format!(
             "the server is short of memory: all its clients share {} MB, which --memory raises",
@@ -74,8 +82,7 @@ impl Share {
     pub fn resize(&mut self, megabytes: usize) -> Result<(), String> {
         let held = self.megabytes.num_permits();
         if megabytes > held {
-            let more = self.capacity.megabytes.clone().try_acquire_many_owned((megabytes - held) as u32);
-            self.megabytes.merge(more.map_err(|_| self.capacity.shortage())?);
+            self.megabytes.merge(self.capacity.take(megabytes - held)?);
         } else {
             drop(self.megabytes.split(held - megabytes));
         }

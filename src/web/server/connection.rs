@@ -14,6 +14,7 @@ use tokio::net::TcpStream;
 use tokio::sync::OwnedSemaphorePermit;
 use tokio::time::{Instant, timeout};
 
+use super::capacity::Share;
 use super::response::Refusal;
 use super::socket::{self, Ticket};
 use super::wire::{Phase, Wire};
@@ -28,6 +29,8 @@ pub struct Exchange {
     pub phase: Cell<Phase>,
     /// Set to carry a TEI session after the response.
     pub upgrade: Cell<Option<Ticket>>,
+    /// Held until the response is sent.
+    pub answer_memory: Cell<Option<Share>>,
 }
 
 pub async fn serve(mut stream: TcpStream, site: Rc<Site>, _place: OwnedSemaphorePermit) {
@@ -46,6 +49,7 @@ async fn converse(stream: &mut TcpStream, site: &Site) -> Result<(), Refusal> {
         deadline: Instant::now() + PATIENCE,
         phase: Cell::new(Phase::Head),
         upgrade: Cell::new(None),
+        answer_memory: Cell::new(None),
     };
     let service = service_fn(|request| {
         exchange.phase.set(Phase::Answering);

@@ -15,6 +15,7 @@ use super::workers::Failure;
 pub type Body = UnsyncBoxBody<Bytes, Infallible>;
 pub type Response = hyper::Response<Body>;
 
+pub const JSON_LINES: &str = "application/x-ndjson";
 const TEXT: &str = "text/plain";
 
 pub fn whole(media_type: &str, body: impl Into<Bytes>) -> Response {
@@ -24,7 +25,7 @@ pub fn whole(media_type: &str, body: impl Into<Bytes>) -> Response {
 /// Sends each line as soon as it comes.
 pub fn json_lines(lines: impl Stream<Item = String> + Send + 'static) -> Response {
     let frames = lines.map(|line| Ok(Frame::data(Bytes::from(line + "\n"))));
-    with_headers("application/x-ndjson", StreamBody::new(frames).boxed_unsync())
+    with_headers(JSON_LINES, StreamBody::new(frames).boxed_unsync())
 }
 
 fn with_headers<B>(media_type: &str, body: B) -> hyper::Response<B> {

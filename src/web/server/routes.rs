@@ -40,7 +40,7 @@ impl Site {
             }
             (Method::POST, "/call") => {
                 exchange.phase.set(Phase::Watching);
-                calls::answer(self, read_body(body, exchange.deadline).await?).await
+                calls::answer(self, read_body(body, exchange.deadline).await?, exchange).await
             }
             (Method::POST, path) => {
                 play_routes::answer(self, path, read_body(body, exchange.deadline).await?).await

@@ -39,7 +39,7 @@ impl Ticket {
         Ok(Self {
             place: site.capacity.place().await?,
             memory: site.workers.make_room().await?,
-            backlog: Backlog::new(site.capacity.share(0).await?),
+            backlog: Backlog::new(site.capacity.share_at_once(0)?),
         })
     }
 }
