@@ -33,8 +33,11 @@ fn annotate(text: &str, flags: &[&str]) -> common::Finished {
     run_with_stdin(&[&["annotate", "-", "--nodes", "300"], flags].concat(), text)
 }
 
-/// The text without the comments that a review adds.
+/// The text without the comments and branches that a review adds.
 fn without_our_comments(text: &str) -> String {
+    let paragraphs: Vec<_> =
+        text.trim_end().split("\n\n").filter(|text| !text.contains("best play is")).collect();
+    let text = paragraphs.join("\n\n") + "\n";
     let is_ours = |piece: &str| {
         piece.starts_with("{name:\"Waystone review\"") || piece.starts_with("{*Waystone review:")
     };
@@ -57,10 +60,15 @@ fn missed_and_allowed_tinues_are_named() {
     assert_eq!((&plies[7]["allowed_tinue"], &plies[7]["wdl"]), (&json!(true), &json!([1000, 0, 0])));
     assert!(plies[7]["better"][0].as_str().unwrap().ends_with("e1"), "{}", plies[7]);
     assert_eq!((&plies[8]["missed_tinue"], &plies[8]["better"]), (&json!(true), &json!(["e1"])));
+    assert_eq!((&plies[7]["refutation"], &plies[7]["reason"]), (&json!(["e1"]), &json!("allows_tinue")));
+    assert_eq!(
+        (&plies[8]["why"], &plies[10]["why"]),
+        (&json!("Misses a road in one, with e1."), &json!(null))
+    );
     assert_eq!((&plies[6]["marks"].as_str().unwrap()[..1], &plies[10]["marks"]), ("'", &json!("")));
 
     let annotated = annotate(CARELESS, &[]);
-    for words in ["Allowed tinue (a road in one): e1.", "Missed tinue (a road in one)."] {
+    for words in ["Does not stop White's road threat, and e1 wins.", "Misses a road in one, with e1."] {
         assert!(
             annotated.success().contains(words) && annotated.stderr.contains(words),
             "{}",
@@ -160,8 +168,92 @@ fn a_killed_run_leaves_the_input_and_a_closed_pipe_does_not_stop_one() {
     child.wait().unwrap();
     assert!(fs::read_to_string(&path).unwrap() == CARELESS.repeat(5000));
 
+    assert!(folder.path().join("games.ptn.journal").exists());
+
     let mut child = start(2);
     drop(child.stdout.take());
     assert!(child.wait().unwrap().success());
     assert_eq!(fs::read_to_string(&path).unwrap().matches("wdl:").count(), 24);
+    assert_eq!(fs::read_dir(folder.path()).unwrap().count(), 1);
+}
+
+#[test]
+fn a_file_that_another_run_holds_is_refused() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("match.ptn");
+    fs::write(&path, CARELESS).unwrap();
+    let held = fs::File::options().append(true).open(&path).unwrap();
+    held.lock().unwrap();
+    let name = path.to_str().unwrap();
+    assert!(run(&["annotate", name, "--output", name, "--nodes", "100"]).failure().contains("match.ptn"));
+    drop(held);
+    assert_eq!(fs::read_to_string(&path).unwrap(), CARELESS);
+}
+
+#[test]
+fn a_repetition_ends_the_review_in_a_draw() {
+    let review =
+        annotate("[Size \"3\"]\n1. a1 c3 2. c3< a1> 3. b3> b1< 4. c3< a1> 5. b3> b1<", &["--json"]).json();
+    assert_eq!(review["plies"][9]["wdl"], json!([0, 1000, 0]));
+}
+
+#[test]
+fn files_and_folders_are_summed_up_for_one_player() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = |name: &str| folder.path().join(name).to_str().unwrap().to_owned();
+    fs::create_dir_all(path("club/old")).unwrap();
+    fs::write(path("club/old/won.PTN"), CARELESS).unwrap();
+    fs::write(path("club/notes.txt"), "no game").unwrap();
+    // The same opening in a mirror, and resigned.
+    fs::write(path("club/lost.ptn"), "[Size \"5\"]\n[Player1 \"north\"]\n1. a5 e1 2. d1 a4 0-1").unwrap();
+    fs::write(path("drawn.ptn"), "[Size \"4\"]\n[Player2 \"North\"]\n[Result \"1/2-1/2\"]\n1. a1 d4")
+        .unwrap();
+    let (club, drawn, output) = (path("club"), path("drawn.ptn"), path("club/all.ptn"));
+    let annotate = |flags: &[&str]| run(&[&["annotate", &club, &drawn, "--nodes", "100"], flags].concat());
+
+    // The second run finds the output of the first in the folder.
+    assert!(annotate(&["--player", "NORTH", "--output", &output]).success().contains("Missed 1 tinue"));
+    let finished = annotate(&["--player", "North", "--output", &output, "--json"]);
+    let [lost, _, _, player] = &finished.json_lines()[..] else {
+        panic!("{}{}", finished.stdout, finished.stderr)
+    };
+    assert!(lost["file"].as_str().unwrap().ends_with("lost.ptn"));
+    let results = |tally: &serde_json::Value| {
+        ["games", "wins", "draws", "losses", "moves"].map(|key| tally[key].as_u64().unwrap())
+    };
+    assert_eq!(results(&player["total"]), [3, 1, 1, 1, 9]);
+    assert_eq!(results(&player["by_color"]["black"]), [1, 0, 1, 0, 1]);
+    assert_eq!(results(&player["by_size"]["5"]), [2, 1, 0, 1, 8]);
+    assert_eq!(results(&player["by_phase"]["middlegame"]), [1, 1, 0, 0, 1]);
+    assert_eq!(
+        (results(&player["openings"][0]), &player["openings"][0]["score"]),
+        ([2, 1, 0, 1, 8], &json!(50.0))
+    );
+
+    assert!(annotate(&["--player", "Nort"]).failure().contains("the commonest names are North"));
+    assert!(annotate(&["--output", &drawn]).failure().contains("one of several inputs"));
+    let missing = annotate(&[&path("missing.ptn"), "--json"]);
+    assert!(missing.failure().contains("missing.ptn") && missing.json_lines().len() == 6);
+}
+
+#[test]
+fn a_run_resumes_from_its_journal_without_searching_again() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("journal");
+    let flags = ["--journal", path.to_str().unwrap()];
+    let both = format!("{CARELESS}\n{FORK}6. c4");
+    annotate(CARELESS, &flags).success();
+    let first = fs::read_to_string(&path).unwrap();
+    // As if a kill had cut the next line short.
+    fs::write(&path, first.clone() + "0123").unwrap();
+
+    let resumed = annotate(&both, &flags);
+    assert!(resumed.stderr.contains("holds 1 game"), "{}", resumed.stderr);
+    assert_eq!(resumed.success(), annotate(&both, &[]).success());
+    // A game that was searched again would have been added again.
+    assert_eq!(fs::read_to_string(&path).unwrap().strip_prefix(&first).unwrap().lines().count(), 1);
+
+    fs::write(&path, CARELESS).unwrap();
+    assert!(annotate(&both, &flags).failure().contains("is not a review journal"));
+    assert_eq!(fs::read_to_string(&path).unwrap(), CARELESS);
 }

@@ -12,12 +12,12 @@ pub const DEFAULT_NODES: u64 = 200_000;
 pub(super) const HARDEST: u8 = 5;
 
 /// What the confirming nodes are divided by at each stage, and by how many points it may miss the bounds.
-const STAGES: [(u64, f64); 3] = [(100, 8.0), (10, 4.0), (1, 0.0)];
+const STAGES: [(u64, f64); 3] = [(200, 4.0), (10, 2.0), (1, 0.0)];
 /// The best move must leave these chances, and so many more than any other move.
 const LEAST_CHANCES: f64 = 45.0;
 const LEAST_GAP: f64 = 35.0;
 /// Beside a tinue, no move may leave more than this, or it might well win too.
-const MOST_BESIDE_A_TINUE: f64 = 75.0;
+const MOST_BESIDE_A_TINUE: f64 = 95.0;
 /// A road threat with fewer answers than this leaves nothing to choose.
 const FEWEST_DEFENCES: usize = 4;
 const LONGEST_TINUE: usize = 13;
@@ -77,10 +77,9 @@ fn confirm(game: &Game, nodes: u64, earlier: &[Puzzle], analyst: &mut Analyst<'_
     let kind = if best.is_tinue_for(mover) { PuzzleKind::Tinue } else { PuzzleKind::Best };
     if kind == PuzzleKind::Best {
         best.line.truncate(BEST_LINE);
-    } else if best.line.len() > LONGEST_TINUE {
-        return None;
-    }
-    if analyst.tinue_starts(game, nodes / 8).iter().any(|&mv| mv != best.line[0]) {
+    } else if best.line.len() > LONGEST_TINUE
+        || analyst.tinue_starts(game, nodes / 4).iter().any(|&mv| mv != best.line[0])
+    {
         return None;
     }
     let misses = GLANCES

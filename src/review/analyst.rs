@@ -17,7 +17,7 @@ const ALTERNATIVES_TRIED: usize = 4;
 /// One of the solver's nodes costs as much as several of the search's, and it gets less of the time.
 const NODES_PER_SOLVER_NODE: u64 = 32;
 /// Enough for the short tinues, which any review should see.
-const LEAST_SOLVER_NODES: u64 = 200;
+const LEAST_SOLVER_NODES: u64 = 64;
 /// Two iterations whose chances differ by more than this have not wavered: the later saw something new.
 const WAVERING: f64 = 20.0;
 

@@ -70,6 +70,7 @@ impl Assessment {
     /// `value` and `flats` are White's.
     pub(crate) fn estimate(value: i32, flats: Option<f64>, mut line: Vec<Move>, rules: &Rules) -> Self {
         line.truncate(LONGEST_ESTIMATED_LINE);
+        let flats = flats.map(|flats| (100.0 * flats).round() / 100.0);
         Self { wdl: Wdl::from_evaluation(value, rules), flats, line, proof: None, value, effort: None }
     }
 
@@ -95,7 +96,7 @@ impl Assessment {
 
     /// The flat lead that `color` can expect, to a tenth of a flat.
     pub(crate) fn lead(&self, color: Color) -> Option<f64> {
-        self.flats.map(|flats| (10.0 * flats).round() / 10.0 * sign(color) as f64)
+        self.flats.map(|flats| ((10.0 * flats).round() as i32 * sign(color)) as f64 / 10.0)
     }
 
     /// Orders assessments as `color` likes them: a tinue before another win, and a short win first.

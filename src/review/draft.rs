@@ -9,9 +9,9 @@ use super::{Assessment, Effort, Review};
 use crate::game::Game;
 
 /// A first look takes this part of the time for a position, which leaves the rest for second looks.
-const FIRST_LOOKS_IN_THE_TIME: u32 = 6;
+const FIRST_LOOKS_IN_THE_TIME: u32 = 9;
 /// With a time limit, no second look starts once they have cost this many first looks for each position.
-const MOST_SECOND_LOOKS: u32 = 5;
+const MOST_SECOND_LOOKS: u32 = 8;
 
 pub(crate) struct Draft<'a> {
     pub(super) game: &'a Game,

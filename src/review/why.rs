@@ -5,7 +5,8 @@ use std::fmt;
 use serde::Serialize;
 
 use super::{Judgement, Proved};
-use crate::board::{Color, Kind, Move, Outcome, Position, Square, bitboard};
+use crate::board::{Bitboard, Color, Kind, Move, Outcome, Position, Square, bitboard};
+use crate::cpu::Portable;
 
 /// What is wrong with a move.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -48,8 +49,12 @@ pub enum Reason {
     AllowsThreats,
     /// The better line is a run of road threats.
     MissesThreats,
+    /// The opponent ends up one or two placements from a road, and much further in the better line.
+    AllowsRoad,
     /// The move is a wall, where there was no threat to stop and a flat was better.
     NeedlessWall,
+    /// The move is a spread, where a new flat was better.
+    NeedlessSpread,
     /// The opponent takes the square of the better move.
     LosesSquare,
     /// The flat count is worse than in the better line.
@@ -74,6 +79,8 @@ impl fmt::Display for Reason {
             Self::ForcedWall => "spends a wall on a threat",
             Self::AllowsThreats => "allows road threats",
             Self::MissesThreats => "misses road threats",
+            Self::AllowsRoad => "lets a road grow",
+            Self::NeedlessSpread => "spreads instead of placing",
             Self::NeedlessWall => "places a needless wall",
             Self::LosesSquare => "gives up a key square",
             Self::LosesFlats => "falls back in flats",
@@ -104,7 +111,9 @@ pub(super) fn explain(
         .or_else(|| case.flattened_wall())
         .or_else(|| case.forced_wall())
         .or_else(|| case.threats())
+        .or_else(|| case.near_road())
         .or_else(|| case.needless_wall())
+        .or_else(|| case.needless_spread())
         .or_else(|| case.lost_square())
         .or_else(|| case.lost_flats())
         .unwrap_or_else(|| (Reason::Other, format!("The engine prefers {}", judgement.better[0])));
@@ -257,9 +266,11 @@ impl Case<'_> {
             format!("the {} on {square}", if height > 1 { "stack" } else { "piece" })
         };
         match (lost, missed) {
-            (Some(lost), _) if missed.is_none_or(|missed| missed.1 <= lost.1) => {
-                self.with_swing(2, Reason::LosesStack, format!("Loses {}", name(lost)))
-            }
+            (Some(lost), _) if missed.is_none_or(|missed| missed.1 <= lost.1) => self.with_swing(
+                if lost.1 > 1 { 1 } else { 2 },
+                Reason::LosesStack,
+                format!("Loses {}", name(lost)),
+            ),
             _ => {
                 self.with_swing(2, Reason::MissesCapture, format!("Misses the capture of {}", name(missed?)))
             }
@@ -320,6 +331,25 @@ impl Case<'_> {
         self.with_swing(1, Reason::NeedlessWall, start)
     }
 
+    fn needless_spread(&self) -> Finding {
+        let is_needless = self.played.moves[0].is_spread() && is_placement(self.better.moves[0], Kind::Flat);
+        self.with_swing(
+            1,
+            Reason::NeedlessSpread,
+            is_needless.then(|| "Spreads instead of adding a flat".to_owned())?,
+        )
+    }
+
+    fn near_road(&self) -> Finding {
+        let is_within = |line: &Replay<'_>, placements| {
+            let end = &line.positions[self.plies];
+            could_bridge(end, end.road_pieces(!self.us), end.empty(), placements)
+        };
+        let needed = (0..=2).find(|&placements| is_within(&self.played, placements))?;
+        let text = format!("Lets {} come within {} of a road", !self.us, counted(needed, "placement"));
+        (needed > 0 && !is_within(&self.better, needed + 1)).then_some((Reason::AllowsRoad, text))
+    }
+
     fn lost_square(&self) -> Finding {
         let (ours, theirs) = (self.better.moves[0], *self.played.moves.get(1)?);
         let is_taken = !ours.is_spread() && !theirs.is_spread() && ours.square() == theirs.square();
@@ -330,6 +360,14 @@ impl Case<'_> {
     fn lost_flats(&self) -> Finding {
         self.with_swing(2, Reason::LosesFlats, "Loses ground in the flat race".to_owned())
     }
+}
+
+/// Whether `pieces` and at most so many of the `free` squares make a road.
+fn could_bridge(position: &Position, pieces: Bitboard, free: Bitboard, placements: usize) -> bool {
+    let with = |square: Square| {
+        could_bridge(position, pieces | square.bit(), free & (square.bit() - 1), placements - 1)
+    };
+    position.road_among(Portable, pieces) != 0 || (placements > 0 && bitboard::squares(free).any(with))
 }
 
 fn is_placement(mv: Move, kind: Kind) -> bool {
