@@ -7,7 +7,11 @@ mod avx2;
 mod avx512;
 mod lanes;
 mod memory;
+#[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+mod neon;
 mod portable;
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+mod simd128;
 #[cfg(test)]
 mod tests;
 
@@ -109,6 +113,10 @@ pub enum Cpu {
     Avx2(avx2::Avx2),
     #[cfg(target_arch = "x86_64")]
     Avx512(avx512::Avx512),
+    #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+    Neon,
+    #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+    Simd128,
 }
 
 impl Cpu {
@@ -120,6 +128,10 @@ impl Cpu {
             ("avx2", avx2::Avx2::detect().map(Self::Avx2)),
             #[cfg(target_arch = "x86_64")]
             ("avx512", avx512::Avx512::detect().map(Self::Avx512)),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            ("neon", Some(Self::Neon)),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            ("simd128", Some(Self::Simd128)),
         ]
     }
 
@@ -135,6 +147,10 @@ impl Cpu {
             Self::Avx2(tier) => job.run(tier),
             #[cfg(target_arch = "x86_64")]
             Self::Avx512(tier) => job.run(tier),
+            #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
+            Self::Neon => job.run(neon::Neon),
+            #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+            Self::Simd128 => job.run(simd128::Simd128),
         }
     }
 }
