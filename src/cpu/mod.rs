@@ -142,6 +142,7 @@ impl Cpu {
 
     pub fn dispatch<J: Job>(self, job: J) -> J::Output {
         match self {
+            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
             Self::Portable => job.run(Portable),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(tier) => job.run(tier),
@@ -149,8 +150,9 @@ impl Cpu {
             Self::Avx512(tier) => job.run(tier),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Self::Neon => job.run(neon::Neon),
+            // Such a module loads only where SIMD128 is, so a second search would be dead weight in the download.
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Self::Simd128 => job.run(simd128::Simd128),
+            Self::Portable | Self::Simd128 => job.run(simd128::Simd128),
         }
     }
 }

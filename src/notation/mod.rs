@@ -1,5 +1,7 @@
 //! TPS, PTN, links and playtak.com's notation, to and from plain data.
 
+#[cfg_attr(target_family = "wasm", path = "encodings_wasm.rs")]
+mod encodings;
 pub mod links;
 mod moves;
 pub mod ptn;

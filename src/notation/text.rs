@@ -1,22 +1,15 @@
 //! Bytes as editors really save them, to text whose lines end in `\n`.
-//!
-//! `encoding_rs_io` finds the encoding and transcodes. Two kinds of file that it would garble have
-//! always been read, so they keep a rule each: UTF-16 without a byte order mark, and Windows-1252,
-//! even where it is joined to UTF-8.
 
-use std::io::{self, BufReader, Chain, Cursor, Read, Take};
+use std::io::{self, BufReader, Read, Take};
 
-use encoding_rs::{Encoding, UTF_16BE, UTF_16LE, WINDOWS_1252};
-use encoding_rs_io::{DecodeReaderBytes, DecodeReaderBytesBuilder};
+use super::encodings::{self, Transcoder};
 
 const CHUNK_BYTES: u64 = 1 << 16;
-
-type Rewound<R> = Chain<Cursor<Vec<u8>>, Take<R>>;
 
 /// Decodes a stream piece by piece.
 pub struct Decoder<R> {
     /// Buffered, since a read of a few bytes can lose the end of the last character.
-    source: BufReader<DecodeReaderBytes<Rewound<R>, Vec<u8>>>,
+    source: BufReader<Transcoder<Take<R>>>,
     /// Why the start of the stream could not be read.
     failure: Option<io::Error>,
     /// Bytes read but not decoded: the start of a character that the last chunk cut.
@@ -31,11 +24,7 @@ impl<R: Read> Decoder<R> {
         let failure = source.by_ref().take(CHUNK_BYTES).read_to_end(&mut start).err();
         // A terminal would wait for a second end of input.
         let rest = source.take(if (start.len() as u64) < CHUNK_BYTES { 0 } else { u64::MAX });
-        let source = DecodeReaderBytesBuilder::new()
-            .encoding(unmarked_utf16(&start))
-            .bom_override(true)
-            .utf8_passthru(true)
-            .build(Cursor::new(start).chain(rest));
+        let source = encodings::transcoder(start, rest);
         Self { source: BufReader::new(source), failure, bytes: Vec::new(), returns: 0 }
     }
 
@@ -46,7 +35,7 @@ impl<R: Read> Decoder<R> {
         let last = (self.source.by_ref().take(CHUNK_BYTES).read_to_end(&mut bytes)? as u64) < CHUNK_BYTES;
         self.bytes = bytes.split_off(if last { bytes.len() } else { last_boundary(&bytes) });
         for chunk in bytes.utf8_chunks() {
-            let legacy = WINDOWS_1252.decode_without_bom_handling(chunk.invalid()).0;
+            let legacy = encodings::legacy(chunk.invalid());
             chunk.valid().chars().chain(legacy.chars()).for_each(|c| self.push(c, text));
         }
         if last {
@@ -75,16 +64,6 @@ pub fn decode(bytes: &[u8]) -> String {
     let (mut decoder, mut text) = (Decoder::new(bytes), String::new());
     while matches!(decoder.read_more(&mut text), Ok(true)) {}
     text
-}
-
-/// Tak's notation is ASCII, so in UTF-16 every other byte is zero.
-fn unmarked_utf16(start: &[u8]) -> Option<&'static Encoding> {
-    let zeros =
-        |side: usize| start.chunks_exact(2).filter(|pair| pair[side] == 0 && pair[1 - side] != 0).count();
-    [(UTF_16LE, 1), (UTF_16BE, 0)]
-        .into_iter()
-        .find(|&(_, side)| 4 * zeros(side) > start.len())
-        .map(|found| found.0)
 }
 
 /// A length at which `bytes` can be cut without cutting a UTF-8 character.

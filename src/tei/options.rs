@@ -83,14 +83,14 @@ enum Control {
     NetworkFile,
 }
 
-fn controls(profile: &Profile) -> [(&'static str, Control); 21] {
+fn controls(profile: &Profile) -> impl Iterator<Item = (&'static str, Control)> + use<> {
     let spin = |default, min, max, set| Control::Spin { default, min, max, set };
     let count = |max, slot| Control::Count { max, slot };
     let (all_stones, caps) = (Rules::MAX_STONES as i64, Rules::MAX_CAPS as i64);
     let (shared_stones, own_stones) = (all_stones / 2, all_stones - 2);
     let (hash, most_hash) = (Engine::DEFAULT_HASH_MEGABYTES as i64, profile.max_hash_megabytes as i64);
     let overhead = Engine::DEFAULT_MOVE_OVERHEAD.as_millis() as i64;
-    [
+    let all = [
         ("HalfKomi", spin(0, -Rules::MAX_HALF_KOMI, Rules::MAX_HALF_KOMI, Settings::set_half_komi)),
         ("Hash", spin(hash, 1, most_hash, |s, size| s.resize(size as usize, s.threads))),
         (
@@ -123,7 +123,9 @@ fn controls(profile: &Profile) -> [(&'static str, Control); 21] {
         ("Flats2", count(own_stones, |terms| &mut terms.stones.by_player[1])),
         ("Caps1", count(caps, |terms| &mut terms.caps.by_player[0])),
         ("Caps2", count(caps, |terms| &mut terms.caps.by_player[1])),
-    ]
+    ];
+    // A WebAssembly module has one tier.
+    all.into_iter().filter(|(name, _)| !(IS_WASM && *name == "Portable"))
 }
 
 impl Settings {
@@ -147,7 +149,7 @@ impl Settings {
 
     /// The `option` lines. Clients do not send a default, so each one must be the truth.
     pub fn declarations(&self) -> impl Iterator<Item = String> {
-        controls(&self.profile).into_iter().filter_map(|(name, control)| {
+        controls(&self.profile).filter_map(|(name, control)| {
             let kind = match control {
                 Control::Spin { default, min, max, .. } => {
                     format!("spin default {default} min {min} max {max}")
@@ -168,7 +170,7 @@ impl Settings {
         let ("name", wanted) = first_word(naming) else {
             return ("", Err("expected `name` and an option, then `value` and a value".to_owned()));
         };
-        let found = controls(&self.profile).into_iter().find(|(name, _)| name.eq_ignore_ascii_case(wanted));
+        let found = controls(&self.profile).find(|(name, _)| name.eq_ignore_ascii_case(wanted));
         match found {
             Some((name, control)) => {
                 (name, self.apply(control, value).map_err(|cause| format!("{name}: {cause}")))

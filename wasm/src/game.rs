@@ -1,0 +1,227 @@
+//! A checked game, and its board.
+
+use serde::{Deserialize, Serialize};
+use wasm_bindgen::prelude::*;
+use waystone::{Color, Kind, Opening, Rules, RulesError};
+
+use crate::boundary::{Failure, half_komi, read, spelled, write};
+use crate::moves::{self, KindName};
+use crate::ptn::PtnGame;
+
+const DEFAULT_SIZE: i64 = 6;
+const OPENINGS: [(&str, Opening); 3] = [
+    ("swap", Opening::Swap),
+    ("no-swap", Opening::NoSwap),
+    ("double-black-stack", Opening::DoubleBlackStack),
+];
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default, deny_unknown_fields)]
+struct Setup {
+    size: Option<i64>,
+    komi: f64,
+    opening: Option<String>,
+    stones: Option<[u32; 2]>,
+    caps: Option<[u32; 2]>,
+    #[serde(skip_serializing)]
+    tps: Option<String>,
+}
+
+#[derive(Serialize)]
+struct Piece {
+    color: &'static str,
+    #[serde(with = "KindName")]
+    kind: Kind,
+}
+
+#[derive(Serialize)]
+struct Reserve {
+    stones: u8,
+    caps: u8,
+}
+
+fn color_name(color: Color) -> &'static str {
+    if color == Color::White { "white" } else { "black" }
+}
+
+fn color(name: &str) -> Result<Color, Failure> {
+    let found = [Color::White, Color::Black].into_iter().find(|&color| color_name(color) == name);
+    found.ok_or_else(|| Failure::argument("a colour is `white` or `black`"))
+}
+
+fn opening(name: &str) -> Result<Opening, Failure> {
+    let found = OPENINGS.iter().find(|known| known.0 == name).map(|known| known.1);
+    found.ok_or_else(|| Failure::new("rules", "an opening is `swap`, `no-swap` or `double-black-stack`"))
+}
+
+/// The stones, then the capstones, of White and Black.
+fn reserves(rules: Rules) -> ([u32; 2], [u32; 2]) {
+    let both = [Color::White, Color::Black].map(|color| rules.reserve(color));
+    (both.map(|reserve| reserve.stones.into()), both.map(|reserve| reserve.caps.into()))
+}
+
+/// A game of Tak: its rules, its start, and legal moves from there. Moves and squares are written in PTN.
+#[wasm_bindgen]
+pub struct Game(pub(crate) waystone::Game);
+
+#[wasm_bindgen]
+impl Game {
+    /// A game from the empty board, or from `setup.tps`.
+    #[wasm_bindgen(constructor)]
+    pub fn new(
+        #[wasm_bindgen(unchecked_optional_param_type = "import('./types.js').Setup")] setup: &JsValue,
+    ) -> Result<Game, Failure> {
+        let setup: Setup = read(setup)?;
+        let half_komi = half_komi(setup.komi)?;
+        let opening = setup.opening.as_deref().map_or(Ok(Opening::Swap), opening)?;
+        let adjust = |standard: Rules| -> Result<Rules, RulesError> {
+            let (stones, caps) = reserves(standard);
+            let rules = standard.with_opening(opening).with_half_komi(half_komi)?;
+            rules.with_reserves(setup.stones.unwrap_or(stones), setup.caps.unwrap_or(caps))
+        };
+        let game = match &setup.tps {
+            Some(tps) => waystone::Game::from_tps_with(tps, adjust)?,
+            None => waystone::Game::new(adjust(Rules::new(setup.size.unwrap_or(DEFAULT_SIZE))?)?),
+        };
+        match (setup.size, game.rules().size()) {
+            (Some(size), other) if size != i64::from(other) => {
+                Err(Failure::new("position", format_args!("the TPS has size {other}, not {size}")))
+            }
+            _ => Ok(Self(game)),
+        }
+    }
+
+    /// Plays a move, and returns its shortest spelling. An illegal one throws, and changes nothing.
+    pub fn play(&mut self, ptn: &str) -> Result<String, Failure> {
+        Ok(self.0.play_ptn(ptn)?.to_string())
+    }
+
+    /// Plays all the moves of a text such as `1. a1 e5 2. c3`, or none of them.
+    #[wasm_bindgen(js_name = playMoves)]
+    pub fn play_moves(&mut self, text: &str) -> Result<(), Failure> {
+        Ok(self.0.play_moves(text)?)
+    }
+
+    /// Takes back the last move, and returns it.
+    pub fn undo(&mut self) -> Option<String> {
+        self.0.undo().map(|mv| mv.to_string())
+    }
+
+    /// A game of its own with the same moves.
+    #[wasm_bindgen(js_name = clone)]
+    pub fn copy(&self) -> Game {
+        Self(self.0.clone())
+    }
+
+    /// The size, komi, opening and starting reserves.
+    #[wasm_bindgen(getter, unchecked_return_type = "import('./types.js').Rules")]
+    pub fn rules(&self) -> JsValue {
+        let rules = self.0.rules();
+        let (stones, caps) = reserves(rules);
+        write(&Setup {
+            size: Some(rules.size().into()),
+            komi: f64::from(rules.half_komi()) / 2.0,
+            opening: OPENINGS.iter().find(|known| known.1 == rules.opening()).map(|known| known.0.to_owned()),
+            stones: Some(stones),
+            caps: Some(caps),
+            tps: None,
+        })
+    }
+
+    /// The present position.
+    #[wasm_bindgen(getter)]
+    pub fn tps(&self) -> String {
+        self.0.tps()
+    }
+
+    /// The player whose turn it is.
+    #[wasm_bindgen(getter, js_name = toMove, unchecked_return_type = "import('./types.js').Color")]
+    pub fn to_move(&self) -> String {
+        color_name(self.0.to_move()).to_owned()
+    }
+
+    /// Plies since the empty board.
+    #[wasm_bindgen(getter)]
+    pub fn ply(&self) -> u32 {
+        self.0.ply()
+    }
+
+    /// The moves played since the start.
+    #[wasm_bindgen(getter)]
+    pub fn moves(&self) -> Vec<String> {
+        spelled(self.0.moves())
+    }
+
+    /// Such as `R-0`, once the game is over. A position that stands for the third time is a draw.
+    #[wasm_bindgen(getter)]
+    pub fn result(&self) -> Option<String> {
+        self.0.result().map(|result| result.to_string())
+    }
+
+    /// Empty once the game has ended on the board.
+    #[wasm_bindgen(js_name = legalMoves)]
+    pub fn legal_moves(&self) -> Vec<String> {
+        spelled(&self.0.legal_moves())
+    }
+
+    /// The moves that win at once, by road or on flats.
+    #[wasm_bindgen(js_name = winningMoves)]
+    pub fn winning_moves(&self) -> Vec<String> {
+        spelled(&self.0.winning_moves())
+    }
+
+    /// The moves that would complete this player's road, if they had the turn.
+    #[wasm_bindgen(js_name = roadThreats)]
+    pub fn road_threats(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "import('./types.js').Color")] player: &str,
+    ) -> Result<Vec<String>, Failure> {
+        Ok(spelled(&self.0.road_threats(color(player)?)))
+    }
+
+    /// The squares of the winning road, from edge to edge.
+    pub fn road(&self) -> Option<Vec<String>> {
+        self.0.road().as_deref().map(spelled)
+    }
+
+    /// The pieces on a square, from the bottom up.
+    #[wasm_bindgen(unchecked_return_type = "import('./types.js').Piece[]")]
+    pub fn stack(&self, square: &str) -> Result<JsValue, Failure> {
+        let square = moves::square(square)?;
+        if !self.0.rules().squares().any(|other| other == square) {
+            return Err(Failure::argument(format_args!("{square} is off the board")));
+        }
+        let stack = self.0.stack(square);
+        let flat = |&color| Piece { color: color_name(color), kind: Kind::Flat };
+        let mut pieces: Vec<Piece> = stack.colors().iter().map(flat).collect();
+        if let (Some(top), Some((_, kind))) = (pieces.last_mut(), stack.top()) {
+            top.kind = kind;
+        }
+        Ok(write(&pieces))
+    }
+
+    /// The pieces that this player has left.
+    #[wasm_bindgen(unchecked_return_type = "import('./types.js').Reserve")]
+    pub fn reserve(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "import('./types.js').Color")] player: &str,
+    ) -> Result<JsValue, Failure> {
+        let reserve = self.0.reserve(color(player)?);
+        Ok(write(&Reserve { stones: reserve.stones, caps: reserve.caps }))
+    }
+
+    /// This player's flats on top, without komi.
+    #[wasm_bindgen(js_name = flatCount)]
+    pub fn flat_count(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "import('./types.js').Color")] player: &str,
+    ) -> Result<u32, Failure> {
+        Ok(self.0.flat_count(color(player)?))
+    }
+
+    /// A record of the game, to add tags, comments and branches to, or to write out.
+    #[wasm_bindgen(js_name = toPtn)]
+    pub fn to_ptn(&self) -> PtnGame {
+        PtnGame(self.0.to_ptn())
+    }
+}

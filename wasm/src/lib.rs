@@ -1,0 +1,18 @@
+//! Waystone's bindings for JavaScript. They use the core's public API alone.
+//!
+//! Everything here is synchronous. The scripts in `js/` put the searches in a worker.
+
+mod boundary;
+mod game;
+mod moves;
+mod ptn;
+mod searcher;
+mod tei;
+
+use wasm_bindgen::prelude::*;
+
+/// A panic traps, and the trap does not carry its message.
+#[wasm_bindgen(start, private)]
+fn start() {
+    std::panic::set_hook(Box::new(|panic| boundary::record_panic(&panic.to_string())));
+}
