@@ -22,10 +22,10 @@ pub mod json;
 mod notation;
 mod platform;
 mod play;
-pub mod puzzles;
-pub mod review;
 #[cfg(feature = "cli")]
 mod playtak;
+pub mod puzzles;
+pub mod review;
 mod search;
 pub mod tei;
 mod tinue;

@@ -186,7 +186,7 @@ fn gate(settings: &Settings, networks: [&Path; 2], games: PathBuf, seed: u64) ->
     let entrants = ["candidate", "best"].into_iter().zip(networks).map(entrant).collect();
     let book = Book::embedded(rules)?.shuffled(seed);
     // At fixed nodes, an opening that came round again would give the same two games again.
-    let count = settings.test_games.min(2 * book.to_string().lines().count() as u64);
+    let count = settings.test_games.min(2 * book.len() as u64);
     let plain = arena::Settings::new(Conditions::new(rules), entrants, book, count);
     Ok(arena::Settings {
         sprt: Some(GATE),

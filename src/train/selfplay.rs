@@ -119,7 +119,7 @@ fn play(engines: &mut [Engine], settings: &Settings, variants: bool, seed: u64) 
     {
         #[cfg(feature = "tuning")]
         trial.play_as(game.to_move() == Color::White);
-        let engine = &mut engines[plies.len() % ENGINES];
+        let engine = &mut engines[plies.len() % engines.len()];
         let report =
             search(engine, &game, if decided { settings.nodes.div_ceil(3) } else { settings.nodes })?;
         let line = &report.lines[0];
