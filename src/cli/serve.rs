@@ -12,7 +12,7 @@ use crate::web::{AllowedOrigin, DEFAULT_MEMORY_MEGABYTES, NEW_ENGINE_MEGABYTES, 
 const EXAMPLES: &str = "\
 Examples:
   waystone serve                                     Then open the address that it prints
-  waystone serve --skill 3                           Offer an easier opponent first
+  waystone serve --skill 3                           Start the page and each connection at level 3
   waystone serve --allow-origin https://example.com  Let another site connect
   waystone serve --bind 0.0.0.0                      Let in your phone, and all of your network";
 

@@ -19,10 +19,10 @@ pub const REVIEW_FILES: &[(&str, &str)] = files![
 
 #[rustfmt::skip]
 const OTHER_FILES: &[(&str, &str)] = files![
-    "dialogs.css", "duel.js", "engine.js", "errand.js", "exercise.js", "icon.svg", "library.js",
-    "live-lines.js", "main.js", "play.css", "play.js", "practice.js", "puzzle-store.js", "puzzles.css",
-    "puzzles.js", "reading.js", "review.js", "rules.js", "saved-game.js", "server.js", "setup.js",
-    "storage.js", "study.js", "workers.js",
+    "dialogs.css", "duel.js", "engine.js", "errand.js", "example.js", "exercise.js", "icon.svg",
+    "library.js", "live-lines.js", "main.js", "play.css", "play.js", "practice.js", "puzzle-store.js",
+    "puzzles.css", "puzzles.js", "reading.js", "review.js", "rules.js", "saved-game.js", "server.js",
+    "setup.js", "storage.js", "study.js", "workers.js",
 ];
 
 /// The media type and the text at this path. `level` is that of a newcomer's first game, in place of the lowest.

@@ -11,7 +11,7 @@ const stored = (page) => page.evaluate(() => JSON.parse(localStorage.getItem("wa
 
 onBothEngines("a newcomer reads the rules, plays a whole game on a phone, and reviews it", async (visit) => {
   const page = await visit({ device: PHONE });
-  await sees(page, "#play", "level 1 of 10");
+  await sees(page, "#play-view", "level 1 of 10");
   await press(page, "Learn the rules in a minute");
   for (const words of ["diagonals", "captures", "carry limit", "Komi"]) await sees(page, "#rules", words);
   assert.equal(await page.locator("#rules .board").count(), 6);
@@ -21,7 +21,7 @@ onBothEngines("a newcomer reads the rules, plays a whole game on a phone, and re
   await page.check("[name=size][value='3']");
   await page.fill("#komi", "2.5");
   await page.click("#setup .primary");
-  await sees(page, "#play", "komi 2.5");
+  await sees(page, "#play-view", "komi 2.5");
   const turnOrEnd = page.locator("#pieces button:enabled, #status.ending").first();
   for (let made = 0; !(await page.locator("#status.ending").count()); made += 2) {
     await page.locator("#board [aria-label$=empty]").first().tap();
@@ -29,6 +29,8 @@ onBothEngines("a newcomer reads the rules, plays a whole game on a phone, and re
     await turnOrEnd.waitFor();
   }
   await screenshot(page, "play-ending");
+  const { y, height } = await page.getByText("Review the game", { exact: true }).boundingBox();
+  assert.ok(y + height <= PHONE.viewport.height, "the way to the review is in sight");
   const ptn = await downloaded(page, "Download PTN");
   const shown = JSON.parse(execFileSync(binary, ["show", "-", "--json"], { input: ptn }));
   assert.deepEqual([shown.size, shown.komi], [3, 2.5]);
@@ -63,6 +65,8 @@ onBothEngines("the third repetition is a draw, and a rematch changes colours", a
   assert.match(await downloaded(page, "Download PTN"), /\[Result "1\/2-1\/2"\]/);
   await press(page, "Rematch");
   await sees(page, "#status", "You play White");
+  await press(page, "Review");
+  await sees(page, ".recent", "1/2-1/2");
 });
 
 onBothEngines("two tabs share one game, and neither loses a move", async (visit) => {
@@ -86,6 +90,24 @@ onBothEngines("two tabs share one game, and neither loses a move", async (visit)
   await second.locator("#board [aria-label$=empty]").last().click();
   await sees(second, ".notice", "had gone on in another tab");
   assert.deepEqual([await moves(second), (await stored(second)).moves], [played, played]);
+});
+
+test("a tab that could not catch up does not write over the other's moves", async (t) => {
+  const page = await visit(t, native, { stored: OPENED });
+  await plies(page, 2);
+  await page.route("**/call", (route) => route.abort());
+  await page.evaluate(
+    (newer) => {
+      Object.assign(localStorage, newer);
+      dispatchEvent(new Event("focus"));
+    },
+    savedGame(6, 0, "a1 f6 c3 d4"),
+  );
+  await sees(page, ".alert", "could not be opened");
+  await page.unroute("**/call");
+  await tap(page, "b2");
+  await sees(page, ".notice", "another tab");
+  assert.deepEqual((await stored(page)).moves, ["a1", "f6", "c3", "d4"]);
 });
 
 onBothEngines("a hint, the keys, flipping, resigning and a reload", async (visit) => {

@@ -24,7 +24,7 @@ onBothEngines("a shipped puzzle gives a hint and its solution, and keeps its add
   await page.goBack();
   await sees(page, ".puzzle-grid [aria-current]", "1");
   assert.equal(page.url(), first);
-  await sees(page, "#puzzles", /0 of \d+ solved/);
+  await sees(page, "#puzzles-view", /0 of \d+ solved/);
 });
 
 onBothEngines("in a puzzle of one's own the engine defends, and another win is accepted", async (visit) => {
@@ -39,5 +39,5 @@ onBothEngines("in a puzzle of one's own the engine defends, and another win is a
   await tap(page, (await board(page)).c2 ? "d3" : "c2");
   await sees(page, "#task", "Solved");
   await page.reload();
-  await sees(page, "#puzzles", "1 of 1 solved");
+  await sees(page, "#puzzles-view", "1 of 1 solved");
 });

@@ -66,6 +66,8 @@ test("a fault shows its cost, its better move and one figure for the chances", a
   await sees(page, ".turning-point[aria-current]", `−${from - to}%`);
   await press(page, "Back");
   await sees(page, ".chances", `White ${from}%`);
+  await page.click("#comment [data-role=next]");
+  assert.match(await current(page), /^c4/);
 });
 
 test("Back and a reload keep the place, in a line too", async (t) => {

@@ -16,7 +16,7 @@ onBothEngines("a pasted game is reviewed, explored and retried", async (visit) =
   const page = await review(visit);
   await paste(page, GAME);
   await sees(page, ".turning-point", "−100%");
-  await page.click(".turning-point");
+  await press(page, "First mistake");
   await sees(page, "#comment", /5\. c3.*Missed tinue.*from 100% to 0%.*Better wase1.*Played too fast/);
   assert.equal(await page.getAttribute("#board .suggestion.better", "data-path"), "e1");
   await screenshot(page, "review");
@@ -50,12 +50,15 @@ onBothEngines("a pasted game is reviewed, explored and retried", async (visit) =
 
 onBothEngines("the graph fills in while a review runs, and another game ends that review", async (visit) => {
   const page = await review(visit);
-  const walls = [..."abcdef"].flatMap((file) => [2, 3, 4, 5].map((rank) => `S${file}${rank}`));
-  await paste(page, `[Size "6"] a1 f6 ${walls.join(" ")}`);
-  await page.waitForFunction(() => {
-    const points = document.querySelector("#graph .for-white")?.points.length;
-    return points > 3 && points < 29 && document.querySelector(".progress progress");
+  // A glance now and then could miss the moment on a busy machine.
+  await page.evaluate(() => {
+    new MutationObserver(() => {
+      const points = document.querySelector("#graph .for-white")?.points.length;
+      window.wasPartial ||= points > 3 && points < 40 && document.querySelector(".progress progress") !== null;
+    }).observe(document.body, { childList: true, subtree: true });
   });
+  await press(page, "Show an example");
+  await page.waitForFunction(() => window.wasPartial);
   await dropFile(
     page,
     "game.ptn",
@@ -85,14 +88,16 @@ test("positions, links and the server's moves are read, and faults are named", a
   assert.equal(await page.locator(".recent a").count(), 3);
 });
 
-test("a file larger than a request keeps every game, and the line of a broken one", async (t) => {
+test("a large file from Windows keeps every game, and names the line of a broken or overlong one", async (t) => {
   const page = await visit(t, native);
   const game = (number) =>
-    `[Size "3"]\n[Player1 "P${number}"]\n\n1. a1 ${number === 390 ? "a1" : "c3"} {${"chat ".repeat(40)}}\n\n`;
-  await dropFile(page, "club.ptn", Array.from({ length: 400 }, (_, index) => game(index + 1)).join(""));
+    `[Size "3"]\n[Player1 "Zoë${number}"]\n\n1. a1 ${number === 390 ? "a1" : "c3"} {${"chat ".repeat(number === 395 ? 15_000 : 40)}}\n\n`;
+  const games = Array.from({ length: 400 }, (_, index) => game(index + 1));
+  await dropFile(page, "club.ptn", Buffer.from(games.join(""), "latin1"));
+  await sees(page, ".broken", "Game 395: club.ptn, line 1971: the game is too long");
   await sees(page, ".broken", "Game 390: club.ptn, line 1949: Black's move 1");
-  await page.selectOption(".games select", { index: 398 });
-  await sees(page, ".title", "P400 vs Black");
+  await page.selectOption(".games select", { index: 397 });
+  await sees(page, ".title", "Zoë400 vs Black");
   await page.goBack();
-  await sees(page, ".title", "P1 vs Black");
+  await sees(page, ".title", "Zoë1 vs Black");
 });

@@ -16,6 +16,16 @@ import { capitalised, counted, moveInWords, moveLabel, moverOf, signed } from ".
 export const gradeOf = ({ grade, tinue }) => (tinue && grade === "inaccuracy" ? "tinue" : grade);
 
 /**
+ * The index of the position after each marked move and each turning point.
+ * @param {Review | null} review
+ */
+export function mistakePlies(review) {
+  return (review?.positions ?? []).flatMap(({ fault }, ply) =>
+    fault && (gradeOf(fault) !== "inaccuracy" || review?.turningPoints.includes(ply)) ? [ply] : [],
+  );
+}
+
+/**
  * The chances of both sides, as the only percentages on show.
  * @param {Outlook} outlook
  */

@@ -4,7 +4,8 @@
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Attributes */
 
 /**
- * Replaces the children of `parent`. One that stays keeps the focus, and a button made anew takes it over.
+ * Replaces the children of `parent`. One that stays keeps the focus, and a button made anew with the same
+ * text or `data-role` takes it over.
  * @template {Element} T
  * @param {T} parent
  * @param {Child[]} children
@@ -13,7 +14,8 @@ export function fill(parent, ...children) {
   const focused = parent.contains(document.activeElement) ? document.activeElement : null;
   parent.replaceChildren(...children.flatMap((child) => (child ? [child] : [])));
   if (focused) {
-    const heirs = [...parent.querySelectorAll("button")].filter((heir) => heir.textContent === focused.textContent);
+    const roleOf = (/** @type {Element} */ node) => node.getAttribute("data-role") ?? node.textContent;
+    const heirs = [...parent.querySelectorAll("button")].filter((heir) => roleOf(heir) === roleOf(focused));
     const heir = focused.isConnected ? focused : heirs[0];
     if (heir instanceof HTMLElement) heir.focus({ preventScroll: true });
   }
@@ -113,6 +115,14 @@ export function byId(id, type) {
  */
 export function download(name, text) {
   html("a", { href: `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`, download: name }).click();
+}
+
+/**
+ * Scrolls no further than it must. On a phone, the board stays where it is seen.
+ * @param {Element | null} node
+ */
+export function bringIntoSight(node) {
+  node?.scrollIntoView({ block: "nearest" });
 }
 
 /**

@@ -3,7 +3,8 @@
 import { call } from "./engine.js";
 import { Errand, pause } from "./errand.js";
 import { unfold } from "./frames.js";
-import { loadGame, onChangeElsewhere, saveGame } from "./saved-game.js";
+import { keepGame } from "./library.js";
+import { markSeen, onChangeElsewhere, saveGame, savedText } from "./saved-game.js";
 import { firstGame } from "./setup.js";
 
 /** @import { Duel as State, Frame, SavedGame } from "./types.js" */
@@ -12,6 +13,8 @@ import { firstGame } from "./setup.js";
 const SHORTEST_REPLY_MS = 450;
 /** The tab in which a move was made gets this long to answer it, before another steps in. */
 const OTHER_TAB_MS = 5000;
+const STALE = "The game had gone on in another tab. Here it is as it stands, without your last change.";
+const UNSTORED = "This browser stores nothing, so a reload will lose the game.";
 
 export class Duel {
   /** @type {(State & {game: SavedGame, frames: Frame[]}) | null} Null until the saved game has opened. */
@@ -35,10 +38,15 @@ export class Duel {
    */
   #load(notice, delay) {
     this.errand.run(async (signal) => {
-      const saved = loadGame();
+      const text = savedText();
+      // A game that never opens may still be replaced, after a question.
+      if (!this.now) markSeen(text);
+      const saved = JSON.parse(text ?? "null");
       this.isFirstVisit = !saved;
       const game = saved ?? firstGame();
-      this.#adopt(game, await call("duel", game, signal), notice, delay);
+      const state = await call("duel", game, signal);
+      markSeen(text);
+      this.#adopt(game, state, notice, delay);
     }, "The saved game could not be opened.");
   }
 
@@ -50,18 +58,9 @@ export class Duel {
     this.errand.run(async (signal) => {
       const state = await call("duel", game, signal);
       const saving = saveGame(game);
-      if (saving === "stale")
-        this.#load(
-          "The game had gone on in another tab. Here it is as it stands, without your last change.",
-          OTHER_TAB_MS,
-        );
-      else
-        this.#adopt(
-          game,
-          state,
-          saving === "refused" ? "This browser stores nothing, so a reload will lose the game." : "",
-          0,
-        );
+      if (saving === "stale") return this.#load(STALE, OTHER_TAB_MS);
+      if (state.ending) keepGame(state.record, game.person);
+      this.#adopt(game, state, saving === "refused" ? UNSTORED : "", 0);
     }, consequence);
     this.#onChange();
   }

@@ -1,6 +1,6 @@
 // One puzzle being solved: the engine judges each move, and defends.
 
-import { button, html, refill } from "./dom.js";
+import { bringIntoSight, button, html, refill } from "./dom.js";
 import { call } from "./engine.js";
 import { Errand, pause } from "./errand.js";
 import { movesOf, unfold } from "./frames.js";
@@ -212,11 +212,12 @@ export class Exercise {
     ]);
     const isDone = stage === "solved" || stage === "shown";
     const resume = (/** @type {string[]} */ moves) => this.#errand.run((signal) => this.#ask(moves, signal));
-    refill(this.#actions, stage, () => [
+    const isNew = refill(this.#actions, stage, () => [
       stage === "wrong" && button("Try another move", () => resume(this.#moves), { class: "primary" }),
       !isDone && stage !== "wrong" && button("Hint", () => this.#showHint(), { disabled: stage === "judging" }),
       isDone ? button("Start again", () => resume([])) : button("Show solution", () => this.#showSolution()),
       this.#setting.next(isDone),
     ]);
+    if (isNew && (isDone || stage === "wrong")) bringIntoSight(this.#actions);
   }
 }

@@ -18,7 +18,10 @@ const SETTLING_MS = 150;
  */
 function standing(line, best, side) {
   if (line.proof) return line.chances === 50 ? "draws" : line.chances > 50 === (side === 0) ? "wins" : "loses";
-  return line === best ? "best" : `−${Math.abs(best.chances - line.chances)}%`;
+  if (line === best) return "best";
+  if (line.chances !== best.chances) return `−${Math.abs(best.chances - line.chances)}%`;
+  const flats = line.flats === undefined || best.flats === undefined ? 0 : (best.flats - line.flats) * (side ? -1 : 1);
+  return flats >= 0.5 ? `−${flats.toFixed(1)} flats` : "as good";
 }
 
 export class LiveLines {

@@ -11,7 +11,7 @@ import { Table } from "./table.js";
 
 /**
  * @typedef {object} View It draws on the table only while its element is in the page.
- * @property {HTMLElement} element
+ * @property {HTMLElement} element Its id is not its address, or the browser would scroll to it.
  * @property {(place: import("./place.js").Place) => void} enter
  * @property {() => void} [leave]
  * @property {(sources: (File | string)[]) => void} [take] Gets what is dropped or pasted.

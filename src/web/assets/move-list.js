@@ -51,7 +51,7 @@ export class MoveList {
       if (index === 1 && moverOf(frame) === 1) rows[0].append(html("span", {}, "…"));
       const { marks = "", grade, note } = glosses[index] ?? {};
       const label = [`${frame.move?.ptn}${marks}`, note && html("small", {}, note)];
-      rows[rows.length - 1].append(button(label, () => this.#onPick(index), { class: grade }));
+      rows[rows.length - 1].append(button(label, () => this.#onPick(index), { class: grade, title: note ?? grade }));
     });
     return rows;
   }

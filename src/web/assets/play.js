@@ -1,6 +1,6 @@
 // The Play view.
 
-import { button, download, html, refill } from "./dom.js";
+import { bringIntoSight, button, download, html, refill } from "./dom.js";
 import { Duel } from "./duel.js";
 import { call } from "./engine.js";
 import { Errand } from "./errand.js";
@@ -20,7 +20,7 @@ export class Play {
   #actions = html("div", { class: "row" });
   #heading = html("div", { class: "heading" });
   #list = new MoveList((index) => this.#look(index));
-  element = html("section", { id: "play" }, this.#heading, this.#card, this.#actions, this.#list.element);
+  element = html("section", { id: "play-view" }, this.#heading, this.#card, this.#actions, this.#list.element);
   #table;
   #duel = new Duel(() => this.#render());
   #hinting = new Errand(() => this.#render());
@@ -147,6 +147,7 @@ export class Play {
 
   #render() {
     const { now, errand, notice, isFirstVisit } = this.#duel;
+    const hasMovedOn = this.#turn.of !== null && now !== this.#turn.of;
     if (now !== this.#turn.of) {
       this.#turn = { of: now, looking: Infinity, advice: "", hint: null };
       this.#hinting.cancel();
@@ -205,6 +206,7 @@ export class Play {
       newGame(),
     ]);
     this.#list.show(frames, index);
+    if (ending && hasMovedOn) bringIntoSight(this.#actions);
   }
 }
 

@@ -29,7 +29,12 @@ export function playerCards(frame, names, isOver) {
         komi && html("i", {}, signed(frame.komi)),
         html("small", {}, flats === 1 && !komi ? " flat" : " flats"),
       ),
-      html("small", { class: "reserve" }, `${counted(stones, "stone")}${caps ? `, ${counted(caps, "cap")}` : ""} left`),
+      html(
+        "small",
+        { class: "reserve" },
+        `${counted(stones, "stone")}${caps ? `, ${counted(caps, "cap")}` : ""}`,
+        html("span", {}, " left"),
+      ),
     );
   });
 }

@@ -1,5 +1,6 @@
 // The mistakes of a reviewed game, as exercises one after another.
 
+import { mistakePlies } from "./commentary.js";
 import { html } from "./dom.js";
 import { Exercise } from "./exercise.js";
 import { addressOf } from "./place.js";
@@ -8,16 +9,14 @@ import { SIDES, moveLabel, moverOf } from "./words.js";
 /** @import { Cursor } from "./cursor.js" */
 
 /**
- * The marked moves and the turning points, with the index of the position after each.
+ * The mistakes that can be tried again, with the index of the position after each.
  * @param {Cursor} cursor
  * @param {number} [side] Both, if it is not given.
  */
 export function mistakesOf({ review, frames }, side) {
-  return (review?.positions ?? []).flatMap(({ fault }, ply) => {
-    const isWorthIt = fault && (fault.grade !== "inaccuracy" || fault.tinue || review?.turningPoints.includes(ply));
-    return isWorthIt && fault.puzzle && (side === undefined || moverOf(frames[ply]) === side)
-      ? [{ ply, puzzle: fault.puzzle }]
-      : [];
+  return mistakePlies(review).flatMap((ply) => {
+    const puzzle = review?.positions[ply].fault?.puzzle;
+    return puzzle && (side === undefined || moverOf(frames[ply]) === side) ? [{ ply, puzzle }] : [];
   });
 }
 

@@ -30,7 +30,7 @@ export class Puzzles {
   #filters = html("div", { class: "row" });
   #grid = html("div", { class: "puzzle-grid", role: "group", "aria-label": "Puzzles" });
   #foot = html("div", { class: "heading" });
-  element = html("section", { id: "puzzles" }, this.#stage, this.#about, this.#filters, this.#grid, this.#foot);
+  element = html("section", { id: "puzzles-view" }, this.#stage, this.#about, this.#filters, this.#grid, this.#foot);
   #table;
   #loading = new Errand(() => this.#pick(this.#wanted));
   #adding = new Errand(() => this.#pick(this.#puzzle ? puzzleId(this.#puzzle) : ""));

@@ -3,7 +3,8 @@
 import { button, html } from "./dom.js";
 import { call } from "./engine.js";
 
-const PASSAGE_CHARACTERS = 24_000;
+/** Within the size of a request, even at three bytes each. */
+const PASSAGE_CHARACTERS = 20_000;
 const MOST_MEGABYTES = 8;
 const TOO_LARGE = `the page reads up to ${MOST_MEGABYTES} MB at a time. “waystone annotate” takes files of any size`;
 /** The first tag after a line of something else. */
@@ -30,18 +31,22 @@ function* passages(text) {
 }
 
 /**
+ * In UTF-8, UTF-16 or Windows-1252, as on the command line.
  * @param {File} file
- * @returns {Promise<string>}
  */
-function textOf(file) {
+async function textOf(file) {
   if (file.size > MOST_MEGABYTES << 20) throw new Error(TOO_LARGE);
-  // Unlike `file.text()`, this heeds a byte order mark.
-  const reader = new FileReader();
-  reader.readAsText(file);
-  return new Promise((resolve, reject) => {
-    reader.onload = () => resolve(String(reader.result));
-    reader.onerror = () => reject(new Error(`${file.name} cannot be read`));
-  });
+  const buffer = await file
+    .arrayBuffer()
+    .catch(() => Promise.reject(new Error(`${file.name} is no file that can be read`)));
+  const [first, second] = new Uint8Array(buffer);
+  if ((first === 0xff && second === 0xfe) || second === 0) return new TextDecoder("utf-16le").decode(buffer);
+  if ((first === 0xfe && second === 0xff) || first === 0) return new TextDecoder("utf-16be").decode(buffer);
+  try {
+    return new TextDecoder("utf-8", { fatal: true }).decode(buffer);
+  } catch {
+    return new TextDecoder("windows-1252").decode(buffer);
+  }
 }
 
 /**
@@ -55,8 +60,12 @@ export async function readGames(sources, signal, size) {
   for (const source of sources) {
     const [name, whole] = typeof source === "string" ? ["", source] : [`${source.name}, `, await textOf(source)];
     if (whole.length > MOST_MEGABYTES << 20) throw new Error(TOO_LARGE);
-    for (const passage of passages(whole.replace(/\r\n?/g, "\n"))) {
-      const read = await call("read", { ...passage, size }, signal);
+    for (const passage of passages(whole.replace(/\r{1,2}\n|\r/g, "\n"))) {
+      const read = await call("read", { ...passage, size }, signal).catch((error) => {
+        // One game that the server finds too long does not cost the others.
+        if (error instanceof RangeError) return [{ error: `line ${passage.line}: ${error.message}` }];
+        throw error;
+      });
       games.push(...read.map((game) => ("error" in game ? { error: name + game.error } : game)));
     }
   }

@@ -1,7 +1,7 @@
 // Shows a reviewed game. With nothing added it is the `--html` report, and the page adds what needs the engine.
 
-import { chancesBar, gradeOf, lineComment, positionComment, summary } from "./commentary.js";
-import { button, html, menu, refill } from "./dom.js";
+import { chancesBar, gradeOf, lineComment, mistakePlies, positionComment, summary } from "./commentary.js";
+import { bringIntoSight, button, html, menu, refill } from "./dom.js";
 import { Graph } from "./graph.js";
 import { MoveList } from "./move-list.js";
 import { counted, moverOf } from "./words.js";
@@ -64,7 +64,9 @@ export class ReviewView {
    */
   #pick(index, isJump) {
     this.#cursor?.goTo(index, isJump);
-    if (this.#cursor?.review?.positions[index].fault) this.#card.parentElement?.scrollIntoView({ block: "nearest" });
+    if (!this.#cursor?.review?.positions[index].fault) return;
+    // If the card is too tall for the room, its heading matters most.
+    [this.#card.parentElement, this.#card.querySelector("h2")].forEach(bringIntoSight);
   }
 
   /**
@@ -97,17 +99,36 @@ export class ReviewView {
         ? { move: better, label: "better", side: placer(frames[ply - 1]) }
         : best && { move: best, label: "best", side: placer(frame) },
       verdict: fault && {
-        text: { blunder: "??", mistake: "?", inaccuracy: "?!", tinue: "tinue" }[gradeOf(fault)],
+        text: { blunder: "??", mistake: "?", inaccuracy: "?!", tinue: fault.tinue ?? "" }[gradeOf(fault)],
         grade: gradeOf(fault),
       },
       ...scene,
     });
+
+    const mistakes = mistakePlies(review);
+    const next = mistakes.find((index) => index > ply);
+    const ways = line
+      ? [button("Back to the game", () => cursor.goTo(cursor.ply, true), { class: "primary" })]
+      : [
+          fault?.puzzle && retry && button("Retry", retry, { title: "Look for a better move yourself" }),
+          next !== undefined &&
+            button(
+              fault ? "Next" : next === mistakes[0] ? "First mistake" : "Next mistake",
+              () => this.#pick(next, true),
+              {
+                class: ply === 0 && "primary",
+                title: "Goes to the next mistake",
+                "data-role": "next",
+              },
+            ),
+        ];
 
     refill(this.#title, edition, () => [
       html("h2", {}, game.names.join(" vs ")),
       html("p", { class: "faint" }, game.facts.join(" · ")),
     ]);
     refill(this.#card, [edition, cursor.place, !live && best?.ptn], () => [
+      html("div", { class: "corner" }, ...ways),
       ...(line ? lineComment(cursor, line) : positionComment(cursor)),
       !line &&
         !fault &&
@@ -119,10 +140,9 @@ export class ReviewView {
         html(
           "p",
           { class: "faint" },
-          `Step with the arrows, or pick a move or a point of the graph.${scene?.onMove ? " Make any move on the board to try it." : ""}`,
+          frames.length > 1 && "Step with the arrows, or pick a move or a point of the graph. ",
+          scene?.onMove && "Make any move on the board to try it.",
         ),
-      line && button("Back to the game", () => cursor.goTo(cursor.ply, true), { class: "primary corner" }),
-      fault?.puzzle && retry && button("Retry", retry, { class: "corner", title: "Look for a better move yourself" }),
     ]);
     const outlook = judged ?? live;
     refill(this.#chances, [outlook?.chances, outlook?.flats, outlook?.proof], () => [outlook && chancesBar(outlook)]);

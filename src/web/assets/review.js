@@ -3,6 +3,7 @@
 import { button, fill, html, menu } from "./dom.js";
 import { call } from "./engine.js";
 import { Errand } from "./errand.js";
+import { EXAMPLE_GAME } from "./example.js";
 import { findGame, keepGame, openedGames, recentGames, setOpenedGames } from "./library.js";
 import { addressOf, currentPlace, notePlace } from "./place.js";
 import { practise } from "./practice.js";
@@ -12,7 +13,7 @@ import { Study } from "./study.js";
 import { EMPTY_FRAME } from "./table.js";
 
 export class Review {
-  element = html("section", { id: "review" });
+  element = html("section", { id: "review-view" });
   #table;
   #errand = new Errand(() => this.#errand.error && this.#showOpener());
   #text = html("textarea", {
@@ -101,7 +102,7 @@ export class Review {
       notePlace("review", { open: "1" }, true);
     this.#table.show({ frame: EMPTY_FRAME });
     /** @type {[string, string][]} */
-    const sizes = [3, 4, 5, 6, 7, 8].map((size) => [String(size), `${size}×${size}`]);
+    const sizes = [3, 4, 5, 6, 7, 8].map((size) => [String(size), `Size: ${size}×${size}`]);
     const recent = recentGames().map(({ id, title }) => html("a", { href: addressOf("review", { game: id }) }, title));
     fill(
       this.element,
@@ -112,7 +113,8 @@ export class Review {
         html(
           "p",
           {},
-          "See where it turned and why, then try those moves again. Paste PTN, a TPS, a PTN Ninja link or playtak.com’s moves, or drop files on the page.",
+          "See where it turned and why, then try those moves again. Paste PTN, a TPS, a PTN Ninja link or playtak.com’s moves, or drop files on the page. ",
+          button("Show an example", () => this.take([EXAMPLE_GAME]), { class: "link" }),
         ),
         notice && html("p", { class: "notice" }, notice),
         this.#text,
@@ -124,7 +126,7 @@ export class Review {
           ...fileButton("Choose files", (files) => this.take(files)),
           menu(
             "Size, for moves without one",
-            [["", "Size as stated"], ...sizes],
+            [["", "Size: from the game"], ...sizes],
             this.#size,
             (size) => (this.#size = size),
           ),

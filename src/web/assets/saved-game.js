@@ -6,19 +6,18 @@ import { store, storedText } from "./storage.js";
 
 const KEY = "waystone-game";
 
-/** The text that this tab last read or wrote. */
+/** The stored text of the game that this tab shows. */
 let seen = /** @type {string | null} */ (null);
 
-/**
- * Throws if what is stored is not JSON. The rules check the rest.
- * @returns {SavedGame | null}
- */
-export function loadGame() {
-  seen = storedText(KEY);
-  return JSON.parse(seen ?? "null");
+/** It is parsed and checked by the caller, who says with `markSeen` when it is on show. */
+export const savedText = () => storedText(KEY);
+
+/** @param {string | null} text */
+export function markSeen(text) {
+  seen = text;
 }
 
-export const hasChangedElsewhere = () => storedText(KEY) !== seen;
+const hasChangedElsewhere = () => savedText() !== seen;
 
 /**
  * @param {SavedGame} game
