@@ -10,6 +10,7 @@ use waystone::Game;
 use waystone::ptn::PtnGame;
 
 use crate::common::{self, Finished};
+use crate::mock::api::Api;
 use crate::mock::{BOT, Mock, PASSWORD};
 
 pub struct Bot {
@@ -30,12 +31,15 @@ impl Bot {
         Self::start_with(mock, flags.split_whitespace(), password)
     }
 
-    /// Every run names the mock, and logs all that it can.
+    /// Every run names the mock and a history API on loopback, and logs all that it can.
     pub fn start_with<'a>(mock: &Mock, flags: impl IntoIterator<Item = &'a str>, password: &str) -> Self {
         let folder = tempfile::tempdir().unwrap();
         let output = |name| File::create(folder.path().join(name)).unwrap();
+        let flags: Vec<&str> = flags.into_iter().collect();
+        let api = (!flags.contains(&"--api")).then(|| format!("--api={}", Api::start(mock, None).url));
         let child =
             common::command(&["playtak", "--server", &mock.url, "--ptnout", "games.ptn", "--hash", "1"])
+                .args(api)
                 .args(flags)
                 .current_dir(folder.path())
                 .env("WAYSTONE_PLAYTAK_PASSWORD", password)

@@ -1,6 +1,7 @@
 //! Logging in, TLS, and lines that fail.
 
 use std::fs;
+use std::time::Duration;
 
 use crate::bot::Bot;
 use crate::mock::api::Api;
@@ -10,13 +11,17 @@ use crate::mock::{BOT, Certificate, Mock, PASSWORD, Transport};
 fn a_line_cut_in_mid_search_is_resumed() {
     for start in [Bot::guest, Bot::registered] {
         let mock = Mock::start(Transport::Ws);
-        let mut bot = start(&mock, "--color black --time 7200 --games 1 --move-time 2 --timeout 20");
+        let mut bot = start(&mock, "--color black --time 86400 --increment 0 --games 1 --timeout 30");
         mock.accept();
         mock.at_our_turn().play("a1");
         mock.at_our_turn().play_at_random();
         let heard = |kind| bot.read("stderr").matches(&format!("< Game#1 {kind} ")).count();
         drop(mock.when(|_| heard("P") + heard("M") == 2));
-        mock.site().cut();
+        // The search would last for many minutes, and the next must go by the resumed game's clock.
+        let mut site = mock.site();
+        site.cut();
+        site.table.as_mut().unwrap().set_bots_clock(Duration::from_secs(40));
+        drop(site);
         let mut site = mock.at_our_turn();
         assert_eq!((site.connections, site.plies()), (2, 4));
         site.opponent("Resign");
@@ -45,17 +50,17 @@ fn it_pings_during_a_search_and_leaves_a_silent_server() {
 
 #[test]
 fn a_game_that_ended_unseen_is_still_recorded() {
-    for asks_api in [true, false] {
+    for api_knows in [true, false] {
         let mock = Mock::start(Transport::Tcp);
-        let api = if asks_api { format!("--api {}", Api::start(&mock, None).url) } else { String::new() };
-        let mut bot = Bot::guest(&mock, &format!("--color white --games 1 --skill 1 {api}"));
+        let api = if api_knows { Api::start(&mock, None) } else { Api::with_rows([], None) };
+        let mut bot = Bot::guest(&mock, &format!("--color white --games 1 --skill 1 --api {}", api.url));
         mock.accept();
         let mut site = mock.at_our_turn();
         site.cut();
         site.play_at_random();
         site.opponent("Resign");
         drop(site);
-        if asks_api {
+        if api_knows {
             bot.record(&mock);
         } else {
             assert!(bot.finish().success().ends_with("1 without a result.\n"));

@@ -243,8 +243,9 @@ impl Player {
         if let Some(answer) = self.thinker.answer(now)?
             && let Some(table) = &mut self.table
         {
-            let command = table.take(answer, now);
-            self.send(command, now);
+            if let Some(command) = table.take(answer, now) {
+                self.send(command, now);
+            }
             self.steer_thinker(now);
         }
         Ok(())

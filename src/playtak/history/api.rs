@@ -127,7 +127,9 @@ impl Api {
             None => format!("it answered {status}"),
         };
         Err(match status {
-            StatusCode::TOO_MANY_REQUESTS => Failure::Throttled(wait.map(Duration::from_secs)),
+            StatusCode::TOO_MANY_REQUESTS => {
+                Failure::Throttled(wait.filter(|&wait| wait > 0).map(Duration::from_secs))
+            }
             _ if status.is_server_error() => Failure::Passing(cause),
             _ => Failure::Lasting(cause),
         })

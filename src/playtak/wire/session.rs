@@ -89,7 +89,11 @@ impl<'a> Session<'a> {
                 return Err(Fault::Refused(format!("the login as {} was refused; {advice}", name())));
             }
             (Message::NotOk, Stage::LoggingIn) => {
-                return Err(Fault::Unsuitable(format!("the login as {} was answered with NOK", name())));
+                let advice = "an account's name has 4 to 16 characters, and starts with a letter";
+                return Err(Fault::Unsuitable(format!(
+                    "the login as {} was not understood; {advice}",
+                    name()
+                )));
             }
             (Message::LoggedInElsewhere, _) => {
                 return Err(Fault::Refused(format!("{} has logged in from somewhere else", name())));

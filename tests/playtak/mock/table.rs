@@ -80,6 +80,11 @@ impl Table {
         self.clocks[usize::from(self.bot == Color::Black)].is_zero()
     }
 
+    pub fn set_bots_clock(&mut self, time: Duration) {
+        self.run_clock();
+        self.clocks[usize::from(self.bot == Color::Black)] = time;
+    }
+
     pub fn run_clock(&mut self) {
         let (side, spent) = (self.game.moves().len() % 2, self.clocks_read.elapsed());
         self.clocks_read += spent;

@@ -42,7 +42,11 @@ enum Request {
 
 impl Request {
     fn lapse(&mut self) {
-        *self = if matches!(self, Self::None | Self::Made) { Self::None } else { Self::AgreedTooLate };
+        *self = Self::left_behind(!matches!(self, Self::None | Self::Made));
+    }
+
+    fn left_behind(may_stand_as_ours: bool) -> Self {
+        if may_stand_as_ours { Self::AgreedTooLate } else { Self::None }
     }
 }
 
@@ -63,13 +67,18 @@ pub struct Table {
     turn_began: Instant,
     /// When we sent the last of `turns`, until the server confirms it.
     unconfirmed: Option<Instant>,
+    /// In a row.
     refused_moves: u32,
     has_resigned: bool,
     undo: Request,
+    /// Those since our last move that no undo has used up. Any of them may stand as a request of ours.
+    undo_agreements: u32,
     paused_until: Option<Instant>,
     draw: Request,
-    /// An offer that is made again and again is weighed once for each position.
-    draw_weighed: Option<u64>,
+    has_agreed_to_draw: bool,
+    /// The revision of the last offer, and whether it is welcome once that is known. A position is weighed
+    /// once and to the end, or offers and withdrawals could restart our search until the clock ran out.
+    draw_verdict: Option<(u64, Option<bool>)>,
 }
 
 impl Table {
@@ -88,9 +97,11 @@ impl Table {
             refused_moves: 0,
             has_resigned: false,
             undo: Request::None,
+            undo_agreements: 0,
             paused_until: None,
             draw: Request::None,
-            draw_weighed: None,
+            has_agreed_to_draw: false,
+            draw_verdict: None,
             start,
         }
     }
@@ -113,8 +124,9 @@ impl Table {
 
     pub fn on_disconnection(&mut self) {
         (self.replay, self.has_resigned) = (None, false);
-        self.undo.lapse();
-        self.draw.lapse();
+        // A withdrawal may have been lost with the line, so it is sent again.
+        self.undo = Request::left_behind(self.undo_agreements > 0);
+        self.draw = Request::left_behind(self.has_agreed_to_draw);
     }
 
     /// Takes the server's list for the game. False if the server has not resumed it.
@@ -160,6 +172,7 @@ impl Table {
                 // An empty clock is the announcement of our loss on time.
                 if self.replay.is_none() && !clocks[us].is_zero() {
                     let sent = self.unconfirmed.take()?;
+                    (self.refused_moves, self.undo_agreements) = (0, 0);
                     self.turns.last_mut()?.clock = Some(clocks[us]);
                     return Some(now - sent);
                 }
@@ -169,7 +182,8 @@ impl Table {
             GameEvent::UndoAsked => self.undo = Request::Made,
             GameEvent::UndoWithdrawn => self.undo.lapse(),
             GameEvent::Undone => {
-                self.undo = Request::None;
+                self.undo_agreements = self.undo_agreements.saturating_sub(1);
+                self.undo = Request::left_behind(self.undo_agreements > 0);
                 if let Some(moves) = &mut self.replay {
                     moves.pop();
                 } else {
@@ -227,6 +241,7 @@ impl Table {
         match self.undo {
             Request::Made if self.start.terms.is_friendly() => {
                 self.undo = Request::Agreed(now);
+                self.undo_agreements += 1;
                 commands.push(Command::AgreeToUndo(id));
                 if !self.is_our_turn() && self.turns.len() > 1 {
                     commands.push(self.say("That takes back my move. Ask again now to take back yours too."));
@@ -242,10 +257,13 @@ impl Table {
         if self.undo == Request::AgreedTooLate {
             self.pause(PAUSE_AFTER_WITHDRAWAL, now);
         }
-        if self.draw == Request::Made
-            && (self.draw_weighed == Some(self.revision) || self.time_left(now) < TIME_TO_WEIGH_A_DRAW)
-        {
-            commands.push(self.take(Answer::Draw { is_welcome: false }, now));
+        if self.draw == Request::Made {
+            let known = self.draw_verdict.filter(|&(revision, _)| revision == self.revision);
+            let is_hurried = self.time_left(now) < TIME_TO_WEIGH_A_DRAW;
+            match known.and_then(|(_, is_welcome)| is_welcome).or(is_hurried.then_some(false)) {
+                Some(is_welcome) => commands.extend(self.take(Answer::Draw { is_welcome }, now)),
+                None => self.draw_verdict = Some((self.revision, None)),
+            }
         }
         for (request, withdrawal) in
             [(&mut self.undo, Command::WithdrawUndo(id)), (&mut self.draw, Command::WithdrawDraw(id))]
@@ -273,7 +291,7 @@ impl Table {
         let is_open = self.game.as_ref().is_ok_and(|game| game.outcome().is_none());
         let work = if !is_open || matches!(self.undo, Request::Agreed(_)) {
             None
-        } else if self.draw == Request::Made {
+        } else if self.draw_verdict == Some((self.revision, None)) {
             Some(Work::WeighDraw)
         } else if self.is_our_turn() {
             self.paused_until.is_none_or(|time| now >= time).then_some(Work::Reply)
@@ -290,21 +308,27 @@ impl Table {
     }
 
     /// `answer` is to the search that `work` names.
-    pub fn take(&mut self, answer: Answer, now: Instant) -> Command {
+    pub fn take(&mut self, answer: Answer, now: Instant) -> Option<Command> {
         match answer {
             Answer::Move(mv, thought) => {
                 self.push(Turn { mv, thought: Some(thought), clock: None });
                 (self.unconfirmed, self.paused_until) = (Some(now), None);
-                Command::Move(self.start.id, mv)
+                Some(Command::Move(self.start.id, mv))
             }
-            Answer::Draw { is_welcome: true } => {
-                self.draw = Request::Agreed(now);
-                Command::AgreeToDraw(self.start.id)
+            Answer::Draw { is_welcome } => {
+                self.draw_verdict = Some((self.revision, Some(is_welcome)));
+                (self.draw == Request::Made).then(|| self.answer_draw(is_welcome, now))
             }
-            Answer::Draw { is_welcome: false } => {
-                (self.draw, self.draw_weighed) = (Request::None, Some(self.revision));
-                self.say("No draw, thank you: I would like to play on.")
-            }
+        }
+    }
+
+    fn answer_draw(&mut self, is_welcome: bool, now: Instant) -> Command {
+        if is_welcome {
+            (self.draw, self.has_agreed_to_draw) = (Request::Agreed(now), true);
+            Command::AgreeToDraw(self.start.id)
+        } else {
+            self.draw = Request::None;
+            self.say("No draw, thank you: I would like to play on.")
         }
     }
 

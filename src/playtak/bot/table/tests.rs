@@ -72,6 +72,26 @@ fn an_agreement_that_came_too_late_is_withdrawn() {
 }
 
 #[test]
+fn a_withdrawal_that_a_cut_may_have_lost_is_sent_again() {
+    let mut scene = Scene::after_our_move();
+    scene.hear(&[CLOCKS, "OfferDraw"]);
+    scene.table.take(Answer::Draw { is_welcome: true }, scene.now);
+    scene.hear(&["RequestUndo"]);
+    let withdrawals = ["Game#1 RemoveUndo", "Game#1 RemoveDraw"];
+    assert_eq!(scene.hear(&["RemoveDraw", "RemoveUndo"]), withdrawals);
+    scene.table.on_disconnection();
+    assert_eq!(scene.hear(&[]), withdrawals);
+}
+
+#[test]
+fn of_two_agreements_to_one_undo_the_second_is_withdrawn() {
+    let mut scene = Scene::after_our_move();
+    scene.hear(&[CLOCKS, "RequestUndo"]);
+    scene.hear(&["RemoveUndo", "RequestUndo"]);
+    assert_eq!(scene.hear(&[CLOCKS, "Undo"]), ["Game#1 RemoveUndo"]);
+}
+
+#[test]
 fn no_move_follows_a_withdrawal_so_closely_that_an_undo_could_cross_it() {
     let mut scene = Scene::after_our_move();
     scene.hear(&[CLOCKS, "RequestUndo"]);
@@ -102,6 +122,27 @@ fn a_repeated_offer_is_not_weighed_again() {
     scene.table.take(Answer::Draw { is_welcome: false }, scene.now);
     scene.hear(&["RemoveDraw", "OfferDraw"]);
     assert_eq!(scene.work(), Some(Work::Reply));
+}
+
+#[test]
+fn an_offer_that_is_withdrawn_at_once_interrupts_our_search_only_once() {
+    let mut scene = Scene::new();
+    scene.hear(&[CLOCKS, "P A1", "OfferDraw"]);
+    scene.hear(&["RemoveDraw"]);
+    assert_eq!(scene.work(), Some(Work::WeighDraw));
+    assert_eq!(scene.table.take(Answer::Draw { is_welcome: true }, scene.now), None);
+    assert_eq!(scene.hear(&["OfferDraw"]), ["Game#1 OfferDraw"]);
+    assert_eq!(scene.work(), Some(Work::Reply));
+}
+
+#[test]
+fn refusals_between_accepted_moves_do_not_add_up_to_a_resignation() {
+    let mut scene = Scene::after_our_move();
+    for (theirs, ours) in [("P B1", "b5"), ("P C1", "c5"), ("P A2", "a4")] {
+        assert!(scene.table.is_out_of_step());
+        assert_eq!(scene.hear(&[CLOCKS, CLOCKS, theirs]), [""; 0]);
+        scene.play(ours);
+    }
 }
 
 #[test]
