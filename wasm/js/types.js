@@ -43,10 +43,13 @@
  * @property {number} [depth]
  * @property {number} [nodes]
  * @property {number} [timeMs]
+ * @property {number} [clockMs] What is left on the mover's clock. The search takes a fitting share of it.
+ * @property {number} [incrementMs] What that clock gains with each move.
  * @property {number} [lines] How many best lines to find.
  * @property {string[]} [searchMoves] The only moves to consider.
  * @property {number} [skill] From 1 to 10, which is full strength and the default.
  * @property {boolean} [variety] Varies the opening at full strength.
+ * @property {boolean} [classic] Uses the weaker classic evaluation, for which nothing is fetched.
  * @property {number} [seed] Makes the choices of `skill` and `variety` repeatable.
  * @property {AbortSignal} [signal]
  * @property {(analysis: Analysis) => void} [onProgress] Is called after each depth.

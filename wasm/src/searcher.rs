@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use waystone::ptn::PtnGame;
 use waystone::review::{self, Effort};
-use waystone::{Call, Engine, Game, Limits, Network, Stop, TinueQuery, TinueScope, json};
+use waystone::{Call, Clock, Engine, Evaluation, Game, Limits, Network, Stop, TinueQuery, TinueScope, json};
 
 use crate::boundary::{Failure, fetch_network, read, stop, write};
 use crate::moves;
@@ -23,6 +23,8 @@ struct SearchOptions {
     depth: Option<u32>,
     nodes: Option<u64>,
     time_ms: Option<u64>,
+    clock_ms: Option<u64>,
+    increment_ms: Option<u64>,
     lines: Option<usize>,
     #[serde(default)]
     search_moves: Vec<String>,
@@ -30,6 +32,8 @@ struct SearchOptions {
     seed: Option<u64>,
     #[serde(default)]
     variety: bool,
+    #[serde(default)]
+    classic: bool,
 }
 
 #[derive(Deserialize)]
@@ -100,15 +104,22 @@ impl Searcher {
         let (game, options) = (Game::from_ptn(&ptn.parse()?)?, read::<SearchOptions>(options)?);
         let mut limits = Limits::default();
         (limits.depth, limits.nodes) = (options.depth, options.nodes);
-        let is_counted = options.depth.is_some() || options.nodes.is_some();
-        limits.time = options.time_ms.or((!is_counted).then_some(SEARCH_MS)).map(Duration::from_millis);
+        limits.clock = options.clock_ms.map(|remaining| {
+            let mut clock = Clock::default();
+            clock.remaining = Duration::from_millis(remaining);
+            clock.increment = Duration::from_millis(options.increment_ms.unwrap_or(0));
+            clock
+        });
+        let is_endless = limits == Limits::default();
+        limits.time = options.time_ms.or(is_endless.then_some(SEARCH_MS)).map(Duration::from_millis);
         for text in &options.search_moves {
             let mv = moves::parse(text)?;
             game.check(mv)
                 .map_err(|cause| Failure::new("illegal", format_args!("{mv} is illegal: {cause}")))?;
             limits.search_moves.push(mv);
         }
-        let engine = self.engine_for(game.rules().size())?;
+        let engine = if options.classic { self.engine() } else { self.engine_for(game.rules().size())? };
+        engine.set_evaluation(if options.classic { Evaluation::Classic } else { Evaluation::Network });
         engine.set_lines(options.lines.unwrap_or(1))?;
         engine.set_skill(options.skill.unwrap_or(FULL_SKILL))?;
         engine.set_seed(options.seed);
@@ -143,7 +154,9 @@ impl Searcher {
             ReviewOptions { nodes: None, time_ms: Some(time) } => Effort::Time(Duration::from_millis(time)),
             _ => return Err(Failure::argument("a review takes `nodes` or `timeMs`, not both")),
         };
-        let review = self.engine_for(game.rules().size())?.review(&game, effort, &stop(), |step| {
+        let engine = self.engine_for(game.rules().size())?;
+        engine.set_evaluation(Evaluation::Network);
+        let review = engine.review(&game, effort, &stop(), |step| {
             tell(progress, &write(&serde_json::json!({ "done": step.done, "total": step.total })));
         });
         let review = review.ok_or_else(|| Failure::new("stopped", "the review was stopped"))?;

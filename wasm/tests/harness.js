@@ -46,11 +46,8 @@ function client(lines, send, close) {
 export function overStdio(command, ...args) {
   const child = spawn(command, args, { stdio: ["pipe", "pipe", "inherit"] });
   const lines = on(createInterface(child.stdout), "line", { close: ["close"] });
-  return client(
-    lines,
-    (script) => child.stdin.write(`${script}\n`),
-    () => child.kill(),
-  );
+  const send = (script) => child.stdin.write(`${script}\n`);
+  return { ...client(lines, send, () => child.kill()), pid: child.pid };
 }
 
 export const underNode = (folder = pkg) => overStdio(process.execPath, path.join(folder, "bin.js"));
