@@ -54,6 +54,7 @@ test("the winning road is shown without the rest of its group", async (t) => {
 test("the pieces of a spread travel, forwards and back", async (t) => {
   const page = await visit(t, native, { stored: savedGame(5, 1, "a5 c3 c2 e5 c2+ e4 2c3<11") });
   await plies(page, 7);
+  await page.emulateMedia({ reducedMotion: "no-preference" });
   await press(page, "Flip the board");
   await page.evaluate(() => {
     const animate = Element.prototype.animate;

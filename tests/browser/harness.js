@@ -11,14 +11,18 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 const targetDirectory = process.env.CARGO_TARGET_DIR || "target";
 export const binary = process.env.WAYSTONE_BIN ?? path.resolve(root, targetDirectory, "debug/waystone");
 
-const TOUCH = { hasTouch: true, isMobile: true, deviceScaleFactor: 2 };
+const TOUCH = { hasTouch: true, isMobile: true };
 export const DESKTOP = { viewport: { width: 1280, height: 800 } };
 export const PHONE = { viewport: { width: 390, height: 664 }, ...TOUCH };
 export const PHONE_ON_ITS_SIDE = { viewport: { width: 667, height: 375 }, ...TOUCH };
 
+/** No name resolves, so neither the page nor the browser itself can reach another machine. */
+const FLAGS = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+
+/** The headless shell comes first, as the full browser builds a whole window for each test. */
 function findChromium() {
   const folders = process.env.PATH.split(path.delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   const found = names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
   return process.env.CHROMIUM ?? found ?? assert.fail("put chromium on PATH, or name it in CHROMIUM");
 }
@@ -28,19 +32,16 @@ after(async () => (await launched)?.close());
 
 /** Opens a page for test `t`, which fails if a script throws or anything is asked of another machine. */
 export async function openPage(t, device = DESKTOP) {
-  launched ??= chromium.launch({ executablePath: findChromium(), args: ["--disable-gpu", "--disable-quic"] });
-  const context = await (await launched).newContext(device);
+  launched ??= chromium.launch({ executablePath: findChromium(), args: FLAGS });
+  // Animation is drawn in software here, which is slow.
+  const context = await (await launched).newContext({ reducedMotion: "reduce", ...device });
   context.setDefaultTimeout(Number(process.env.PATIENCE_MS ?? 60_000));
   const faults = [];
   context.on("weberror", (fault) => faults.push(fault.error().stack));
   context.on("console", (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()));
-  await context.route(
-    (url) => url.protocol.startsWith("http") && url.hostname !== "127.0.0.1",
-    (route) => {
-      faults.push(`a request for ${route.request().url()}`);
-      return route.abort();
-    },
-  );
+  context.on("requestfailed", (request) => {
+    if (/NAME_NOT_RESOLVED/.test(request.failure().errorText)) faults.push(`a request for ${request.url()}`);
+  });
   t.after(async () => {
     await context.close();
     assert.deepEqual(faults, []);

@@ -87,6 +87,7 @@ onBothEngines("two tabs share one game, and neither loses a move", async (visit)
   await first.locator("#board [aria-label$=empty]").first().click();
   await plies(first, 6);
   const played = await moves(first);
+  await second.waitForFunction(() => JSON.parse(localStorage.getItem("waystone-game")).moves.length === 6);
   await second.locator("#board [aria-label$=empty]").last().click();
   await sees(second, ".notice", "had gone on in another tab");
   assert.deepEqual([await moves(second), (await stored(second)).moves], [played, played]);
