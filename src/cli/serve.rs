@@ -18,6 +18,7 @@ Examples:
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
+#[command(mut_arg("skill", |arg| arg.help("The level, from 1 for a beginner to 10 for full strength [default: 1 on the page, 10 for a connection]")))]
 pub struct Args {
     /// The port to listen on; 0 picks a free one
     #[arg(long, default_value_t = 7731)]

@@ -46,8 +46,8 @@ test("the keys, the graph and the move list step through the game", async (t) =>
   await page.keyboard.press("End");
   assert.equal(await page.locator("#board .road").count(), 5);
 
-  const { width } = await page.locator("#graph").boundingBox();
-  await page.click("#graph", { position: { x: (width * 5) / 11, y: 40 } });
+  const { width } = await page.locator("#graph svg").boundingBox();
+  await page.click("#graph svg", { position: { x: (width * 5) / 11, y: 40 } });
   await page.mouse.wheel(0, 300);
   assert.match(await current(page), /^c1/);
 });

@@ -73,6 +73,9 @@ test("positions, links and the server's moves are read, and faults are named", a
   const page = await visit(t, native, { hash: "#review" });
   await paste(page, '[Size "5"]\n1. a1 a1');
   await sees(page, ".alert", "Line 2: Black's move 1: a1 is illegal");
+  await page.fill("textarea", "a1 d4");
+  await press(page, "Try again");
+  await sees(page, ".alert", "does not state its board size");
   await page.selectOption(".opener select", "4");
   const inputs = {
     "P A1,P D4": "4×4",
@@ -86,6 +89,16 @@ test("positions, links and the server's moves are read, and faults are named", a
     await press(page, "Other games");
   }
   assert.equal(await page.locator(".recent a").count(), 3);
+});
+
+test("looking at other games does not push one's own off the recent ones", async (t) => {
+  const others = Array.from({ length: 20 }, (_, index) => ({ id: String(index), title: "Another", ptn: "" }));
+  const recent = [...others, { id: "own", title: "My own", ptn: "", side: 0 }];
+  const page = await visit(t, native, { stored: { "waystone-reviews": JSON.stringify(recent) }, hash: "#review" });
+  await paste(page, "2,2,x/x3/1,1,x 1 3");
+  await press(page, "Other games");
+  await sees(page, ".recent a:last-child", "My own");
+  assert.equal(await page.locator(".recent a").count(), 21);
 });
 
 test("a large file from Windows keeps every game, and names the line of a broken or overlong one", async (t) => {

@@ -75,7 +75,7 @@ export function positionComment(cursor) {
     html(
       "h2",
       {},
-      frame.move ? moveLabel(frame) + marks : "The start",
+      frame.move ? moveLabel(frame) + marks : cursor.frames.length > 1 ? "The start" : "The position",
       ...tags.map(
         (tag) =>
           fault &&

@@ -15,8 +15,8 @@ export class Graph {
     "div",
     { id: "graph", role: "img", "aria-label": "White’s chances through the game" },
     this.#drawing,
-    html("span", { class: "top" }, "White wins"),
-    html("span", { class: "bottom" }, "Black wins"),
+    html("span", { class: "top" }, "White"),
+    html("span", { class: "bottom" }, "Black"),
   );
   #plies = 1;
   /** @type {Dot[]} */

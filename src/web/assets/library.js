@@ -7,6 +7,7 @@ import { idOf, store, storedList } from "./storage.js";
 
 const RECENT_KEY = "waystone-reviews";
 const OPENED_KEY = "waystone-opened";
+/** Of the games played here, and as many others: looking through a file must not push out the former. */
 const MOST_RECENT = 20;
 /** Well under a browser's allowance, which must always have room for the saved game. */
 const MOST_CHARACTERS = 1_500_000;
@@ -42,7 +43,10 @@ export function keepGame({ title, ptn }, side, reviewed) {
   const [id, recent] = [idOf(ptn), recentGames()];
   const known = recent.find((game) => game.id === id);
   const kept = { id, title, ptn, side: side ?? known?.side, reviewed: reviewed ?? known?.reviewed };
-  const games = [kept, ...recent.filter((game) => game !== known)].slice(0, MOST_RECENT);
+  const counts = { played: 0, opened: 0 };
+  const games = [kept, ...recent.filter((game) => game !== known)].filter(
+    (game) => ++counts[game.side === undefined ? "opened" : "played"] <= MOST_RECENT,
+  );
   // A review can be made again, so those go before any game does.
   for (let last = games.length - 1; last > 0 && JSON.stringify(games).length > MOST_CHARACTERS; last--)
     games[last].reviewed = undefined;

@@ -110,11 +110,10 @@ export class Play {
         headline,
         `You play ${SIDES[game.person]}, but each side starts by placing a flat for the other. A corner is usual.`,
       ];
-    const last = frame.move ? `Waystone played ${frame.move.ptn}: ${moveInWords(frame.move)}. ` : "";
-    return [
-      headline,
-      last + (game.moves.length < 8 ? "Tap an empty square to place a piece, or a stack of yours to move it." : ""),
-    ];
+    const last = frame.move ? replyInWords(frame.move, frames[index - 1]) : "";
+    if (frame.threat) return [headline, `${last} Stop the road, unless you can finish your own now.`];
+    const how = game.moves.length < 8 ? " Tap an empty square to place a piece, or a stack of yours to move it." : "";
+    return [headline, last + how];
   }
 
   /**
@@ -208,6 +207,15 @@ export class Play {
     this.#list.show(frames, index);
     if (ending && hasMovedOn) bringIntoSight(this.#actions);
   }
+}
+
+/**
+ * @param {Choice} move
+ * @param {import("./types.js").Frame} before
+ */
+function replyInWords(move, before) {
+  if (before.swap) return `Waystone placed your first flat, on ${move.ptn}.`;
+  return move.piece ? `Waystone placed ${moveInWords(move)}.` : `Waystone played ${move.ptn}: ${moveInWords(move)}.`;
 }
 
 function welcome() {

@@ -123,6 +123,7 @@ export class ReviewView {
             ),
         ];
 
+    this.element.classList.toggle("at-start", !line && ply === 0);
     refill(this.#title, edition, () => [
       html("h2", {}, game.names.join(" vs ")),
       html("p", { class: "faint" }, game.facts.join(" · ")),
@@ -141,7 +142,7 @@ export class ReviewView {
           "p",
           { class: "faint" },
           frames.length > 1 && "Step with the arrows, or pick a move or a point of the graph. ",
-          scene?.onMove && "Make any move on the board to try it.",
+          scene?.onMove && !frame.ending && "Make any move on the board to try it.",
         ),
     ]);
     const outlook = judged ?? live;

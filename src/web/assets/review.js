@@ -62,8 +62,13 @@ export class Review {
 
   /** @param {(File | string)[]} sources */
   take(sources) {
+    this.#read(() => sources);
+  }
+
+  /** @param {() => (File | string)[]} sources Asked on each try, as the text may have been mended since the last. */
+  #read(sources) {
     this.#errand.run(async (signal) => {
-      const games = await readGames(sources, signal, Number(this.#size) || undefined);
+      const games = await readGames(sources(), signal, Number(this.#size) || undefined);
       if (games.every((game) => "error" in game)) throw new Error(games[0].error);
       setOpenedGames(games);
       this.#text.value = "";
@@ -122,7 +127,7 @@ export class Review {
         html(
           "div",
           { class: "row" },
-          button("Review", () => this.take([this.#text.value]), { class: "primary" }),
+          button("Review", () => this.#read(() => [this.#text.value]), { class: "primary" }),
           ...fileButton("Choose files", (files) => this.take(files)),
           menu(
             "Size, for moves without one",
