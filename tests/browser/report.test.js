@@ -10,9 +10,10 @@ import { assertBoardFits, board, press, sees, seesStack } from "./person.js";
 
 const NAME = "</script><img src=x onerror=alert(1)>";
 const COMMENT = `<!--<script> <b>bold</b> &amp; ${"long".repeat(40)}`;
+// On move 5 both sides pass over a road in one, so those marks do not depend on the engine's strength.
 const GAMES = `[Size "5"]
 [Player1 "${NAME}"]
-1. e5 a1 2. b1 {${COMMENT}} e4 3. c1 a5 4. d1 b3 5. c4 b5 6. e1
+1. e5 a1 2. b1 {${COMMENT}} e4 3. c1 e3 4. d1 e2 5. c4 b5 6. e1
 
 [Size "5"]
 1. a1 a1
@@ -56,18 +57,26 @@ test("a fault shows its cost, its better move and one figure for the chances", a
   const page = await openReport(t);
   await page.click(".turning-point:has-text('5. c4')");
   await screenshot(page, "report");
+  await sees(page, ".turning-point[aria-current]", "−100%");
   assert.match(await current(page), /^c4.*missed tinue/);
   const marks = await page
     .locator("#board .suggestion")
     .evaluateAll((all) => all.map((mark) => [mark.dataset.path, mark.textContent]));
   assert.deepEqual(marks, [["e1", "better: e1"]]);
-  const [, from, to] = (await page.textContent("#comment")).match(/White's chances fall from (\d+)% to (\d+)%/);
-  await sees(page, ".chances", `White ${to}%`);
-  await sees(page, ".turning-point[aria-current]", `−${from - to}%`);
   await press(page, "Back");
-  await sees(page, ".chances", `White ${from}%`);
   await page.click("#comment [data-role=next]");
   assert.match(await current(page), /^c4/);
+
+  for (const point of await page.locator(".turning-point:has-text('%')").all()) {
+    await point.click();
+    const [, side, from, to] = (await page.textContent("#comment")).match(
+      /(White|Black)'s chances fall from (\d+)% to (\d+)%/,
+    );
+    await sees(page, ".chances", `${side} ${to}%`);
+    await sees(page, ".turning-point[aria-current]", `−${from - to}%`);
+    await press(page, "Back");
+    await sees(page, ".chances", `${side} ${from}%`);
+  }
 });
 
 test("Back and a reload keep the place, in a line too", async (t) => {
@@ -98,6 +107,7 @@ test("each game can be picked, and a broken one is noted", async (t) => {
 
 test("on a phone the board stays in sight, scrolling changes no move, and names stay text", async (t) => {
   const page = await openReport(t, PHONE);
+  assert.ok((await page.locator(".broken").boundingBox()).y < PHONE.viewport.height, "the broken game is in sight");
   await page.tap(".moves button >> nth=2");
   assert.ok((await page.evaluate(() => scrollY)) > 0);
   await assertBoardFits(page);

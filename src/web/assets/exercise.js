@@ -200,6 +200,7 @@ export class Exercise {
     const [[headline, detail], moves] = [this.#words(), movesOf(frames)];
     this.#card.dataset.stage = stage;
     refill(this.#card, [headline, detail, moves, index, error], () => [
+      this.#errand.alert(),
       html("h2", {}, headline),
       html("p", {}, detail),
       moves.length > 0 &&
@@ -208,7 +209,6 @@ export class Exercise {
           {},
           moveChips(moves, (played) => this.#look(played), index),
         ),
-      this.#errand.alert(),
     ]);
     const isDone = stage === "solved" || stage === "shown";
     const resume = (/** @type {string[]} */ moves) => this.#errand.run((signal) => this.#ask(moves, signal));

@@ -188,11 +188,12 @@ export class Play {
     const welcomes = isFirstVisit && game.moves.length === 0;
     this.#card.classList.toggle("ending", isLatest && ending !== null);
     refill(this.#card, [headline, detail, notice, errand.error, this.#hinting.error, welcomes], () => [
+      // First, as a phone shows only the top of the card.
+      errand.alert() || this.#hinting.alert(),
+      notice && html("p", { class: "notice" }, notice),
       welcomes && welcome(),
       html("h2", {}, headline),
       html("p", {}, detail),
-      notice && html("p", { class: "notice" }, notice),
-      errand.alert() || this.#hinting.alert(),
     ]);
     refill(this.#actions, [game, isLatest], () => this.#buttons(now, isLatest));
     refill(this.#heading, game, () => [

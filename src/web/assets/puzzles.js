@@ -16,7 +16,8 @@ const DIFFICULTIES = ["Very easy", "Easy", "Medium", "Hard", "Very hard"];
 
 /** @param {AbortSignal} signal */
 async function fetchShipped(signal) {
-  const response = await fetch("puzzles.ptn", { signal });
+  const response = await fetch("puzzles.ptn", { signal }).catch(() => null);
+  if (!response) throw new Error("the server does not answer");
   if (!response.ok) throw new Error(`puzzles.ptn gives status ${response.status}`);
   const games = await readGames([await response.text()], signal);
   return games
