@@ -54,10 +54,17 @@ pub struct Part<'a> {
 impl Part<'_> {
     /// Moves the rows and clears their gradients. `steps` counts the steps so far, this one included.
     #[inline(always)]
-    pub fn step(&mut self, gradients: &mut [Row], rate: f32, decay: f32, steps: f32) {
+    pub fn step(
+        &mut self,
+        gradients: &mut [Row],
+        rate_of_row: impl Fn(usize) -> f32,
+        decay: f32,
+        steps: f32,
+    ) {
         let unbiased = (1.0 - libm::powf(BETA2, steps)).sqrt() / (1.0 - libm::powf(BETA1, steps));
-        let rate = rate * unbiased * (steps / WARM_UP_STEPS).min(1.0);
+        let share = unbiased * (steps / WARM_UP_STEPS).min(1.0);
         for (row, gradients) in gradients.iter_mut().enumerate() {
+            let rate = rate_of_row(row) * share;
             let (mut weights, mut means, mut squares) = (self.rows[row], self.means[row], self.squares[row]);
             for lane in 0..LANES {
                 let gradient = gradients[lane];

@@ -116,7 +116,7 @@ impl<'a, M: Model> Learner<'a, M> {
                 let left = 1.0 - *seen as f64 / (*positions * recipe.epochs as u64) as f64;
                 self.part.step(
                     &mut self.gradients,
-                    *rate * left as f32,
+                    |row| *rate * left as f32 * self.model.pace(row),
                     recipe.decay,
                     (*seen / batch) as f32,
                 );

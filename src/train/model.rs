@@ -34,6 +34,11 @@ pub trait Model: Send {
     /// Its part of a network's rows. `learn` is given these alone.
     fn rows(&self) -> Range<usize>;
 
+    /// What the learning rate is multiplied by for one of those rows.
+    fn pace(&self, _row: usize) -> f32 {
+        1.0
+    }
+
     /// The losses on one example, or `None` if it teaches nothing. The gradient is added to `gradients`,
     /// if there are any.
     fn learn<T: Tier>(

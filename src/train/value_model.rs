@@ -16,6 +16,8 @@ use crate::eval::nnue::{self, FLAT_SCALE, position_inputs};
 /// The weight of the flat lead's loss, which is quadratic up to `FLAT_KNEE` flats and then straight (Huber).
 const FLAT_WEIGHT: f32 = 0.0005;
 const FLAT_KNEE: f32 = 2.0;
+/// The flat lead's weights start at zero in an older network, and play does not depend on them.
+const FLAT_PACE: f32 = 16.0;
 
 pub struct ValueModel {
     layout: Layout,
@@ -164,6 +166,12 @@ fn opposite(input: u16) -> usize {
 impl Model for ValueModel {
     fn rows(&self) -> Range<usize> {
         0..self.layout.policy_inputs().start
+    }
+
+    #[inline(always)]
+    fn pace(&self, row: usize) -> f32 {
+        let mut flat_outputs = (0..self.hidden.len()).map(|block| self.layout.flat_outputs(block));
+        if flat_outputs.any(|rows| rows.contains(&row)) { FLAT_PACE } else { 1.0 }
     }
 
     #[inline(always)]
