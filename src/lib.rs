@@ -67,10 +67,12 @@ struct LibraryPage;
 pub mod unstable {
     use crate::{Game, Move};
 
+    /// Counts the move paths of `depth` plies.
     pub fn perft(game: &Game, depth: u32) -> u64 {
         crate::board::perft(game.position(), depth)
     }
 
+    /// A move that wins at once.
     pub fn winning_move(game: &Game) -> Option<Move> {
         game.position().winning_move()
     }

@@ -4,7 +4,7 @@ use console::Style;
 
 use crate::board::Color;
 use crate::cli::drawing::counted;
-use crate::review::{Review, Verdict};
+use crate::review::{Reason, Review, Verdict};
 
 const GRAPH_COLUMNS: usize = 70;
 const GRAPH_ROWS: usize = 8;
@@ -27,8 +27,14 @@ pub fn summary(review: &Review, plain: &Style) -> String {
         let ink = if judgement.verdict() == Some(Verdict::Blunder) { bold.red() } else { bold.yellow() };
         let label = ink.apply_to(format!("{:<16}", judgement.label()));
         let why = judgement.why.as_ref().map_or("", |why| &why.text);
-        let cost = review.cost(ply).map_or_else(String::new, |cost| cost + " ");
-        text += &format!("  {label} {why}\n  {:<16} {cost}Better was {}\n", "", judgement.better[0]);
+        // The sentence for nothing concrete names the better move itself.
+        let is_named = judgement.why.as_ref().is_some_and(|why| why.reason == Reason::Other);
+        let better = (!is_named).then(|| format!("Better was {}", judgement.better[0]));
+        text += &format!("  {label} {why}\n");
+        let details: Vec<String> = review.cost(ply).into_iter().chain(better).collect();
+        if !details.is_empty() {
+            text += &format!("  {:<16} {}\n", "", details.join(" "));
+        }
     }
     text
 }
