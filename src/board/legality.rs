@@ -52,7 +52,7 @@ pub enum IllegalMove {
 
 impl Position {
     /// Checks `mv` against an unfinished position; whether the game is over is not looked at.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn check(&self, mv: Move) -> Result<(), IllegalMove> {
         let square = mv.square();
         if self.board & square.bit() == 0 {

@@ -45,7 +45,7 @@ impl Position {
         self.outcome_on(Portable)
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn outcome_on<T: Tier>(&self, tier: T) -> Option<Outcome> {
         // A double road goes to the player who just moved.
         for color in [!self.to_move(), self.to_move()] {

@@ -11,7 +11,7 @@ impl Position {
     }
 
     /// As `play`, but without `KEYED` the key is stale until the move is taken back.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub(super) fn play_keyed<const KEYED: bool>(&mut self, mv: Move) -> Surface {
         debug_assert_eq!(self.check(mv), Ok(()));
         let before = self.surface;
@@ -27,7 +27,7 @@ impl Position {
     }
 
     /// Takes back `mv`, the last move played.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn undo(&mut self, mv: Move, before: Surface) {
         self.surface = before;
         let from = mv.square().index();
@@ -90,7 +90,7 @@ impl Position {
         }
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn spread<const KEYED: bool>(&mut self, mv: Move) {
         let (from, direction) = (mv.square(), mv.direction());
         let (mut rest, mut held) = (mv.pattern() as u32, mv.carried());

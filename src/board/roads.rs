@@ -13,7 +13,7 @@ pub struct Roads {
 }
 
 impl Roads {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn of<T: Tier>(tier: T, position: &Position, color: Color) -> Self {
         Self::from_seeds(tier, position, position.edges(), position.road_pieces(color))
     }

@@ -20,7 +20,7 @@ impl Position {
     /// A move by which `color`, if it had the turn, would complete its road. `roads` are `color`'s.
     ///
     /// Placements come first. There is never one during the swap.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn road_in_one<T: Tier>(&self, tier: T, color: Color, roads: &Roads) -> Option<Move> {
         if self.in_swap() {
             return None;
@@ -55,7 +55,7 @@ impl Position {
         None
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     fn road_by_spread<T: Tier>(&self, tier: T, color: Color, roads: &Roads, from: Square) -> Option<Move> {
         let (hand, beneath, range) = (self.hand(from), self.pieces_of(color, from) >> 1, self.range(from));
         let missing = !self.road_pieces(color);
@@ -132,7 +132,7 @@ impl Position {
     }
 
     /// A move by which the mover wins on flats, in a position where it has no road in one.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn flat_win_in_one(&self) -> Option<Move> {
         if !self.could_end_on_flats() || self.in_swap() {
             return None;
@@ -176,7 +176,7 @@ impl Position {
     }
 
     /// Where placements and spreads must touch so as not to lose to `threat`, if there is one.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn candidate_zones<T: Tier>(&self, tier: T, threat: Option<Move>) -> Zones {
         match threat {
             Some(threat) if !self.could_end_on_flats() => {
@@ -188,7 +188,7 @@ impl Position {
     }
 
     /// Adds every legal move to `moves`, or under a `threat` at least those that do not lose to it.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn push_candidates<T: Tier>(&self, tier: T, threat: Option<Move>, moves: &mut Vec<Move>) {
         let Zones { placements, spreads } = self.candidate_zones(tier, threat);
         self.for_each_placement(placements, &mut |mv| moves.push(mv));

@@ -17,12 +17,17 @@ mod tests;
 
 pub use lanes::{LANES, ONE, Partial, Plane, Row};
 pub use memory::{HugePage, zeroed_words};
+#[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
 pub use portable::Portable;
+// Such a module loads only where SIMD128 is, so a second copy of the engine would be dead weight in the download.
+#[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
+pub use simd128::Simd128 as Portable;
 
 /// A set of CPU features. A value of the type proves that this machine has them.
 ///
 /// Features reach only code that is inlined into [`Tier::run`], so hot functions are
 /// `#[inline(always)]` and recursive ones re-enter through `run`. `Portable` is the specification.
+/// In WebAssembly, features reach all code, so the large functions that have several callers are not inlined there.
 pub trait Tier: Copy + Send + Sync {
     /// A `Row` held in registers.
     type Vector: Copy;
@@ -142,7 +147,6 @@ impl Cpu {
 
     pub fn dispatch<J: Job>(self, job: J) -> J::Output {
         match self {
-            #[cfg(not(all(target_arch = "wasm32", target_feature = "simd128")))]
             Self::Portable => job.run(Portable),
             #[cfg(target_arch = "x86_64")]
             Self::Avx2(tier) => job.run(tier),
@@ -150,9 +154,8 @@ impl Cpu {
             Self::Avx512(tier) => job.run(tier),
             #[cfg(all(target_arch = "aarch64", target_feature = "neon", target_endian = "little"))]
             Self::Neon => job.run(neon::Neon),
-            // Such a module loads only where SIMD128 is, so a second search would be dead weight in the download.
             #[cfg(all(target_arch = "wasm32", target_feature = "simd128"))]
-            Self::Portable | Self::Simd128 => job.run(simd128::Simd128),
+            Self::Simd128 => job.run(simd128::Simd128),
         }
     }
 }

@@ -60,12 +60,16 @@ impl Tier for Simd128 {
 
     #[inline(always)]
     fn multiply(self, mut sums: Self::Sums, inputs: &Row, weights: &[[Row; 2]; LANES / 2]) -> Self::Sums {
-        for (&pair, rows) in inputs.0.as_chunks::<2>().0.iter().zip(weights) {
-            // SAFETY: any bits are valid for both types.
-            let pair = wasm::i32x4_splat(unsafe { transmute::<[i16; 2], i32>(pair) });
-            for (sums, row) in sums.as_chunks_mut::<4>().0.iter_mut().zip(rows) {
-                for (sum, part) in sums.iter_mut().zip(self.load(row)) {
-                    *sum = wasm::i32x4_add(*sum, wasm::i32x4_dot_i16x8(pair, part));
+        // Half of the sums at a time, as V8 has too few registers for all of them and their weights.
+        for (half, sums) in sums.as_chunks_mut::<4>().0.iter_mut().enumerate() {
+            for (pairs, rows) in inputs.0.as_chunks::<4>().0.iter().zip(weights.as_chunks::<2>().0) {
+                // SAFETY: any bits are valid for both types.
+                let [first, second] = unsafe { transmute::<[i16; 4], [i32; 2]>(*pairs) };
+                let (left, right) = (self.load(&rows[0][half]), self.load(&rows[1][half]));
+                for (part, sum) in sums.iter_mut().enumerate() {
+                    let left = wasm::i32x4_dot_i16x8(wasm::i32x4_splat(first), left[part]);
+                    let right = wasm::i32x4_dot_i16x8(wasm::i32x4_splat(second), right[part]);
+                    *sum = wasm::i32x4_add(*sum, wasm::i32x4_add(left, right));
                 }
             }
         }
@@ -134,10 +138,15 @@ impl Tier for Simd128 {
     #[inline(always)]
     fn plane(self, set: u64, value: u8) -> Plane {
         let (every, files) = (wasm::u64x2_splat(set), wasm::u64x2_splat(0x8040_2010_0804_0201));
-        let quarters = [0, 2, 4, 6].map(|rank| {
-            let ranks = wasm::i8x16_swizzle(every, wasm::u64x2(rank * FIRST_FILE, (rank + 1) * FIRST_FILE));
-            wasm::v128_and(wasm::i8x16_eq(wasm::v128_and(ranks, files), files), wasm::u8x16_splat(value))
-        });
+        let mut quarters = [wasm::u8x16_splat(value); 4];
+        for (quarter, ranks) in quarters.iter_mut().zip([
+            two_ranks::<0, 1>(every),
+            two_ranks::<2, 3>(every),
+            two_ranks::<4, 5>(every),
+            two_ranks::<6, 7>(every),
+        ]) {
+            *quarter = wasm::v128_and(*quarter, wasm::i8x16_eq(wasm::v128_and(ranks, files), files));
+        }
         // SAFETY: any bits are valid for both types.
         unsafe { transmute::<Vector, Plane>(quarters) }
     }
@@ -171,6 +180,12 @@ impl Tier for Simd128 {
         }
         seeds
     }
+}
+
+/// Eight copies of byte `A`, and eight of byte `B`.
+#[inline(always)]
+fn two_ranks<const A: usize, const B: usize>(set: v128) -> v128 {
+    wasm::i8x16_shuffle::<A, A, A, A, A, A, A, A, B, B, B, B, B, B, B, B>(set, set)
 }
 
 #[inline(always)]

@@ -20,7 +20,7 @@ const ROAD_DISTANCE: [[i32; 5]; 2] = [[0, 400, 85, 30, 0], [0, 130, 50, 20, 0]];
 const BUILDER: i32 = 8;
 const GAP_UNDER_A_FLAT: i32 = 30;
 
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn evaluate(position: &Position, outlook: &Outlook) -> i32 {
     let us = position.to_move();
     let roads = road_score(position, us, &outlook.ours, 0) - road_score(position, !us, &outlook.theirs, 1);

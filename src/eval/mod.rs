@@ -117,7 +117,7 @@ impl Evaluator {
     }
 
     /// Adds the moves that touch the zones to `ranked`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn rank<T: Tier>(
         &mut self,
         tier: T,

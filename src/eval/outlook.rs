@@ -14,7 +14,7 @@ pub struct Outlook {
 }
 
 impl Outlook {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn of<T: Tier>(tier: T, position: &Position, previous: Move) -> Self {
         Self::from_roads(tier, position, &Roads::both(tier, position), previous)
     }

@@ -31,7 +31,7 @@ pub struct Family {
 }
 
 impl Search<'_> {
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn family<T: Tier>(&self, tier: T, goal: Goal) -> Family {
         let position = &self.position;
         let (waiting, attacking) = (!position.to_move(), self.attacking());
@@ -56,7 +56,7 @@ impl Search<'_> {
     }
 
     /// Plays `mv`, takes one look at the position, and takes it back.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn child<T: Tier>(&mut self, tier: T, family: &Family, mv: Move) -> Child {
         let before = self.position.play(mv);
         let key = self.position.key();
@@ -84,7 +84,7 @@ impl Search<'_> {
             && position.outcome_on(tier).is_none()
     }
 
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn look_with_defender_to_move<T: Tier>(&self, tier: T, goal: Goal) -> Status {
         let (position, attacker) = (&self.position, self.attacker);
         let attack = Roads::of(tier, position, attacker);
@@ -114,7 +114,7 @@ impl Search<'_> {
     }
 
     /// `weakness` makes the defender try the move that led here later.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn look_with_attacker_to_move<T: Tier>(&self, tier: T, goal: Goal, weakness: u32) -> Status {
         let (position, attacker) = (&self.position, self.attacker);
         let attack = Roads::of(tier, position, attacker);

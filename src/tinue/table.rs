@@ -133,7 +133,7 @@ impl Table {
     }
 
     /// What is known about `goal` in the position at the end of `path`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn get(&self, key: u64, goal: Goal, path: &Path) -> Option<Status> {
         let mut found = None;
         for entry in self.buckets[self.index(key)].0.iter().filter(|entry| entry.key == key) {
@@ -165,7 +165,7 @@ impl Table {
     }
 
     /// Records what `nodes` of search found for `goal`. `mv` is the winning move, if there is one.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn put(&mut self, key: u64, goal: Goal, path: &Path, status: Status, mv: Move, nodes: u64) {
         let mut work = (nodes | 1).ilog2() as u8;
         let index = self.index(key);

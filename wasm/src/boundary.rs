@@ -84,10 +84,13 @@ impl From<SettingError> for Failure {
 /// `undefined` reads as an empty object.
 pub fn read<T: DeserializeOwned>(value: &JsValue) -> Result<T, Failure> {
     let text = to_json(value).map_err(|_| Failure::argument("expected plain data"))?;
-    serde_json::from_str(&text).map_err(|error| {
-        let (message, place) = (error.to_string(), format!(" at line 1 column {}", error.column()));
-        Failure::argument(message.trim_end_matches(&place))
-    })
+    serde_json::from_str(&text).map_err(misread)
+}
+
+/// The place in the JSON means nothing to a caller who gave an object.
+fn misread(error: serde_json::Error) -> Failure {
+    let (message, place) = (error.to_string(), format!(" at line 1 column {}", error.column()));
+    Failure::argument(message.strip_suffix(&place).unwrap_or(&message))
 }
 
 pub fn write(value: &impl Serialize) -> JsValue {

@@ -63,6 +63,12 @@ struct ReviewOptions {
 }
 
 #[derive(Serialize)]
+struct Progress {
+    done: usize,
+    total: usize,
+}
+
+#[derive(Serialize)]
 struct WithPtn<T> {
     #[serde(flatten)]
     result: T,
@@ -157,7 +163,7 @@ impl Searcher {
         let engine = self.engine_for(game.rules().size())?;
         engine.set_evaluation(Evaluation::Network);
         let review = engine.review(&game, effort, &stop(), |step| {
-            tell(progress, &write(&serde_json::json!({ "done": step.done, "total": step.total })));
+            tell(progress, &write(&Progress { done: step.done, total: step.total }));
         });
         let review = review.ok_or_else(|| Failure::new("stopped", "the review was stopped"))?;
         review.annotate(&mut record);

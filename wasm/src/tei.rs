@@ -1,7 +1,7 @@
 //! The two halves of a TEI session, which live in different workers.
 
 use js_sys::Function;
-use serde_json::json;
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
 use waystone::{Stop, tei};
 
@@ -64,6 +64,13 @@ impl Inbox {
     }
 }
 
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct BestMove {
+    line: String,
+    hold_ms: f64,
+}
+
 #[wasm_bindgen]
 pub struct Interpreter(tei::Interpreter);
 
@@ -78,6 +85,6 @@ impl Interpreter {
     #[wasm_bindgen(unchecked_return_type = "{ line: string, holdMs: number } | null")]
     pub fn obey(&mut self, line: &str, emit: &Function) -> JsValue {
         let best = self.0.obey(line, &stop(), |line| tell(emit, &line.into()));
-        write(&best.map(|best| json!({ "line": best.line, "holdMs": best.hold.as_secs_f64() * 1000.0 })))
+        write(&best.map(|best| BestMove { line: best.line, hold_ms: best.hold.as_secs_f64() * 1000.0 }))
     }
 }

@@ -61,6 +61,7 @@ test("bad input throws a typed error, and changes nothing", () => {
     [() => game.stack("e1"), "argument", /off the board/],
     [() => game.reserve("red"), "argument", /white/],
     [() => formatMove({ type: "spread", square: "a1", direction: "up", drops: [0] }), "argument", /drops/],
+    [() => formatMove({ type: "place", square: "a1" }), "argument", /kind/],
     [() => readGames('[Size "4"] 1. a1 a1'), "ptn", /occupied/],
   ]) {
     assert.throws(attempt, refused(code, message), String(attempt));

@@ -80,7 +80,7 @@ pub struct Nnue {
 
 impl Nnue {
     /// The output, times `SCALE`.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn evaluate<T: Tier>(
         &self,
         tier: T,

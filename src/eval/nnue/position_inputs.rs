@@ -71,7 +71,7 @@ input_groups! {
 pub const FACTS: usize = 19;
 
 /// The rows that go straight to the hidden layer: counts and road facts, from the mover's side.
-#[inline(always)]
+#[cfg_attr(not(target_family = "wasm"), inline(always))]
 pub fn facts(position: &Position, outlook: &Outlook) -> [usize; FACTS] {
     let us = position.to_move();
     let (ours, theirs, lead) = (position.reserve(us), position.reserve(!us), position.half_flat_lead(us));
