@@ -30,6 +30,6 @@ test("installed in an empty folder, it speaks TEI, and the manual's example runs
   const mistyped =
     "// @ts-expect-error\nengine.search(game, { depth: '3' });\n// @ts-expect-error\ngame.stack('a1')[0].colour;\n";
   writeFileSync(path.join(cwd, "example.ts"), example + mistyped);
-  const flags = "--noEmit --strict --target esnext --module nodenext example.ts".split(" ");
+  const flags = "--noEmit --strict --skipDefaultLibCheck --target esnext --module nodenext example.ts".split(" ");
   run(path.join(root, "wasm/node_modules/.bin/tsc"), flags);
 });
