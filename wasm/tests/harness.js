@@ -32,13 +32,7 @@ function client(lines, send, close) {
     const lines = await until("bestmove");
     const info = lines.at(-2);
     const number = (name) => Number(info.match(` ${name} (\\d+)`)?.[1]);
-    return {
-      lines,
-      depth: number("depth"),
-      nodes: number("nodes"),
-      time: number("time"),
-      verdict: info.split(" score ")[1],
-    };
+    return { lines, depth: number("depth"), nodes: number("nodes"), verdict: info.split(" score ")[1] };
   }
   return { send, until, search, close };
 }
@@ -52,28 +46,39 @@ export function overStdio(command, ...args) {
 
 export const underNode = (folder = pkg) => overStdio(process.execPath, path.join(folder, "bin.js"));
 
-export function launchChromium() {
+export function chromiumCommand() {
   const folders = process.env.PATH.split(path.delimiter);
-  const names = ["chromium", "chromium-browser", "google-chrome"];
+  const names = ["chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"];
   const found = names.flatMap((name) => folders.map((folder) => path.join(folder, name))).find(existsSync);
-  return chromium.launch({ executablePath: process.env.CHROMIUM ?? found, args: ["--disable-gpu", "--disable-quic"] });
+  const args = ["--disable-gpu", "--disable-quic", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"];
+  return { executablePath: process.env.CHROMIUM ?? found, args };
 }
 
-/** Opens an empty page beside the package, on a plain server. Paths in `missing` are not found. */
-export async function openSite(browser, headers = {}) {
+export const launchChromium = () => chromium.launch(chromiumCommand());
+
+/** Serves a page beside the package, and gives POST requests to `onPost`. Paths in `missing` are not found. */
+export async function serve({ html = "<!doctype html>", headers, onPost }) {
   const [requested, missing] = [[], new Set()];
-  const server = createServer(async ({ url }, response) => {
+  const server = createServer(async (request, response) => {
+    const { method, url } = request;
+    if (method === "POST") return onPost(request, response);
     requested.push(url);
-    const body = url === "/" ? "<!doctype html>" : await readFile(path.join(pkg, url)).catch(() => null);
+    const body = url === "/" ? html : await readFile(path.join(pkg, url)).catch(() => null);
     if (body === null || missing.has(url)) return response.writeHead(404).end();
     const type = url.endsWith(".js") ? "text/javascript" : url === "/" ? "text/html" : "application/octet-stream";
     response.writeHead(200, { "content-type": type, ...headers }).end(body);
   });
   await once(server.listen(0, "127.0.0.1"), "listening");
+  const close = () => server.close().closeAllConnections();
+  return { url: `http://127.0.0.1:${server.address().port}/`, requested, missing, close };
+}
+
+/** Opens an empty page beside the package. */
+export async function openSite(browser, headers) {
+  const site = await serve({ headers });
   const page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${server.address().port}/`);
-  const close = () => page.close().finally(() => server.close().closeAllConnections());
-  return { page, requested, missing, close };
+  await page.goto(site.url);
+  return { ...site, page, close: () => page.close().finally(site.close) };
 }
 
 /** Starts the TEI worker as PTN Ninja does, with an `isready` at once. */
