@@ -32,12 +32,13 @@ function piped({ send, until, pid, close }) {
 async function relay() {
   const worker = new Worker("tei-worker.js");
   for (let answer = {}; ;) {
-    let { script, last, count } = await (await fetch("/", { method: "POST", body: JSON.stringify(answer) })).json();
+    const { script, last, count } = await (await fetch("/", { method: "POST", body: JSON.stringify(answer) })).json();
     const [lines, sent] = [[], performance.now()];
     await new Promise((resolve) => {
+      let found = 0;
       worker.onmessage = ({ data }) => {
         lines.push(data);
-        if (data.startsWith(last) && --count === 0) resolve();
+        if (data.startsWith(last) && ++found === count) resolve();
       };
       worker.postMessage(script);
     });
