@@ -96,7 +96,8 @@ fn act(site: &mut Site) {
     }
 }
 
+/// Without the pages of the binary, which a busy system takes back, and which could so hide a leak.
 fn resident_kilobytes(bot: &Bot) -> Option<u64> {
     let status = std::fs::read_to_string(format!("/proc/{}/status", bot.child.id())).ok()?;
-    status.split_once("VmRSS:")?.1.split_whitespace().next()?.parse().ok()
+    status.split_once("RssAnon:")?.1.split_whitespace().next()?.parse().ok()
 }
