@@ -35,6 +35,8 @@ const LEVELS: [Level; 9] = [
 ];
 /// Only the absent-minded levels weigh up a move that ranks this far below the best.
 const UNTHINKABLE: i32 = 1200;
+/// People soon learn the swap by heart, so the other levels hardly misjudge it.
+const ERROR_IN_THE_SWAP: f32 = 8.0;
 /// Bounds the rare position in which even a shallow search explodes.
 const MOST_NODES: u64 = 5000;
 
@@ -49,7 +51,11 @@ pub struct Handicap<'a> {
 impl<'a> Handicap<'a> {
     /// `None` at full strength.
     pub fn new(skill: u8, seed: u64, position: &'a Position) -> Option<Self> {
-        LEVELS.get(skill as usize - 1).map(|&level| Self { level, seed, position })
+        let mut level = *LEVELS.get(skill as usize - 1)?;
+        if position.in_swap() && level.absent_minded == 0.0 {
+            level.error = ERROR_IN_THE_SWAP;
+        }
+        Some(Self { level, seed, position })
     }
 
     pub fn candidates(&self) -> Candidates {

@@ -25,7 +25,7 @@ pub struct WdlModel {
 /// Slope and draw margins for sizes 3 to 8, from `waystone calibrate`. No margin is below 0.01, as a
 /// repetition can draw at any komi.
 const FITTED: [(f64, [f64; 2]); 6] = [
-    (1.09, [0.11, 0.01]),
+    (3.88, [2.00, 0.01]),
     (3.15, [2.06, 0.01]),
     (1.87, [0.73, 0.01]),
     (1.66, [0.66, 0.01]),

@@ -37,7 +37,7 @@ impl Network {
                 if square < (size as usize).pow(2) { [rows[row], rows[row + 1]] } else { [Row::ZERO; 2] }
             };
             let weights = boxed(|kind| std::array::from_fn(|square| views(kind, square)));
-            let mut bank = Bank { weights, bias: rows[layout.bias(bank)] };
+            let mut bank = Bank { weights, bias: rows[layout.bias(bank)], offset: Row::ZERO };
             bounds::confine(&mut bank);
             bank
         };

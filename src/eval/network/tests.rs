@@ -1,10 +1,11 @@
 use std::sync::Arc;
 
-use super::{Network, Shape, Weights, bounds, embedded};
+use super::{Network, Shape, Weights, embedded};
 use crate::board::testing::{after, random_game, random_positions, rules};
 use crate::board::{Move, Position, Symmetry, Zones};
 use crate::cpu::{Portable, Row};
-use crate::eval::{Evaluator, Outlook};
+use crate::eval::nnue::position_inputs::{HARD_CAP, row_of};
+use crate::eval::{Accumulators, Evaluator, Outlook};
 
 fn fresh(network: Option<&Arc<Network>>, position: &Position) -> (i32, Vec<(Move, i32)>) {
     let (mut evaluator, mut moves) = (Evaluator::default(), Vec::new());
@@ -114,7 +115,7 @@ fn numbered_file(input_set: u32, rows: i16) -> Vec<u8> {
 #[test]
 fn files_of_the_released_input_sets_keep_their_meaning_and_their_bytes() {
     // On 4x4, two banks take 1,154 rows. The facts, one output, the policy's inputs and its six heads follow.
-    for (input_set, facts, policy_inputs) in [(1, 880, 2381), (2, 880 + 1754, 2381 + 799)] {
+    for (input_set, facts, policy_inputs) in [(1, 880, 2381), (2, 880 + 1874, 2381 + 799)] {
         let output = 1154 + facts;
         let bytes = numbered_file(input_set, output + 1 + policy_inputs + 6);
         let weights = Weights::decode(&bytes).unwrap();
@@ -143,30 +144,33 @@ fn files_of_the_released_input_sets_keep_their_meaning_and_their_bytes() {
 }
 
 #[test]
-fn the_shipped_filters_cannot_wrap_as_they_are() {
+fn no_shipped_filter_is_scaled_down() {
     for size in 3..=8 {
         let (weights, network) = (embedded::weights(size).unwrap(), embedded::network(size).unwrap());
         for (index, bank) in network.nnue.transformer.banks.iter().enumerate() {
             assert_eq!(bank.bias, weights.rows[weights.shape.layout().bias(index)]);
-            assert!((0..32).all(|lane| bounds::reach(bank, lane) <= i16::MAX.into()));
         }
     }
 }
 
 #[test]
-fn weights_that_could_wrap_are_confined() {
-    // Every sum only grows with each piece, so the evaluation of a full board can fall only by wrapping.
+fn sums_past_16_bits_do_not_wrap() {
     let shape = Shape { size: 8, banks: 1, blocks: 1 };
-    let network = Arc::new(Network::new(&Weights::new(
-        shape,
-        String::new(),
-        vec![Row([1000; 32]); shape.layout().rows()],
-    )));
-    for position in random_positions(8, 2).iter().filter(|position| position.occupied().count_ones() > 8) {
-        assert_eq!(fresh(Some(&network), position).0, crate::eval::LIMIT);
-        let mut accumulators = crate::eval::Accumulators::default();
-        accumulators.start(&network.nnue.transformer.banks, 0);
-        let pooled = accumulators.update::<_, true>(Portable, &network.nnue.transformer, position);
-        assert_eq!(pooled, [[Row([4096; 32]); 2]]);
+    let (layout, crowded) = (shape.layout(), random_positions(8, 2));
+    let crowded = crowded.iter().max_by_key(|position| position.occupied().count_ones()).unwrap();
+    assert!(crowded.occupied().count_ones() > 40);
+    // Only the tops have weights, so the sum is the weight times the occupied squares.
+    let tops = layout.squares(0).start..layout.squares(0).start + row_of(HARD_CAP, 0, 8);
+    for (weight, is_kept, activation) in
+        [(1000, true, 4096), (-1000, true, 0), (1400, false, 4096), (-1400, false, 0)]
+    {
+        let mut rows = vec![Row::ZERO; layout.rows()];
+        rows[tops.clone()].fill(Row([weight; 32]));
+        let transformer = Network::new(&Weights::new(shape, String::new(), rows)).nnue.transformer;
+        assert_eq!(transformer.banks[0].weights[0][0][0] == Row([weight; 32]), is_kept, "{weight}");
+        let mut accumulators = Accumulators::default();
+        accumulators.start(&transformer.banks, 0);
+        let pooled = accumulators.update::<_, true>(Portable, &transformer, crowded);
+        assert_eq!(pooled, [[Row([activation; 32]); 2]], "{weight}");
     }
 }

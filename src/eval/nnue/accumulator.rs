@@ -15,6 +15,8 @@ pub struct Bank {
     /// By the kind of input and its square: the weights for a top of the viewer's colour, and of the other.
     pub weights: Box<[[Views; 64]; INPUT_KINDS]>,
     pub bias: Row,
+    /// The sums are kept less this, so that 16 bits hold them.
+    pub offset: Row,
 }
 
 /// The first layer.
@@ -58,7 +60,8 @@ impl Accumulators {
         self.sums.resize(self.frames.len() * banks.len(), [[Row::ZERO; 2]; 8]);
         self.pooled.resize(banks.len(), [Row::ZERO; 2]);
         for (sums, bank) in self.sums.iter_mut().zip(banks) {
-            *sums = [[bank.bias; 2]; 8];
+            let start = Row(std::array::from_fn(|lane| bank.bias.0[lane].wrapping_sub(bank.offset.0[lane])));
+            *sums = [[start; 2]; 8];
         }
         self.top = 0;
         self.push(Bitboard::MAX);
@@ -82,7 +85,7 @@ impl Accumulators {
     }
 
     /// Brings the sums up to `position`, and with `POOL` returns their pooled activations.
-    #[inline(always)]
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn update<T: Tier, const POOL: bool>(
         &mut self,
         tier: T,
@@ -173,7 +176,8 @@ impl Change<'_> {
                 for view in 0..2 {
                     stored[view] = tier.store(sums[view]);
                     if POOL {
-                        pooled[view] = tier.add(pooled[view], tier.squared_clipped_relu(sums[view]));
+                        let sum = tier.saturating_add(sums[view], tier.load(&self.bank.offset));
+                        pooled[view] = tier.add(pooled[view], tier.squared_clipped_relu(sum));
                     }
                 }
             }
