@@ -56,7 +56,7 @@ fn spread(from: Square, to: Square, drops: &[&str]) -> Result<Move, &'static str
     if drops.len() != (files + ranks).unsigned_abs() as usize {
         return Err("there must be one drop for each square entered");
     }
-    let drops: Option<Vec<u8>> = drops.iter().map(|drop| drop.parse().ok()).collect();
+    let drops: Option<Vec<_>> = drops.iter().map(|drop| drop.parse::<u8>().ok()).collect();
     drops.and_then(|drops| Move::from_drops(from, direction, &drops)).ok_or(BAD_DROPS)
 }
 
