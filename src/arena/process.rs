@@ -38,6 +38,10 @@ pub struct Process {
     output: Receiver<(Instant, String)>,
     last_complaint: Arc<Mutex<String>>,
     log: Log,
+    /// Whether it had exited by its first line, and so only started the program that speaks.
+    is_launcher: Option<bool>,
+    /// It had exited when `receive` last heard nothing.
+    has_gone: bool,
 }
 
 impl Process {
@@ -49,7 +53,15 @@ impl Process {
         };
         let (input, unsent) = mpsc::channel::<String>();
         let (heard, output) = mpsc::sync_channel(BACKLOG);
-        let process = Self { family, input, output, last_complaint: Arc::default(), log };
+        let process = Self {
+            family,
+            input,
+            output,
+            last_complaint: Arc::default(),
+            log,
+            is_launcher: None,
+            has_gone: false,
+        };
 
         thread::Builder::new()
             .spawn(move || unsent.iter().try_for_each(|text| stdin.write_all(text.as_bytes())))?;
@@ -83,8 +95,20 @@ impl Process {
     }
 
     /// The next line, and when it arrived.
-    pub fn receive(&self, patience: Duration) -> Result<(Instant, String), RecvTimeoutError> {
-        self.output.recv_timeout(patience)
+    pub fn receive(&mut self, patience: Duration) -> Result<(Instant, String), RecvTimeoutError> {
+        let heard = self.output.recv_timeout(patience);
+        match heard {
+            Ok(_) if self.is_launcher.is_none() => self.is_launcher = Some(self.has_exited()),
+            // A child can keep the pipe open after its parent has gone, and on Windows it always does.
+            Err(_) if self.has_gone => return Err(RecvTimeoutError::Disconnected),
+            Err(_) => self.has_gone = self.is_launcher == Some(false) && self.has_exited(),
+            Ok(_) => {}
+        }
+        heard
+    }
+
+    fn has_exited(&mut self) -> bool {
+        matches!(self.family.try_wait(), Ok(Some(_)))
     }
 
     /// Gives the process time to end by itself, and says how it did.

@@ -90,19 +90,19 @@ fn a_damaged_or_foreign_file_is_refused_and_left_alone() {
 fn the_first_data_format_still_reads() {
     let body = [9, 0, 0, 0, 0, 0, 0, 0, 5, 0xfd, 2, 0, 0, 0, 0x80, 0x24, 0, 0xfe, 0xff];
     let bytes = [b"WAYSTDAT\x01\0\0\0\x13\0\0\0", &body[..], &crc32fast::hash(&body).to_le_bytes()].concat();
-    let file = tempfile::NamedTempFile::new().unwrap();
+    let file = tempfile::NamedTempFile::new().unwrap().into_temp_path();
     std::fs::write(&file, bytes).unwrap();
     let plies = vec![ply("a1", None), ply("e5", Some(("e5", -2)))];
     let expected = Record { seed: 9, rules: rules(5, -3), white_halves: 2, plies };
-    assert_eq!(Reader::open(file.path()).unwrap().read().unwrap(), Some(expected.clone()));
+    assert_eq!(Reader::open(&file).unwrap().read().unwrap(), Some(expected.clone()));
 
     // It is added to in its own format.
     let games = [expected.clone(), Record { plies: vec![ply("a1", Some(("c3", 5)))], ..expected.clone() }];
-    let mut writer = Writer::open(file.path(), |_| Ok(())).unwrap();
+    let mut writer = Writer::open(&file, |_| Ok(())).unwrap();
     assert!(!writer.takes_variants());
     writer.append(&games[1]).unwrap();
     drop(writer);
-    let mut reader = Reader::open(file.path()).unwrap();
+    let mut reader = Reader::open(&file).unwrap();
     assert_eq!(
         [(); 2].map(|()| reader.read().unwrap().unwrap().plies),
         [expected.plies, vec![ply("a1", None)]]

@@ -118,7 +118,7 @@ fn answer(habit: &str, game: &Game) {
 
 fn start_child() -> Child {
     let mut command = Command::new(std::env::current_exe().unwrap());
-    let mut child = command.args(ARGS).stdin(Stdio::piped()).stdout(Stdio::null()).spawn().unwrap();
+    let mut child = command.args(ARGS).stdin(Stdio::piped()).spawn().unwrap();
     child.stdin.as_mut().unwrap().write_all(b"setoption name Habit value child\ngo\n").unwrap();
     child
 }
