@@ -66,6 +66,7 @@ impl Tier for Avx2 {
         add = _mm256_add_epi16;
         sub = _mm256_sub_epi16;
         saturating_add = _mm256_adds_epi16;
+        max = _mm256_max_epi16;
     }
 
     #[inline(always)]

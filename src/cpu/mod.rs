@@ -50,6 +50,8 @@ pub trait Tier: Copy + Send + Sync {
 
     fn saturating_add(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
 
+    fn max(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
+
     /// Each lane clamped to `0..=ONE` and squared, on a scale of `ONE / 2`.
     fn squared_clipped_relu(self, vector: Self::Vector) -> Self::Vector;
 

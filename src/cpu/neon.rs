@@ -46,6 +46,7 @@ impl Tier for Neon {
         add = vaddq_s16;
         sub = vsubq_s16;
         saturating_add = vqaddq_s16;
+        max = vmaxq_s16;
     }
 
     #[inline(always)]

@@ -43,6 +43,11 @@ impl Tier for Portable {
     }
 
     #[inline(always)]
+    fn max(self, left: Vector, right: Vector) -> Vector {
+        zip(left, right, i16::max)
+    }
+
+    #[inline(always)]
     fn squared_clipped_relu(self, mut vector: Vector) -> Vector {
         for lane in &mut vector {
             // (x * x + 1024) >> 11, by way of the high half of a 16-bit product, which every CPU has.

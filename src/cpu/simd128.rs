@@ -48,6 +48,7 @@ impl Tier for Simd128 {
         add = i16x8_add;
         sub = i16x8_sub;
         saturating_add = i16x8_add_sat;
+        max = i16x8_max;
     }
 
     #[inline(always)]

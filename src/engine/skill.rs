@@ -93,7 +93,7 @@ impl<'a> Handicap<'a> {
         let mut moves = Vec::new();
         evaluator.rank(Portable, position, &outlook, Zones::EVERYWHERE, &mut moves);
         let mv = moves.into_iter().max_by_key(|ranked| ranked.prior() + self.misjudgement(ranked.mv()))?.mv();
-        let value = evaluator.evaluate(Portable, position, &outlook);
+        let value = evaluator.evaluate(Portable, position, &outlook).0;
         let lines = vec![Line::new(
             value,
             vec![mv],

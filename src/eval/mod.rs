@@ -7,6 +7,7 @@ pub mod nnue;
 mod outlook;
 pub mod policy;
 mod ranked;
+mod risk;
 mod surroundings;
 mod wdl;
 
@@ -17,6 +18,7 @@ use nnue::Output;
 use nnue::accumulator::Accumulators;
 pub use outlook::Outlook;
 pub use ranked::Ranked;
+pub use risk::Risk;
 pub use wdl::{Wdl, WdlModel};
 
 use crate::board::{Bitboard, Move, Position, Zones};
@@ -83,14 +85,12 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    pub fn evaluate<T: Tier>(&mut self, tier: T, position: &Position, outlook: &Outlook) -> i32 {
-        let evaluation = match &self.network {
-            Some(network) => {
-                network.nnue.evaluate(tier, &mut self.accumulators, (position, outlook), Output::Value)
-            }
-            None => classic::evaluate(position, outlook),
+    pub fn evaluate<T: Tier>(&mut self, tier: T, position: &Position, outlook: &Outlook) -> (i32, Risk) {
+        let [evaluation, _, risk] = match &self.network {
+            Some(network) => network.nnue.evaluate(tier, &mut self.accumulators, (position, outlook)),
+            None => [classic::evaluate(position, outlook), 0, 0],
         };
-        evaluation.clamp(-LIMIT, LIMIT)
+        (evaluation.clamp(-LIMIT, LIMIT), Risk::new(risk))
     }
 
     /// The mover's lead at the end of the game, in hundredths of a flat. Without a network, its present lead.
@@ -100,7 +100,8 @@ impl Evaluator {
         let gain = self.network.as_ref().map_or(0, |network| {
             self.accumulators.start(&network.nnue.transformer.banks, 0);
             let outlook = Outlook::of(tier, position, Move::NONE);
-            network.nnue.evaluate(tier, &mut self.accumulators, (position, &outlook), Output::FlatGain)
+            network.nnue.evaluate(tier, &mut self.accumulators, (position, &outlook))
+                [Output::FlatGain as usize]
         });
         50 * position.half_flat_lead(position.to_move())
             + gain.clamp(-LIMIT, LIMIT) * nnue::FLAT_SCALE * 100 / SCALE

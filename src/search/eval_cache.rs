@@ -1,14 +1,19 @@
 //! The evaluation cache. It remembers the first look at positions, as iterations and transpositions bring most of them back.
 
+use crate::eval::{LIMIT, Risk};
+
 /// Few enough to stay in the second-level cache: a miss there costs as much as a hit here saves.
 const SLOTS: usize = 1 << 15;
-/// A slot holds the evaluation, the threat and above them the rest of the key.
-const DATA: u64 = (1 << 17) - 1;
+/// A slot holds the evaluation, the threat, the risk, and above them the rest of the key.
+const THREAT: u32 = LIMIT.ilog2() + 2;
+const RISK: u32 = THREAT + 1;
+const DATA: u64 = (1 << (RISK + Risk::BITS)) - 1;
 
 /// What is known at sight of an unfinished position in which the mover has no win in one.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Appraisal {
     pub evaluation: i32,
+    pub risk: Risk,
     /// The opponent has a road in one.
     pub threatened: bool,
 }
@@ -38,25 +43,36 @@ impl EvalCache {
     #[inline(always)]
     pub fn get(&self, key: u64) -> Option<Appraisal> {
         let word = self.slot(key) ^ (key ^ self.salt) & !DATA;
-        (word <= DATA).then_some(Appraisal { evaluation: word as i16 as i32, threatened: word >> 16 != 0 })
+        let field = |start: u32, bits: u32| (word as i32) << (32 - start - bits) >> (32 - bits);
+        (word <= DATA).then_some(Appraisal {
+            evaluation: field(0, THREAT),
+            risk: Risk(field(RISK, Risk::BITS)),
+            threatened: field(THREAT, 1) != 0,
+        })
     }
 
     #[inline(always)]
-    pub fn put(&mut self, key: u64, Appraisal { evaluation, threatened }: Appraisal) {
-        self.slots[key as usize % SLOTS] =
-            (key ^ self.salt) & !DATA | (threatened as u64) << 16 | evaluation as u16 as u64;
+    pub fn put(&mut self, key: u64, Appraisal { evaluation, risk, threatened }: Appraisal) {
+        let field = |value: i32, start: u32, bits: u32| (value as u64 & ((1 << bits) - 1)) << start;
+        self.slots[key as usize % SLOTS] = (key ^ self.salt) & !DATA
+            | field(evaluation, 0, THREAT)
+            | field(threatened.into(), THREAT, 1)
+            | field(risk.0, RISK, Risk::BITS);
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::{Appraisal, EvalCache};
+    use super::{Appraisal, EvalCache, LIMIT, Risk};
 
     #[test]
     fn an_appraisal_is_found_by_its_own_key_until_it_is_cleared() {
         let (mut eval_cache, key) = (EvalCache::default(), 0x1234_5678_9abc_def0);
-        eval_cache.put(key, Appraisal { evaluation: -8000, threatened: true });
-        assert!(matches!(eval_cache.get(key), Some(Appraisal { evaluation: -8000, threatened: true })));
+        for (evaluation, risk, threatened) in [(-LIMIT, Risk(31), false), (LIMIT, Risk(-32), true)] {
+            let appraisal = Appraisal { evaluation, risk, threatened };
+            eval_cache.put(key, appraisal);
+            assert_eq!(eval_cache.get(key), Some(appraisal));
+        }
         assert!(eval_cache.get(key ^ 1 << 40).is_none());
         eval_cache.clear();
         assert!(eval_cache.get(key).is_none());

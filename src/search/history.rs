@@ -57,6 +57,13 @@ impl History {
         self.nudge(color, recent, mv, bonus);
     }
 
+    /// Notes what a move did to the mover's evaluation, which is known long before any cut-off.
+    #[inline(always)]
+    pub fn observe(&mut self, color: Color, mv: Move, gain: i32) {
+        let surprise = (gain + parameters::usual_loss()).clamp(-150, 150);
+        pull(&mut self.by_move[color.index()][slot(mv)], surprise * parameters::gain_bonus() / 4);
+    }
+
     #[inline(always)]
     fn nudge(&mut self, color: Color, recent: Recent, mv: Move, bonus: i32) {
         pull(&mut self.by_move[color.index()][slot(mv)], bonus);

@@ -19,7 +19,7 @@ use super::worker::{Ply, ThreadData, Worker};
 use super::{MAX_PLY, Task, parameters};
 use crate::board::{Move, Roads};
 use crate::cpu::Tier;
-use crate::eval::Outlook;
+use crate::eval::{Outlook, Risk};
 
 /// A position's place in the search.
 #[derive(Clone, Copy)]
@@ -166,7 +166,8 @@ impl<'a> Worker<'a> {
             return 0;
         }
         self.thread.plies[ply].outlook = None;
-        let Appraisal { evaluation, threatened } = match self.thread.eval_cache.get(self.position.key()) {
+        let Appraisal { evaluation, risk, threatened } = match self.thread.eval_cache.get(self.position.key())
+        {
             Some(appraisal) => appraisal,
             None => match self.appraise(tier, node) {
                 Continue(appraisal) => appraisal,
@@ -176,7 +177,15 @@ impl<'a> Worker<'a> {
         let corrected = evaluation + self.thread.corrections.get(&self.position, node.previous);
         let evaluation = score::faded(corrected, node.reversible);
         if node.reduction > 0 {
-            node.depth = pruning::reduced_depth(node, threatened, evaluation - node.beta);
+            node.depth = pruning::reduced_depth(node, threatened, evaluation - node.beta, risk);
+        }
+        let parent = &self.thread.plies[ply - 1];
+        if ply > 1 && !threatened && !parent.threatened && node.previous != Move::NONE {
+            self.thread.history.observe(
+                !self.position.to_move(),
+                node.previous,
+                -evaluation - parent.evaluation,
+            );
         }
         let horizon = if threatened { -parameters::quiescence_plies() } else { 0 };
         if node.depth <= horizon || ply >= MAX_PLY {
@@ -185,7 +194,7 @@ impl<'a> Worker<'a> {
         self.thread.plies[ply].threatened = threatened;
         tier.run(
             #[inline(always)]
-            || self.expand(tier, *node, evaluation, !threatened),
+            || self.expand(tier, *node, evaluation, risk, !threatened),
         )
     }
 
@@ -217,17 +226,17 @@ impl<'a> Worker<'a> {
             self.thread.plies[ply].outlook.insert(Outlook::from_roads(tier, position, roads, node.previous));
         if outlook.threat.is_some() && (1 - parameters::quiescence_plies()..=0).contains(&node.depth) {
             // The defences will be searched, and nothing past the horizon looks at this evaluation.
-            return Continue(Appraisal { evaluation: 0, threatened: true });
+            return Continue(Appraisal { evaluation: 0, risk: Risk::default(), threatened: true });
         }
-        let evaluation = self.thread.evaluator.evaluate(tier, position, outlook);
-        let appraisal = Appraisal { evaluation, threatened: outlook.threat.is_some() };
+        let (evaluation, risk) = self.thread.evaluator.evaluate(tier, position, outlook);
+        let appraisal = Appraisal { evaluation, risk, threatened: outlook.threat.is_some() };
         self.thread.eval_cache.put(position.key(), appraisal);
         Continue(appraisal)
     }
 
     /// A `quiet` node is under no threat.
     #[inline(always)]
-    fn expand<T: Tier>(&mut self, tier: T, mut node: Node, evaluation: i32, quiet: bool) -> i32 {
+    fn expand<T: Tier>(&mut self, tier: T, mut node: Node, evaluation: i32, risk: Risk, quiet: bool) -> i32 {
         // There is no win in one here, so a win takes two plies at least.
         let fastest_win = WIN - node.ply as i32 - 2;
         if node.alpha >= fastest_win {
@@ -249,7 +258,7 @@ impl<'a> Worker<'a> {
             Some(entry) if entry.score.abs() < PROVEN && entry.settles(evaluation) => entry.score,
             _ => evaluation,
         };
-        if quiet && let Some(score) = self.reverse_futility_pruning(tier, &node, estimate, improving) {
+        if quiet && let Some(score) = self.reverse_futility_pruning(tier, &node, estimate, risk, improving) {
             return score;
         }
 
@@ -338,6 +347,10 @@ impl<'a> Worker<'a> {
                 }
             }
             let _ = failed.try_push(mv);
+        }
+        if best.bound == Bound::Lower && depth > 0 && best.score.abs().max(node.beta.abs()) < PROVEN {
+            // A shallow search overstates how far it cleared beta.
+            best.score -= (best.score - node.beta) * parameters::cut_off_doubt() / (16 * (depth + 1));
         }
         if best.bound == Bound::Upper && depth > 0 && ply >= 2 && node.previous != Move::NONE {
             self.thread.history.praise(!self.position.to_move(), node.earlier, node.previous, depth);

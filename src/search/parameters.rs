@@ -46,7 +46,11 @@ parameters! {
     /// Taken off that margin when the evaluation has risen since the mover's last turn.
     improving_margin = 32;
     /// Added to that margin, in 256ths of the evaluation's distance from zero.
-    lopsided_margin = 32;
+    lopsided_margin = 17;
+    /// The power of the network's risk that this margin grows with, in eighths.
+    reverse_futility_risk = 5;
+    /// Sixteenths of a cut-off's lead over beta that are doubted, divided by the depth plus one.
+    cut_off_doubt = 10;
     null_move_depth = 5;
     null_move_reduction = 3;
     /// A lead over beta that is worth one more ply of reduction.
@@ -57,7 +61,7 @@ parameters! {
     futility_base = 100;
     futility_margin = 110;
     /// Moves searched before the rest are pruned: the base plus the factor times depth squared, in quarters.
-    late_moves_base = 12;
+    late_moves_base = 13;
     late_moves_factor = 3;
     /// Sixteenths of that number, on the principal variation and at futile nodes.
     pv_share = 19;
@@ -74,21 +78,29 @@ parameters! {
     reduction_for_spread = 350;
     /// For each unit by which the evaluation after the move falls short of alpha.
     reduction_per_lead = 8;
+    /// The power of the risk that this shortfall is divided by, in eighths.
+    reduction_risk = 5;
     /// A reduced move that beats alpha by this much is searched again a ply deeper than usual.
     deeper_margin = 60;
     /// For each prior unit by which a move ranks below the best, in sixteenths.
     reduction_per_rank_gap = 12;
+    /// At the root: the sixteenths of that gap that count, and the widest.
+    root_gap_share = 6;
+    root_gap_limit = 1500;
     /// With the classic evaluation: sixteenths of the moves and the gap, and what is taken off reductions.
     classic_breadth = 28;
     classic_relief = 200;
     /// Prior units for a full history entry.
     history_weight = 440;
     continuation_weight = 250;
-    history_bonus = 300;
+    history_bonus = 330;
     history_bonus_limit = 2500;
     /// Sixteenths of the bonus, taken from each move that failed.
     history_malus = 22;
     unanswered_bonus = 200;
+    /// In quarters, for each unit by which a move leaves the evaluation higher than the usual one does.
+    gain_bonus = 6;
+    usual_loss = 30;
     /// From this depth, a node brings the network up to date for its children.
     refresh_depth = 2;
     /// Extensions may lengthen a path by this many sixteenths of the iteration's depth.

@@ -2,6 +2,7 @@
 
 use super::node::Node;
 use super::parameters;
+use crate::eval::Risk;
 
 /// How far a node trusts the order of its moves.
 #[derive(Clone, Copy)]
@@ -53,9 +54,11 @@ impl Pruning {
 }
 
 /// The depth that is left to a reduced node, now that its position shows what the move there did.
-/// `lead` is its evaluation less beta, so the more of it, the worse that move looks.
+/// `lead` is its evaluation less beta, so the more of it, the worse that move looks. It counts
+/// for less where the `risk` is high.
 #[inline(always)]
-pub fn reduced_depth(node: &Node, threatened: bool, lead: i32) -> i32 {
+pub fn reduced_depth(node: &Node, threatened: bool, lead: i32, risk: Risk) -> i32 {
+    let lead = risk.scale(lead, -parameters::reduction_risk());
     let reduction = node.reduction + lead.clamp(-200, 200) * parameters::reduction_per_lead()
         - threatened as i32 * parameters::reduction_for_threat()
         - node.previous.is_spread() as i32 * parameters::reduction_for_spread();

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
-use super::MAX_PLY;
 use super::node::Node;
 use super::pruning::Pruning;
 use super::score::{self, INFINITE, PROVEN, WIN};
 use super::worker::Worker;
+use super::{MAX_PLY, parameters};
 use crate::board::{Move, Roads, Zones};
 use crate::cpu::Tier;
 use crate::eval::{LIMIT, Outlook};
@@ -33,7 +33,7 @@ impl Worker<'_> {
         let task = self.shared.task;
         let outlook = Outlook::of(tier, &self.position, task.previous());
         self.thread.evaluator.start(task.network, MAX_PLY);
-        let evaluation = self.thread.evaluator.evaluate(tier, &self.position, &outlook);
+        let (evaluation, _) = self.thread.evaluator.evaluate(tier, &self.position, &outlook);
         self.thread.plies[0].evaluation = evaluation;
         let mut moves = Vec::new();
         self.thread.evaluator.rank(tier, &self.position, &outlook, Zones::EVERYWHERE, &mut moves);
@@ -99,7 +99,9 @@ impl Worker<'_> {
                 deferred.push(root.mv);
                 continue;
             }
-            let (reduction, nodes_before) = (pruning.reduction(index as i32, 0), self.nodes);
+            let rank_gap =
+                root.rank_gap.min(parameters::root_gap_limit()) * parameters::root_gap_share() / 16;
+            let (reduction, nodes_before) = (pruning.reduction(index as i32, rank_gap), self.nodes);
             let unbiased =
                 Node { alpha: biased(node.alpha, -root.bias), beta: biased(node.beta, -root.bias), ..node };
             let score = biased(self.search_move(tier, &unbiased, root.mv, turn == 0, reduction), root.bias);

@@ -8,6 +8,7 @@ use super::transposition::Entry;
 use super::worker::Worker;
 use crate::board::Move;
 use crate::cpu::Tier;
+use crate::eval::Risk;
 
 /// How many plies too shallow an entry may be, if its score is far enough from beta.
 const MOST_SHORTFALL: i32 = 2;
@@ -31,6 +32,7 @@ impl Worker<'_> {
         tier: T,
         node: &Node,
         estimate: i32,
+        risk: Risk,
         improving: bool,
     ) -> Option<i32> {
         if node.on_pv || estimate < node.beta || node.beta <= -PROVEN {
@@ -41,6 +43,7 @@ impl Worker<'_> {
             + parameters::reverse_futility_margin() * node.depth
             + estimate.abs().min(1000) * parameters::lopsided_margin() / 256
             - improving as i32 * parameters::improving_margin();
+        let margin = risk.scale(margin, parameters::reverse_futility_risk());
         if node.depth <= parameters::reverse_futility_depth() && estimate - margin >= node.beta {
             return Some((estimate + node.beta) / 2);
         }

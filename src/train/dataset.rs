@@ -50,6 +50,8 @@ pub struct Example {
     pub position: Position,
     pub outlook: Outlook,
     pub best: Move,
+    /// The search's own score, in log-odds.
+    pub score: f32,
     /// The mover's expected score, from 0 to 1.
     pub target: f32,
     /// The flats that the mover added to its lead by the end of the game.
@@ -82,9 +84,11 @@ impl Buffer {
         let position = record.position_after(ply);
         let previous = ply.checked_sub(1).map_or(Move::NONE, |ply| record.plies[ply].played);
         let gain = (final_lead - position.half_flat_lead(Color::White)) as f32 / 2.0;
+        let (best, score) = record.plies[ply].search.unwrap_or((Move::NONE, 0));
         Example {
             outlook: Outlook::of(tier, &position, previous),
-            best: record.plies[ply].search.map_or(Move::NONE, |(best, _)| best),
+            best,
+            score: score as f32 / SCALE as f32,
             target,
             flat_gain: if position.to_move() == Color::White { gain } else { -gain },
             position,

@@ -87,12 +87,17 @@ pub fn dot(left: &Row, right: &Row) -> f32 {
     ((lanes[0] + lanes[4]) + (lanes[2] + lanes[6])) + ((lanes[1] + lanes[5]) + (lanes[3] + lanes[7]))
 }
 
-/// Sets the layer's negative values to 0, and returns its product with `weights`.
 #[inline(always)]
-pub fn activate(layer: &mut Row, weights: &Row) -> f32 {
+pub fn rectify(layer: &mut Row) {
     for value in layer.iter_mut() {
         *value = if *value > 0.0 { *value } else { 0.0 };
     }
+}
+
+/// Rectifies the layer, and returns its product with `weights`.
+#[inline(always)]
+pub fn activate(layer: &mut Row, weights: &Row) -> f32 {
+    rectify(layer);
     dot(layer, weights)
 }
 

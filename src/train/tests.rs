@@ -17,7 +17,8 @@ use crate::board::{Move, Position, Zones};
 use crate::cpu::Portable;
 use crate::engine::{Evaluation, Stop};
 use crate::eval::network::{Network, Shape, Weights, embedded};
-use crate::eval::{Evaluator, Outlook, SCALE};
+use crate::eval::nnue::FLAT_SCALE;
+use crate::eval::{Evaluator, Outlook, Risk, SCALE};
 
 fn play(output: &Path, positions: u64, shard: (u64, u64)) -> Vec<Record> {
     let settings = selfplay::Settings {
@@ -217,7 +218,7 @@ fn a_released_checkpoint_resumes_though_its_embedded_parent_and_the_defaults_hav
     let (shape, current) = (Shape { size: 4, banks: 1, blocks: 1 }, embedded::weights(4).unwrap());
     let former = Weights::new(current.shape, "an earlier release's".into(), current.rows.clone());
     let plain = training(&games, folder.path().join("old"));
-    for input_set in [1, 2] {
+    for input_set in [1, 2, 3] {
         let wishes = Wishes { banks: Some(1), blocks: Some(1), ..plain.wishes };
         let settings = trainer::Settings { parent: Some(former.clone()), wishes, ..plain.clone() };
         assert!(trainer::train(&settings, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
@@ -252,11 +253,11 @@ fn the_integer_networks_agree_with_the_float_ones() {
     for position in quiet_positions(5) {
         let (outlook, mut moves) = (Outlook::of(Portable, &position, Move::NONE), Vec::new());
         evaluator.start(Some(&network), 0);
-        let [log_odds, flat_gain] = value.forward(Portable, &position, &outlook, &rows);
-        assert!(
-            (evaluator.evaluate(Portable, &position, &outlook) as f32 - log_odds * SCALE as f32).abs() < 12.0
-        );
-        let flats = position.half_flat_lead(position.to_move()) as f32 / 2.0 + flat_gain;
+        let [log_odds, flat_gain, doublings] = value.forward(Portable, &position, &outlook, &rows);
+        let (evaluation, risk) = evaluator.evaluate(Portable, &position, &outlook);
+        assert!((evaluation as f32 - log_odds * SCALE as f32).abs() < 12.0);
+        assert!((risk.0 - Risk::new((doublings * SCALE as f32) as i32).0).abs() <= 1);
+        let flats = position.half_flat_lead(position.to_move()) as f32 / 2.0 + FLAT_SCALE as f32 * flat_gain;
         assert!((evaluator.expected_flat_lead(Portable, &position) as f32 / 100.0 - flats).abs() < 0.2);
         evaluator.rank(Portable, &position, &outlook, Zones::EVERYWHERE, &mut moves);
         let candidates = policy.forward(Portable, &position, &outlook, &rows[policy.rows()]);
@@ -276,7 +277,7 @@ fn check_gradient(mut model: impl Model, shape: Shape) {
     let position = quiet_positions(shape.size).nth(12).unwrap();
     let (outlook, best) =
         (Outlook::of(Portable, &position, Move::NONE), *position.legal_moves().last().unwrap());
-    let example = Example { position, outlook, best, target: 0.9, flat_gain: 0.0 };
+    let example = Example { position, outlook, best, score: 0.0, target: 0.9, flat_gain: 0.0 };
     let mut gradients = vec![Row::ZERO; rows.len()];
     model.learn(Portable, &example, rows, Some(&mut gradients));
     let length: f32 = gradients.iter().flat_map(|row| row.0).map(|slope| slope * slope).sum();

@@ -1,30 +1,67 @@
 //! The value network in floats, with its gradient. The loss is the squared error of the expected score,
-//! plus a little for the error of the final flat lead.
+//! plus a little for the error of the final flat lead, and a quantile loss for the risk.
 
 use std::ops::Range;
 
+use arrayvec::ArrayVec;
+
 use super::dataset::Example;
-use super::model::{Losses, Model, Row, activate, add, add_scaled, dot, sigmoid, through_activation};
+use super::model::{Losses, Model, Row, add, add_scaled, dot, rectify, sigmoid, through_activation};
 use crate::board::Position;
 use crate::board::bitboard::squares;
 use crate::cpu::{LANES, Tier};
 use crate::eval::Outlook;
 use crate::eval::network::{Layout, Shape};
 use crate::eval::nnue::accumulator::Images;
-use crate::eval::nnue::{self, FLAT_SCALE, position_inputs};
+use crate::eval::nnue::{self, FLAT_SCALE, Inputs, OUTPUTS, Output, USUAL_RISK, position_inputs};
 
 /// The weight of the flat lead's loss, which is quadratic up to `FLAT_KNEE` flats and then straight (Huber).
 const FLAT_WEIGHT: f32 = 0.0005;
 const FLAT_KNEE: f32 = 2.0;
-/// The flat lead's weights start at zero in an older network, and play does not depend on them.
-const FLAT_PACE: f32 = 16.0;
+/// The weight of the risk's loss, and the share of searches that should end within it.
+const RISK_WEIGHT: f32 = 0.01;
+const RISK_QUANTILE: f32 = 0.85;
+/// The search tells no risks apart past this many doublings.
+const RISK_LIMIT: f32 = 3.0;
+/// The outputs other than the value start at zero in an older network, and have far to go.
+const SIDE_OUTPUT_PACE: f32 = 16.0;
+
+/// The pattern layer sees every square of every position, so its gradients are steady enough for long steps.
+const PATTERN_PACE: f32 = 4.0;
+/// The integer network reads the pooled patterns on the scale of the pooled filters, which doubles them.
+const PATTERN_GAIN: f32 = 2.0;
+
+#[derive(Default)]
+struct Lists {
+    facts: Vec<u16>,
+    squares: Vec<ArrayVec<u16, 7>>,
+}
+
+impl Inputs for Lists {
+    #[inline(always)]
+    fn fact(&mut self, row: usize) {
+        self.facts.push(row as u16);
+    }
+
+    fn has_patterns(&self) -> bool {
+        true
+    }
+
+    #[inline(always)]
+    fn square<const N: usize>(&mut self, rows: [usize; 5], stack: [usize; N]) {
+        self.squares.push(rows.into_iter().chain(stack).map(|row| row as u16).collect());
+    }
+}
 
 pub struct ValueModel {
     layout: Layout,
     images: [Images; 64],
     /// The position's rows under each symmetry, from the mover's view.
     inputs: Vec<[u16; 8]>,
-    facts: Vec<u16>,
+    lists: Lists,
+    /// By square: the sum of its pattern rows. And the rectified sums, pooled.
+    squares: Vec<Row>,
+    patterns: Row,
     /// By bank, symmetry and view: the first layer's sums, clamped.
     filters: Vec<[[Row; 2]; 8]>,
     pooled: Vec<[Row; 2]>,
@@ -39,7 +76,9 @@ impl ValueModel {
             layout: shape.layout(),
             images: position_inputs::images(shape.size),
             inputs: Vec::new(),
-            facts: Vec::new(),
+            lists: Lists::default(),
+            squares: Vec::new(),
+            patterns: Row::ZERO,
             filters: vec![[[Row::ZERO; 2]; 8]; shape.banks],
             pooled: vec![[Row::ZERO; 2]; shape.banks],
             hidden: vec![Row::ZERO; shape.blocks],
@@ -47,7 +86,7 @@ impl ValueModel {
         }
     }
 
-    /// Returns the log-odds and the flats still to be gained.
+    /// Returns each `Output`.
     #[inline(always)]
     pub fn forward<T: Tier>(
         &mut self,
@@ -55,7 +94,7 @@ impl ValueModel {
         position: &Position,
         outlook: &Outlook,
         rows: &[Row],
-    ) -> [f32; 2] {
+    ) -> [f32; OUTPUTS] {
         self.read(tier, position, outlook);
         let layout = &self.layout;
         for (bank, (filters, pooled)) in self.filters.iter_mut().zip(&mut self.pooled).enumerate() {
@@ -76,10 +115,22 @@ impl ValueModel {
                 }
             }
         }
-        let (phase, mut outputs) = (nnue::phase(position), [0.0; 2]);
+        let (weights, mut patterns) = (&rows[layout.patterns()], Row::ZERO);
+        self.squares.clear();
+        for square in &self.lists.squares {
+            let mut sum = Row::ZERO;
+            for &row in square {
+                add(&mut sum, &weights[row as usize]);
+            }
+            rectify(&mut sum);
+            add_scaled(&mut patterns, &sum, PATTERN_GAIN);
+            self.squares.push(sum);
+        }
+        self.patterns = patterns;
+        let (phase, mut outputs) = (nnue::phase(position), [0.0; OUTPUTS]);
         for (block, hidden) in self.hidden.iter_mut().enumerate() {
             let (mut sum, facts) = (Row::ZERO, &rows[layout.facts(block)]);
-            for &fact in &self.facts {
+            for &fact in &self.lists.facts {
                 add(&mut sum, &facts[fact as usize]);
             }
             for (bank, pooled) in self.pooled.iter().enumerate() {
@@ -87,8 +138,13 @@ impl ValueModel {
                     add_scaled(&mut sum, row, pooled[filter / LANES % 2][filter % LANES]);
                 }
             }
-            outputs[0] += activate(&mut sum, &rows[layout.outputs(block).start + phase]);
-            outputs[1] += FLAT_SCALE as f32 * dot(&sum, &rows[layout.flat_outputs(block).start + phase]);
+            for (row, &pattern) in rows[layout.patterns_to_hidden(block)].iter().zip(patterns.iter()) {
+                add_scaled(&mut sum, row, pattern);
+            }
+            rectify(&mut sum);
+            for (total, output) in outputs.iter_mut().zip(Output::ALL) {
+                *total += dot(&sum, &rows[layout.outputs(block, output).start + phase]);
+            }
             *hidden = sum;
         }
         outputs
@@ -96,8 +152,9 @@ impl ValueModel {
 
     #[inline(always)]
     fn read<T: Tier>(&mut self, tier: T, position: &Position, outlook: &Outlook) {
-        self.facts.clear();
-        nnue::facts(tier, position, outlook, |row| self.facts.push(row as u16));
+        self.lists.facts.clear();
+        self.lists.squares.clear();
+        nnue::describe(tier, position, outlook, &mut self.lists);
         self.inputs.clear();
         for square in squares(position.occupied()) {
             let mut inputs =
@@ -112,21 +169,34 @@ impl ValueModel {
     }
 
     #[inline(always)]
-    fn backward(&mut self, phase: usize, slopes: [f32; 2], rows: &[Row], gradients: &mut [Row]) {
+    fn backward(&mut self, phase: usize, slopes: [f32; OUTPUTS], rows: &[Row], gradients: &mut [Row]) {
         let layout = &self.layout;
         for (block, (hidden, at_hidden)) in self.hidden.iter().zip(&mut self.at_hidden).enumerate() {
             let mut sum = Row::ZERO;
-            for (outputs, slope) in
-                [layout.outputs(block), layout.flat_outputs(block)].into_iter().zip(slopes)
-            {
-                add_scaled(&mut gradients[outputs.start + phase], hidden, slope);
-                add(&mut sum, &through_activation(hidden, &rows[outputs.start + phase], slope));
+            for (output, slope) in Output::ALL.into_iter().zip(slopes) {
+                let row = layout.outputs(block, output).start + phase;
+                add_scaled(&mut gradients[row], hidden, slope);
+                add(&mut sum, &through_activation(hidden, &rows[row], slope));
             }
             let facts = &mut gradients[layout.facts(block)];
-            for &fact in &self.facts {
+            for &fact in &self.lists.facts {
                 add(&mut facts[fact as usize], &sum);
             }
             *at_hidden = sum;
+        }
+        let mut at_patterns = Row::ZERO;
+        for (block, &at_hidden) in self.at_hidden.iter().enumerate() {
+            for (lane, row) in layout.patterns_to_hidden(block).enumerate() {
+                add_scaled(&mut gradients[row], &at_hidden, self.patterns[lane]);
+                at_patterns[lane % LANES] += dot(&rows[row], &at_hidden);
+            }
+        }
+        let weights = &mut gradients[layout.patterns()];
+        for (square, sum) in self.lists.squares.iter().zip(&self.squares) {
+            let at_sum = through_activation(sum, &at_patterns, PATTERN_GAIN);
+            for &row in square {
+                add(&mut weights[row as usize], &at_sum);
+            }
         }
         for (bank, (filters, pooled)) in self.filters.iter().zip(&self.pooled).enumerate() {
             let mut at_pooled = [Row::ZERO; 2];
@@ -157,6 +227,16 @@ impl ValueModel {
     }
 }
 
+/// The slope of the quantile (pinball) loss. It asks only whether the risk was exceeded, so a proved loss
+/// weighs no more than any other surprise.
+#[inline(always)]
+fn risk_slope(doublings: f32, error: f32) -> f32 {
+    let exceeded = error > USUAL_RISK * libm::exp2f(doublings);
+    let slope = if exceeded { -RISK_QUANTILE } else { 1.0 - RISK_QUANTILE };
+    let outwards = doublings.abs() > RISK_LIMIT && doublings * slope < 0.0;
+    if outwards { 0.0 } else { RISK_WEIGHT * slope }
+}
+
 /// The same input as the other player sees it.
 #[inline(always)]
 fn opposite(input: u16) -> usize {
@@ -170,8 +250,16 @@ impl Model for ValueModel {
 
     #[inline(always)]
     fn pace(&self, row: usize) -> f32 {
-        let mut flat_outputs = (0..self.hidden.len()).map(|block| self.layout.flat_outputs(block));
-        if flat_outputs.any(|rows| rows.contains(&row)) { FLAT_PACE } else { 1.0 }
+        let layout = &self.layout;
+        for block in 0..self.hidden.len() {
+            let patterns = layout.patterns_to_hidden(block);
+            if (layout.outputs(block, Output::Value).end..patterns.start).contains(&row) {
+                return SIDE_OUTPUT_PACE;
+            } else if patterns.contains(&row) {
+                return PATTERN_PACE;
+            }
+        }
+        if layout.patterns().contains(&row) { PATTERN_PACE } else { 1.0 }
     }
 
     #[inline(always)]
@@ -182,16 +270,33 @@ impl Model for ValueModel {
         rows: &[Row],
         gradients: Option<&mut [Row]>,
     ) -> Option<Losses> {
-        let [log_odds, flat_gain] = self.forward(tier, &example.position, &example.outlook, rows);
+        let [log_odds, flat_gain, risk] = self.forward(tier, &example.position, &example.outlook, rows);
         let expected = sigmoid(log_odds);
-        let (error, flat_error) = (expected - example.target, flat_gain - example.flat_gain);
+        let (error, flat_error) =
+            (expected - example.target, FLAT_SCALE as f32 * flat_gain - example.flat_gain);
         if let Some(gradients) = gradients {
             let slopes = [
                 2.0 * error * expected * (1.0 - expected),
                 FLAT_WEIGHT * FLAT_SCALE as f32 * flat_error.clamp(-FLAT_KNEE, FLAT_KNEE),
+                risk_slope(risk, log_odds - example.score),
             ];
             self.backward(nnue::phase(&example.position), slopes, rows, gradients);
         }
         Some(Losses { main: error * error, flat_errors: [flat_error.abs(), example.flat_gain.abs()] })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{RISK_LIMIT, RISK_QUANTILE, USUAL_RISK, risk_slope};
+
+    #[test]
+    fn the_risk_settles_at_its_quantile_or_its_limit() {
+        let settled = |largest: f32| {
+            let errors = (0..100_000).map(|step| largest * (step * 37 % 100) as f32 / 100.0);
+            errors.fold(0.0, |doublings, error| doublings - risk_slope(doublings, error))
+        };
+        assert!((USUAL_RISK * settled(1.0).exp2() - RISK_QUANTILE).abs() < 0.03);
+        assert!((settled(-1.0) + RISK_LIMIT).abs() < 0.01 && (settled(1000.0) - RISK_LIMIT).abs() < 0.02);
     }
 }

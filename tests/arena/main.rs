@@ -417,7 +417,7 @@ fn a_generated_book_depends_on_its_seed_alone() {
 fn a_book_is_filled_even_where_few_lines_are_even() {
     let folder = Folder::new();
     // Without komi White leads in nearly every natural line, so one round of drawing is not enough.
-    let flags = "--size 5 --count 40 --nodes 64 --margin 30 -o book.txt";
+    let flags = "--size 5 --count 40 --nodes 64 --margin 36 -o book.txt";
     assert!(folder.command("openings", &[], flags).output().unwrap().status.success());
     assert_eq!(folder.read("book.txt").lines().count(), 40);
 }

@@ -74,6 +74,11 @@ impl Weights {
         &self.file
     }
 
+    /// The earlier input sets have no pattern layer.
+    pub fn has_patterns(&self) -> bool {
+        self.rows[self.shape.layout().patterns()].iter().any(|&row| row != Row::ZERO)
+    }
+
     /// Names the network in the notes of those that are trained from it.
     pub fn checksum(&self) -> u32 {
         self.file.last_chunk().map_or(0, |&checksum| u32::from_le_bytes(checksum))

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use crate::cpu::LANES;
 use crate::eval::nnue::position_inputs::{self, SQUARE_INPUTS, row_of};
-use crate::eval::nnue::{self, PHASES};
+use crate::eval::nnue::{self, OUTPUTS, Output, PHASES};
 use crate::eval::policy;
 
 /// Names the meaning of the rows, as the `inputs` modules define it. Each set adds rows to the one before.
-pub const INPUT_SET: u32 = 3;
+pub const INPUT_SET: u32 = 4;
 pub const MAX_BANKS: usize = 16;
 pub const MAX_BLOCKS: usize = 2;
 
@@ -21,13 +21,15 @@ pub struct Shape {
     pub blocks: usize,
 }
 
-/// The banks come first, then the blocks, and the policy network last.
+/// The banks come first, then the blocks and the pattern layer, and the policy network last.
 #[derive(Clone, Copy, Debug)]
 pub struct Layout {
     pub shape: Shape,
     facts: usize,
-    outputs: usize,
-    flat_outputs: usize,
+    /// The rows of each `Output`.
+    outputs: [usize; OUTPUTS],
+    from_patterns: usize,
+    patterns: usize,
     policy_inputs: usize,
 }
 
@@ -37,9 +39,14 @@ impl Shape {
     }
 
     pub fn layout_of_set(self, input_set: u32) -> Layout {
-        let (outputs, flat_outputs) = if input_set < 3 { (1, 0) } else { (PHASES, PHASES) };
+        let outputs = match input_set {
+            ..3 => [1, 0, 0],
+            3 => [PHASES, PHASES, 0],
+            _ => [PHASES; OUTPUTS],
+        };
         let (facts, policy_inputs) = (nnue::fact_rows(input_set), policy::inputs::rows_in_set(input_set));
-        Layout { shape: self, facts, outputs, flat_outputs, policy_inputs }
+        let (from_patterns, patterns) = if input_set < 4 { (0, 0) } else { (LANES, nnue::patterns::ROWS) };
+        Layout { shape: self, facts, outputs, from_patterns, patterns, policy_inputs }
     }
 }
 
@@ -55,7 +62,8 @@ impl Layout {
 
     #[inline(always)]
     fn block_start(&self, block: usize) -> usize {
-        self.bank_start(self.shape.banks) + block * (self.facts + self.outputs + self.flat_outputs)
+        self.bank_start(self.shape.banks)
+            + block * (self.facts + self.outputs.iter().sum::<usize>() + self.from_patterns)
     }
 
     /// From a bank to a block: a row for each filter in the mover's view, and then in the opponent's.
@@ -81,21 +89,27 @@ impl Layout {
         self.block_start(block)..self.block_start(block) + self.facts
     }
 
-    /// To the evaluation, by phase.
+    /// By phase.
     #[inline(always)]
-    pub fn outputs(&self, block: usize) -> Range<usize> {
-        after(self.facts(block), self.outputs)
+    pub fn outputs(&self, block: usize, output: Output) -> Range<usize> {
+        let start = self.facts(block).end + self.outputs[..output as usize].iter().sum::<usize>();
+        start..start + self.outputs[output as usize]
     }
 
-    /// To the change in the flat lead by the end of the game, by phase.
+    /// From the pooled patterns to a block.
     #[inline(always)]
-    pub fn flat_outputs(&self, block: usize) -> Range<usize> {
-        after(self.outputs(block), self.flat_outputs)
+    pub fn patterns_to_hidden(&self, block: usize) -> Range<usize> {
+        self.block_start(block + 1) - self.from_patterns..self.block_start(block + 1)
+    }
+
+    #[inline(always)]
+    pub fn patterns(&self) -> Range<usize> {
+        after(0..self.block_start(self.shape.blocks), self.patterns)
     }
 
     #[inline(always)]
     pub fn policy_inputs(&self) -> Range<usize> {
-        after(0..self.block_start(self.shape.blocks), self.policy_inputs)
+        after(self.patterns(), self.policy_inputs)
     }
 
     #[inline(always)]
@@ -142,12 +156,17 @@ impl Layout {
         }
         for block in blocks {
             copy(self.facts(block), from.facts(block));
-            // A single output serves every phase.
-            for start in self.outputs(block).step_by(from.outputs) {
-                copy(start..self.outputs(block).end, from.outputs(block));
+            copy(self.patterns_to_hidden(block), from.patterns_to_hidden(block));
+            for (to, from) in
+                Output::ALL.map(|output| (self.outputs(block, output), from.outputs(block, output)))
+            {
+                // A single row serves every phase.
+                for start in to.clone().step_by(from.len().max(1)) {
+                    copy(start..to.end, from.clone());
+                }
             }
-            copy(self.flat_outputs(block), from.flat_outputs(block));
         }
+        copy(self.patterns(), from.patterns());
         copy(self.policy_inputs(), from.policy_inputs());
         copy(self.policy_heads(), from.policy_heads());
     }

@@ -11,7 +11,7 @@ pub use file::{NetworkError, Weights};
 pub use layout::{Layout, Shape};
 
 use super::nnue::accumulator::{Bank, FeatureTransformer};
-use super::nnue::{Block, Matrix, Nnue, position_inputs};
+use super::nnue::{Block, Matrix, Nnue, Output, position_inputs};
 use super::policy::Policy;
 use crate::cpu::{LANES, Row};
 
@@ -44,9 +44,10 @@ impl Network {
         let block = |block: usize| {
             let matrices =
                 |bank| [0, LANES].map(|view| interleaved(&rows[layout.hidden(bank, block).start + view..]));
-            let outputs = [layout.outputs(block), layout.flat_outputs(block)];
+            let outputs = Output::ALL.map(|output| layout.outputs(block, output));
             Block {
                 matrices: (0..banks).map(matrices).collect(),
+                from_patterns: interleaved(&rows[layout.patterns_to_hidden(block)]),
                 facts: boxed(|row| rows[layout.facts(block).start + row]),
                 outputs: outputs.map(|outputs| std::array::from_fn(|phase| rows[outputs.start + phase])),
             }
@@ -55,7 +56,9 @@ impl Network {
             banks: (0..banks).map(bank).collect(),
             images: position_inputs::images(size),
         };
-        let nnue = Nnue { transformer, blocks: (0..blocks).map(block).collect() };
+        let pattern = |row: usize| rows[layout.patterns()].get(row).copied().unwrap_or(Row::ZERO);
+        let patterns = weights.has_patterns().then(|| boxed(pattern));
+        let nnue = Nnue { transformer, patterns, blocks: (0..blocks).map(block).collect() };
         let policy = Policy {
             rows: boxed(|row| rows[layout.policy_inputs().start + row]),
             heads: std::array::from_fn(|head| rows[layout.policy_heads().start + head]),

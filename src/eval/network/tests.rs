@@ -4,10 +4,11 @@ use super::{Network, Shape, Weights, embedded};
 use crate::board::testing::{after, random_game, random_positions, rules};
 use crate::board::{Move, Position, Symmetry, Zones};
 use crate::cpu::{Portable, Row};
+use crate::eval::nnue::Output;
 use crate::eval::nnue::position_inputs::{HARD_CAP, row_of};
-use crate::eval::{Accumulators, Evaluator, Outlook};
+use crate::eval::{Accumulators, Evaluator, Outlook, Risk};
 
-fn fresh(network: Option<&Arc<Network>>, position: &Position) -> (i32, Vec<(Move, i32)>) {
+fn fresh(network: Option<&Arc<Network>>, position: &Position) -> ((i32, Risk), Vec<(Move, i32)>) {
     let (mut evaluator, mut moves) = (Evaluator::default(), Vec::new());
     let outlook = Outlook::of(Portable, position, Move::NONE);
     evaluator.start(network, 0);
@@ -127,7 +128,8 @@ fn files_of_the_released_input_sets_keep_their_meaning_and_their_bytes() {
         };
         assert_eq!(part(0..layout.facts(0).start), padded(0, 1154, 1154));
         assert_eq!(part(layout.facts(0)), padded(1154, facts, layout.facts(0).len()));
-        assert_eq!((part(layout.outputs(0)), part(layout.flat_outputs(0))), (vec![output; 8], vec![0; 8]));
+        assert_eq!(Output::ALL.map(|kind| part(layout.outputs(0, kind))), [[output; 8], [0; 8], [0; 8]]);
+        assert!(!weights.has_patterns());
         assert_eq!(
             part(layout.policy_inputs()),
             padded(output + 1, policy_inputs, layout.policy_inputs().len())
@@ -141,6 +143,17 @@ fn files_of_the_released_input_sets_keep_their_meaning_and_their_bytes() {
             .to_string()
             .contains("does not match its shape")
     );
+}
+
+#[test]
+fn a_file_of_the_third_input_set_keeps_its_outputs_and_its_policy() {
+    let (outputs, policy_rows) = (1154 + 6701, 3879 + 6);
+    let weights = Weights::decode(&numbered_file(3, outputs + 16 + policy_rows)).unwrap();
+    let layout = weights.shape.layout();
+    let first = |kind: Output| weights.rows[layout.outputs(0, kind).start].0[0];
+    assert_eq!(Output::ALL.map(first), [outputs, outputs + 8, 0]);
+    assert_eq!(weights.rows[layout.policy_inputs().start].0[0], outputs + 16);
+    assert!(!weights.has_patterns());
 }
 
 #[test]

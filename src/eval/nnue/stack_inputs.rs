@@ -1,11 +1,11 @@
 //! What the value network is told about each stack, wall and capstone. These rows follow the facts of `position_inputs`.
 
+use super::patterns::{Patterns, pile, power};
+use super::{Inputs, position_inputs};
 use crate::board::bitboard::{neighbours, squares};
 use crate::board::{Bitboard, Color, Holding, Position};
-use crate::cpu::Tier;
 use crate::eval::Outlook;
 use crate::eval::input_groups::input_groups;
-use crate::eval::surroundings::{contents, flanking};
 
 input_groups! {
     ROWS;
@@ -35,16 +35,24 @@ pub fn force(position: &Position, pieces: Bitboard) -> u32 {
     (pieces != 0) as u32 + (pieces & position.nobles() != 0) as u32
 }
 
-/// Shows `add` the rows that go straight to the hidden layer, from the mover's side.
+/// Shows `inputs` the facts, and the patterns of the stacks' squares.
 #[inline(always)]
-pub fn describe<T: Tier>(tier: T, position: &Position, outlook: &Outlook, mut add: impl FnMut(usize)) {
+pub fn describe(position: &Position, outlook: &Outlook, patterns: &Patterns, inputs: &mut impl Inputs) {
+    const FIRST: usize = position_inputs::FACT_ROWS;
     let us = position.to_move();
     let prospects = [&outlook.ours, &outlook.theirs];
-    let beside = flanking(&contents(tier, position));
+    let beside = &patterns.views[..2];
     for square in squares(position.nobles() & !position.tall()) {
         let side = (position.owned(!us) >> square.index() & 1) as u32;
-        for axis in &beside {
-            add(flanks(side, class(position.top_kind(square) as u32, 0, 0), axis.0[square.index()].into()));
+        for axis in beside {
+            inputs.fact(
+                FIRST
+                    + flanks(
+                        side,
+                        class(position.top_kind(square) as u32, 0, 0),
+                        axis.0[square.index()].into(),
+                    ),
+            );
         }
     }
     let mut swings = [[0; 2]; 2];
@@ -58,15 +66,30 @@ pub fn describe<T: Tier>(tier: T, position: &Position, outlook: &Outlook, mut ad
         let guard = force(position, around & position.owned(owner));
         let builds = prospects[side as usize].role(holding.range & !position.road_pieces(owner));
         let cuts = prospects[side as usize ^ 1].role(holding.range | square.bit());
-        add(swing(side, top, holding.swing(), attacker, holding.captives));
-        add(contest(side, top, holding.friends, holding.captives, attacker, guard));
-        add(roads(side, top, holding.friends, builds, cuts));
-        for axis in &beside {
-            add(flanks(side, class(top, holding.friends, holding.captives), axis.0[square.index()].into()));
+        inputs.fact(FIRST + swing(side, top, holding.swing(), attacker, holding.captives));
+        inputs.fact(FIRST + contest(side, top, holding.friends, holding.captives, attacker, guard));
+        inputs.fact(FIRST + roads(side, top, holding.friends, builds, cuts));
+        for axis in beside {
+            inputs.fact(
+                FIRST
+                    + flanks(
+                        side,
+                        class(top, holding.friends, holding.captives),
+                        axis.0[square.index()].into(),
+                    ),
+            );
+        }
+        if inputs.has_patterns() {
+            let friends_on_top = (position.pieces_of(owner, square) >> 1).trailing_ones();
+            let stack = [
+                pile(side, top, holding.friends, holding.captives, friends_on_top),
+                power(side, top, holding.swing(), builds, cuts),
+            ];
+            inputs.square(patterns.rows(square), stack);
         }
         let [best, second] = swings[side as usize];
         swings[side as usize] = [best.max(holding.swing()), second.max(best.min(holding.swing()))];
     }
-    add(best_swings(0, swings[0][0], swings[0][1]));
-    add(best_swings(1, swings[1][0], swings[1][1]));
+    inputs.fact(FIRST + best_swings(0, swings[0][0], swings[0][1]));
+    inputs.fact(FIRST + best_swings(1, swings[1][0], swings[1][1]));
 }

@@ -47,7 +47,7 @@ input_groups! {
 }
 
 pub fn rows_in_set(input_set: u32) -> usize {
-    [best_swings(0, 0), finish(0, 0, 0), ROWS][input_set as usize - 1]
+    [best_swings(0, 0), finish(0, 0, 0), ROWS, ROWS][input_set as usize - 1]
 }
 
 /// Adds rows up: as numbers in play, and as a record of the additions in training.

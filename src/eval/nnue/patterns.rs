@@ -1,0 +1,73 @@
+//! What the value network's pattern layer is told about each square.
+//!
+//! A square's rows are added up and rectified before the squares are pooled, so the layer can learn what they mean
+//! together. No row depends on the board's size or orientation. Changing any of them needs a new input set.
+
+use super::phase;
+use crate::board::bitboard::neighbours;
+use crate::board::{Bitboard, Position, Square};
+use crate::cpu::{Plane, Tier};
+use crate::eval::Outlook;
+use crate::eval::input_groups::input_groups;
+use crate::eval::surroundings::{contents, flanking};
+
+input_groups! {
+    ROWS;
+    moment(phase: 8, threatened: 2)
+    surroundings(content: 10, view: 197)
+    pile(side: 2, top: 3, friends: 5, captives: 5, friends_on_top: 3)
+    power(side: 2, top: 3, swing: 7, builds: 4, cuts: 4)
+}
+
+/// A square's views are 100 of its two neighbours on a line, 16 of its part in either side's roads, and 81 of how
+/// near either side's walls and capstones are.
+const FIRST_ROAD_VIEW: u8 = 100;
+const FIRST_NOBLE_VIEW: u8 = FIRST_ROAD_VIEW + 16;
+
+/// The rows that every square has, worked out for the whole board at once.
+pub struct Patterns {
+    moment: usize,
+    contents: Plane,
+    /// The first two are those of `flanking`.
+    pub views: [Plane; 4],
+}
+
+impl Patterns {
+    #[inline(always)]
+    pub fn new<T: Tier>(tier: T, position: &Position, outlook: &Outlook) -> Self {
+        let mut roads = Plane([FIRST_ROAD_VIEW; 64]);
+        for (prospects, step) in [(&outlook.ours, 4), (&outlook.theirs, 1)] {
+            for set in [prospects.gaps, prospects.builders, prospects.links] {
+                roads = roads + tier.plane(set, step);
+            }
+        }
+        let (ours, theirs) = (position.owned(position.to_move()), position.owned(!position.to_move()));
+        let (caps, walls, mut nobles) = (position.caps(), position.walls(), Plane([FIRST_NOBLE_VIEW; 64]));
+        for (pieces, step) in [(caps & ours, 27), (caps & theirs, 9), (walls & ours, 3), (walls & theirs, 1)]
+        {
+            for set in within_two_steps(pieces) {
+                nobles = nobles + tier.plane(set, step);
+            }
+        }
+        let contents = contents(tier, position);
+        let [rank, file] = flanking(&contents);
+        let moment = moment(phase(position) as u32, outlook.threat.is_some().into());
+        Self { moment, contents, views: [rank, file, roads, nobles] }
+    }
+
+    #[inline(always)]
+    pub fn rows(&self, square: Square) -> [usize; 5] {
+        // The planes hold nothing out of range, so the group's own clamps are spared.
+        let first = surroundings(0, 0)
+            + (surroundings(1, 0) - surroundings(0, 0)) * self.contents.0[square.index()] as usize;
+        let row = |view: usize| first + self.views[view].0[square.index()] as usize;
+        [self.moment, row(0), row(1), row(2), row(3)]
+    }
+}
+
+/// The squares beside `pieces`, and those up to two steps away.
+#[inline(always)]
+fn within_two_steps(pieces: Bitboard) -> [Bitboard; 2] {
+    let beside = neighbours(pieces);
+    [beside, beside | neighbours(beside) & !pieces]
+}
