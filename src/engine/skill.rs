@@ -35,7 +35,7 @@ const LEVELS: [Level; 9] = [
 ];
 /// Only the absent-minded levels weigh up a move that ranks this far below the best.
 const UNTHINKABLE: i32 = 1200;
-/// People soon learn the swap by heart, so the other levels hardly misjudge it.
+/// People soon learn the swap by heart, so the other levels weigh up many moves in it and hardly misjudge them.
 const ERROR_IN_THE_SWAP: f32 = 8.0;
 /// Bounds the rare position in which even a shallow search explodes.
 const MOST_NODES: u64 = 5000;
@@ -53,7 +53,7 @@ impl<'a> Handicap<'a> {
     pub fn new(skill: u8, seed: u64, position: &'a Position) -> Option<Self> {
         let mut level = *LEVELS.get(skill as usize - 1)?;
         if position.in_swap() && level.absent_minded == 0.0 {
-            level.error = ERROR_IN_THE_SWAP;
+            (level.error, level.candidates) = (ERROR_IN_THE_SWAP, LEVELS[0].candidates);
         }
         Some(Self { level, seed, position })
     }

@@ -181,11 +181,8 @@ impl<'a> Worker<'a> {
         }
         let parent = &self.thread.plies[ply - 1];
         if ply > 1 && !threatened && !parent.threatened && node.previous != Move::NONE {
-            self.thread.history.observe(
-                !self.position.to_move(),
-                node.previous,
-                -evaluation - parent.evaluation,
-            );
+            let gain = -evaluation - parent.evaluation;
+            self.thread.history.observe(!self.position.to_move(), node.previous, gain);
         }
         let horizon = if threatened { -parameters::quiescence_plies() } else { 0 };
         if node.depth <= horizon || ply >= MAX_PLY {

@@ -27,7 +27,7 @@ macro_rules! parameters {
 }
 
 parameters! {
-    aspiration_window = 24;
+    aspiration_window = 20;
     /// Plies past the horizon for which threats are still answered.
     quiescence_plies = 3;
     /// The correction for a full entry: of a trait of the board, and of the last move.
@@ -39,18 +39,18 @@ parameters! {
     fade_start = 12;
     fade_plies = 32;
     /// For each ply that an entry of the table lacks, its score must lie this far from beta.
-    table_margin = 100;
+    table_margin = 128;
     reverse_futility_base = 20;
     reverse_futility_depth = 6;
-    reverse_futility_margin = 36;
+    reverse_futility_margin = 34;
     /// Taken off that margin when the evaluation has risen since the mover's last turn.
     improving_margin = 32;
     /// Added to that margin, in 256ths of the evaluation's distance from zero.
     lopsided_margin = 17;
     /// The power of the network's risk that this margin grows with, in eighths.
-    reverse_futility_risk = 5;
+    reverse_futility_risk = 6;
     /// Sixteenths of a cut-off's lead over beta that are doubted, divided by the depth plus one.
-    cut_off_doubt = 10;
+    cut_off_doubt = 11;
     null_move_depth = 5;
     null_move_reduction = 3;
     /// A lead over beta that is worth one more ply of reduction.
@@ -61,37 +61,40 @@ parameters! {
     futility_base = 100;
     futility_margin = 110;
     /// Moves searched before the rest are pruned: the base plus the factor times depth squared, in quarters.
-    late_moves_base = 13;
+    late_moves_base = 15;
     late_moves_factor = 3;
     /// Sixteenths of that number, on the principal variation and at futile nodes.
-    pv_share = 19;
+    pv_share = 22;
     futile_share = 7;
     /// How far below the best a move may rank, in prior units: the base plus the factor times depth.
     rank_gap_base = 330;
-    rank_gap_factor = 280;
+    rank_gap_factor = 240;
     /// Reductions are in 1024ths of a ply.
-    reduction_base = 750;
-    reduction_factor = 600;
-    reduction_on_pv = 600;
+    reduction_base = 780;
+    reduction_factor = 590;
+    reduction_on_pv = 460;
     reduction_at_cut = 400;
-    reduction_for_threat = 2400;
+    reduction_for_threat = 2050;
     reduction_for_spread = 350;
     /// For each unit by which the evaluation after the move falls short of alpha.
-    reduction_per_lead = 8;
+    reduction_per_lead = 17;
+    /// The most that counts of such a shortfall, and of a surplus.
+    most_shortfall = 260;
+    most_surplus = 200;
     /// The power of the risk that this shortfall is divided by, in eighths.
-    reduction_risk = 5;
+    reduction_risk = 8;
     /// A reduced move that beats alpha by this much is searched again a ply deeper than usual.
-    deeper_margin = 60;
+    deeper_margin = 75;
     /// For each prior unit by which a move ranks below the best, in sixteenths.
-    reduction_per_rank_gap = 12;
+    reduction_per_rank_gap = 16;
     /// At the root: the sixteenths of that gap that count, and the widest.
-    root_gap_share = 6;
+    root_gap_share = 7;
     root_gap_limit = 1500;
     /// With the classic evaluation: sixteenths of the moves and the gap, and what is taken off reductions.
     classic_breadth = 28;
     classic_relief = 200;
     /// Prior units for a full history entry.
-    history_weight = 440;
+    history_weight = 310;
     continuation_weight = 250;
     history_bonus = 330;
     history_bonus_limit = 2500;

@@ -59,7 +59,9 @@ impl Pruning {
 #[inline(always)]
 pub fn reduced_depth(node: &Node, threatened: bool, lead: i32, risk: Risk) -> i32 {
     let lead = risk.scale(lead, -parameters::reduction_risk());
-    let reduction = node.reduction + lead.clamp(-200, 200) * parameters::reduction_per_lead()
+    let reduction = node.reduction
+        + lead.clamp(-parameters::most_surplus(), parameters::most_shortfall())
+            * parameters::reduction_per_lead()
         - threatened as i32 * parameters::reduction_for_threat()
         - node.previous.is_spread() as i32 * parameters::reduction_for_spread();
     (node.depth - (reduction.max(0) >> 10)).max(0)

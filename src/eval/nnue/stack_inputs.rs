@@ -44,15 +44,9 @@ pub fn describe(position: &Position, outlook: &Outlook, patterns: &Patterns, inp
     let beside = &patterns.views[..2];
     for square in squares(position.nobles() & !position.tall()) {
         let side = (position.owned(!us) >> square.index() & 1) as u32;
+        let class = class(position.top_kind(square) as u32, 0, 0);
         for axis in beside {
-            inputs.fact(
-                FIRST
-                    + flanks(
-                        side,
-                        class(position.top_kind(square) as u32, 0, 0),
-                        axis.0[square.index()].into(),
-                    ),
-            );
+            inputs.fact(FIRST + flanks(side, class, axis.0[square.index()].into()));
         }
     }
     let mut swings = [[0; 2]; 2];
@@ -69,15 +63,9 @@ pub fn describe(position: &Position, outlook: &Outlook, patterns: &Patterns, inp
         inputs.fact(FIRST + swing(side, top, holding.swing(), attacker, holding.captives));
         inputs.fact(FIRST + contest(side, top, holding.friends, holding.captives, attacker, guard));
         inputs.fact(FIRST + roads(side, top, holding.friends, builds, cuts));
+        let class = class(top, holding.friends, holding.captives);
         for axis in beside {
-            inputs.fact(
-                FIRST
-                    + flanks(
-                        side,
-                        class(top, holding.friends, holding.captives),
-                        axis.0[square.index()].into(),
-                    ),
-            );
+            inputs.fact(FIRST + flanks(side, class, axis.0[square.index()].into()));
         }
         if inputs.has_patterns() {
             let friends_on_top = (position.pieces_of(owner, square) >> 1).trailing_ones();
