@@ -88,7 +88,8 @@ impl Evaluator {
     pub fn evaluate<T: Tier>(&mut self, tier: T, position: &Position, outlook: &Outlook) -> (i32, Risk) {
         let [evaluation, _, risk] = match &self.network {
             Some(network) => network.nnue.evaluate(tier, &mut self.accumulators, (position, outlook)),
-            None => [classic::evaluate(position, outlook), 0, 0],
+            // The classic terms are taken to be twice as unsure as a network usually is.
+            None => [classic::evaluate(position, outlook), 0, SCALE],
         };
         (evaluation.clamp(-LIMIT, LIMIT), Risk::new(risk))
     }

@@ -2,7 +2,7 @@
 
 use super::SCALE;
 
-/// In steps from the usual risk, which is also that of an evaluation that cannot tell.
+/// In steps from the usual risk, which is also that of a network that cannot tell.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Risk(pub i32);
 
