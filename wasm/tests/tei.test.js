@@ -7,6 +7,7 @@ import { after, test } from "node:test";
 import { inWorker, launchChromium, native, openSite, overStdio, pkg, underNode } from "./harness.js";
 
 const ROAD_IN_ONE = "position tps 2,x2/2,x2/1,1,x 1 3";
+const TINUE = "position tps 2,x5/2,x,2,x2,1/x,1,1,2,1,1/2,2S,1,2C,1,1/x2,1C,2,x2/2,2,2,1,x,121 1 14";
 const browser = await launchChromium();
 after(() => browser.close());
 
@@ -46,15 +47,16 @@ for (const [host, start] of Object.entries(hosts)) {
 
   test(`${host}: a search answers isready, ends on stop, and leaves its hash table`, async (t) => {
     const engine = await ready(t);
-    const position = "position startpos moves a1 f6 d4 c3";
-    const fresh = await engine.search(`teinewgame 6\n${position}\ngo depth 10`);
-    await engine.send(`teinewgame 6\n${position}\ngo infinite`);
-    await engine.until("info depth 13 ");
+    // A proof is found again at once, where an estimate may be searched anew.
+    const fresh = await engine.search(`teinewgame 6\n${TINUE}\ngo depth 40`);
+    assert.match(fresh.verdict, /^solved win/);
+    await engine.send("position startpos moves a1 f6 d4 c3\ngo infinite");
+    await engine.until("info depth 8 ");
     await engine.send("isready");
     assert.ok(!(await engine.until("readyok")).some((line) => line.startsWith("bestmove")));
     await engine.search("stop");
-    const again = await engine.search("go depth 10");
-    assert.equal(again.depth, 10);
+    const again = await engine.search(`${TINUE}\ngo depth 40`);
+    assert.match(again.verdict, /^solved win/);
     assert.ok(again.nodes < fresh.nodes / 2, `${again.nodes} nodes after ${fresh.nodes}`);
   });
 
