@@ -36,6 +36,13 @@ pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+pub fn parse_fraction(text: &str) -> Result<f32, String> {
+    text.parse()
+        .ok()
+        .filter(|value| (0.0..=1.0).contains(value))
+        .ok_or_else(|| "expected a number from 0 to 1".to_owned())
+}
+
 /// Reads `--size` as the standard rules for that size.
 pub fn parse_size(text: &str) -> Result<Rules, String> {
     Rules::new(text.parse().map_err(|_| "a size is a whole number from 3 to 8")?)

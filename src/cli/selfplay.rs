@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use anyhow::Result;
 
-use super::common::{self, parse_evaluation, parse_komi, parse_shard, parse_size};
+use super::common::{self, parse_evaluation, parse_fraction, parse_komi, parse_shard, parse_size};
 use crate::board::Rules;
 use crate::engine::Evaluation;
 use crate::train::selfplay::{self, Settings, Totals};
@@ -44,6 +44,9 @@ pub struct Games {
     /// Nodes a move
     #[arg(long, default_value_t = 1000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
+    /// The chance, from 0 to 1, that a side which is well ahead plays another plausible move
+    #[arg(long, default_value_t = 0.0, value_parser = parse_fraction)]
+    slips: f32,
     /// Play at this komi alone [default: a mix from 0 to 4]
     #[arg(long, value_parser = parse_komi, allow_hyphen_values = true)]
     komi: Option<i64>,
@@ -63,6 +66,7 @@ impl Games {
             output,
             positions: self.positions,
             nodes: self.nodes,
+            slips: self.slips.into(),
             seed: self.seed,
             shard: (0, 1),
             threads: self.threads.map_or_else(common::all_cores, usize::from),

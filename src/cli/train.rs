@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
-use super::common;
+use super::common::{self, parse_fraction};
 use crate::cpu::LANES;
 use crate::eval::network::layout::{MAX_BANKS, MAX_BLOCKS};
 use crate::eval::network::{Weights, embedded};
@@ -81,13 +81,6 @@ fn parse_width(text: &str, most_rows: usize) -> Result<usize, String> {
     width
         .map(|width| width / LANES)
         .ok_or_else(|| format!("expected a multiple of {LANES}, up to {}", most_rows * LANES))
-}
-
-fn parse_fraction(text: &str) -> Result<f32, String> {
-    text.parse()
-        .ok()
-        .filter(|value| (0.0..=1.0).contains(value))
-        .ok_or_else(|| "expected a number from 0 to 1".to_owned())
 }
 
 fn read_parent(name: &Path) -> Result<Weights> {

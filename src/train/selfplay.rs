@@ -18,8 +18,10 @@ use crate::engine::{Engine, Evaluation, Limits, Report, Score, Stop};
 use crate::game::Game;
 
 const HASH_MEGABYTES: usize = 1;
-/// In the swap, every move is searched this deeply, so that the networks cannot overlook a good one for ever.
+/// In the swap, every move may be searched this deeply, so that the networks cannot overlook a good one for ever.
 const SWAP_DEPTH: u32 = 3;
+/// That search costs as much as a whole game at few nodes, so below this many only a share of the games get it.
+const WIDE_SWAP_NODES: u64 = 1000;
 /// Past this score the game is as good as decided, and a third of the nodes will do.
 const DECIDED: i32 = 900;
 /// Both sides share what one engine has searched, unless their parameters are being compared.
@@ -34,6 +36,8 @@ pub struct Settings {
     /// How many new positions to add.
     pub positions: u64,
     pub nodes: u64,
+    /// The chance that a side which is well ahead plays some other plausible move.
+    pub slips: f64,
     pub seed: u64,
     /// This process plays the games whose number leaves the first value when divided by the second.
     pub shard: (u64, u64),
@@ -111,6 +115,7 @@ fn play(engines: &mut [Engine], settings: &Settings, variants: bool, seed: u64) 
     let rules = if settings.fixed_komi { settings.rules } else { variety::komi(settings.rules, &mut rng)? };
     let rules = if variants { variety::variant(rules, &mut rng)? } else { rules };
     let opening_plies = rng.random_range(2..=rules.size() as usize + 2);
+    let wide_swap = rng.random_range(0..WIDE_SWAP_NODES) < settings.nodes;
     let (mut game, mut plies, mut nodes, mut decided) = (Game::new(rules), Vec::new(), 0, false);
     engines.iter_mut().for_each(Engine::new_game);
     #[cfg(feature = "tuning")]
@@ -120,12 +125,14 @@ fn play(engines: &mut [Engine], settings: &Settings, variants: bool, seed: u64) 
         #[cfg(feature = "tuning")]
         trial.play_as(game.to_move() == Color::White);
         let engine = &mut engines[plies.len() % engines.len()];
-        let report =
-            search(engine, &game, if decided { settings.nodes.div_ceil(3) } else { settings.nodes })?;
+        let budget = if decided { settings.nodes.div_ceil(3) } else { settings.nodes };
+        let report = search(engine, &game, budget, wide_swap && game.in_swap())?;
         let line = &report.lines[0];
         (nodes, decided) = (nodes + report.nodes, line.value.abs() > DECIDED);
         let is_proven = !matches!(line.score, Score::Estimate(_));
-        let detour = variety::detour(&game, engine, opening_plies, &mut rng).filter(|_| !is_proven);
+        let slip_chance = variety::slip_chance(settings.slips, line.value);
+        let detour =
+            variety::detour(&game, engine, opening_plies, slip_chance, &mut rng).filter(|_| !is_proven);
         // The position that settles a game is kept: its winning move is the one hardest to rank.
         let mut search = Some((line.moves[0], line.value as i16));
         let best = &line.moves[..if is_proven { line.moves.len() } else { 1 }];
@@ -142,9 +149,9 @@ fn play(engines: &mut [Engine], settings: &Settings, variants: bool, seed: u64) 
 }
 
 /// Takes about `nodes`, but ends with an iteration, as half of one adds little.
-fn search(engine: &mut Engine, game: &Game, nodes: u64) -> Result<Report> {
+fn search(engine: &mut Engine, game: &Game, nodes: u64, every_move: bool) -> Result<Report> {
     let whole = Limits { soft_nodes: Some(nodes.div_ceil(2)), ..Limits::nodes(nodes.saturating_mul(3)) };
-    let (lines, limits) = if game.in_swap() { (64, Limits::depth(SWAP_DEPTH)) } else { (1, whole) };
+    let (lines, limits) = if every_move { (64, Limits::depth(SWAP_DEPTH)) } else { (1, whole) };
     engine.set_lines(lines)?;
     Ok(engine.run(game, &limits, &Stop::new(), None))
 }

@@ -27,6 +27,7 @@ fn play(output: &Path, positions: u64, shard: (u64, u64)) -> Vec<Record> {
         output: output.to_owned(),
         positions,
         nodes: 60,
+        slips: 0.1,
         seed: 7,
         shard,
         threads: 1,

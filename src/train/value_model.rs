@@ -21,7 +21,7 @@ const FLAT_KNEE: f32 = 2.0;
 /// The weight of the risk's loss, and the share of searches that should end within it.
 const RISK_WEIGHT: f32 = 0.01;
 const RISK_QUANTILE: f32 = 0.85;
-/// The search tells no risks apart past this many doublings.
+/// The doublings past which the risk is pushed no further, as in a decided position it would never settle.
 const RISK_LIMIT: f32 = 3.0;
 /// The outputs other than the value start at zero in an older network, and have far to go.
 const SIDE_OUTPUT_PACE: f32 = 16.0;
@@ -134,13 +134,9 @@ impl ValueModel {
                 add(&mut sum, &facts[fact as usize]);
             }
             for (bank, pooled) in self.pooled.iter().enumerate() {
-                for (filter, row) in rows[layout.hidden(bank, block)].iter().enumerate() {
-                    add_scaled(&mut sum, row, pooled[filter / LANES % 2][filter % LANES]);
-                }
+                add_product(&mut sum, pooled, &rows[layout.hidden(bank, block)]);
             }
-            for (row, &pattern) in rows[layout.patterns_to_hidden(block)].iter().zip(patterns.iter()) {
-                add_scaled(&mut sum, row, pattern);
-            }
+            add_product(&mut sum, &[patterns], &rows[layout.patterns_to_hidden(block)]);
             rectify(&mut sum);
             for (total, output) in outputs.iter_mut().zip(Output::ALL) {
                 *total += dot(&sum, &rows[layout.outputs(block, output).start + phase]);
@@ -184,13 +180,8 @@ impl ValueModel {
             }
             *at_hidden = sum;
         }
-        let mut at_patterns = Row::ZERO;
-        for (block, &at_hidden) in self.at_hidden.iter().enumerate() {
-            for (lane, row) in layout.patterns_to_hidden(block).enumerate() {
-                add_scaled(&mut gradients[row], &at_hidden, self.patterns[lane]);
-                at_patterns[lane % LANES] += dot(&rows[row], &at_hidden);
-            }
-        }
+        let [at_patterns] =
+            self.through_hidden(&[self.patterns], |block| layout.patterns_to_hidden(block), rows, gradients);
         let weights = &mut gradients[layout.patterns()];
         for (square, sum) in self.lists.squares.iter().zip(&self.squares) {
             let at_sum = through_activation(sum, &at_patterns, PATTERN_GAIN);
@@ -199,14 +190,7 @@ impl ValueModel {
             }
         }
         for (bank, (filters, pooled)) in self.filters.iter().zip(&self.pooled).enumerate() {
-            let mut at_pooled = [Row::ZERO; 2];
-            for (block, &at_hidden) in self.at_hidden.iter().enumerate() {
-                for (filter, row) in layout.hidden(bank, block).enumerate() {
-                    let (view, lane) = (filter / LANES % 2, filter % LANES);
-                    add_scaled(&mut gradients[row], &at_hidden, pooled[view][lane]);
-                    at_pooled[view][lane] += dot(&rows[row], &at_hidden);
-                }
-            }
+            let at_pooled = self.through_hidden(pooled, |block| layout.hidden(bank, block), rows, gradients);
             for (symmetry, filters) in filters.iter().enumerate() {
                 let mut views = [Row::ZERO; 2];
                 for view in 0..2 {
@@ -224,6 +208,34 @@ impl ValueModel {
                 }
             }
         }
+    }
+
+    /// Adds the gradients of each block's `matrix`, and returns those at its `inputs`.
+    #[inline(always)]
+    fn through_hidden<const N: usize>(
+        &self,
+        inputs: &[Row; N],
+        matrix: impl Fn(usize) -> Range<usize>,
+        rows: &[Row],
+        gradients: &mut [Row],
+    ) -> [Row; N] {
+        let mut at_inputs = [Row::ZERO; N];
+        for (block, &at_hidden) in self.at_hidden.iter().enumerate() {
+            for (input, row) in matrix(block).enumerate() {
+                let (part, lane) = (input / LANES % N, input % LANES);
+                add_scaled(&mut gradients[row], &at_hidden, inputs[part][lane]);
+                at_inputs[part][lane] += dot(&rows[row], &at_hidden);
+            }
+        }
+        at_inputs
+    }
+}
+
+/// The `matrix` has a row for each number in `inputs`.
+#[inline(always)]
+fn add_product<const N: usize>(sum: &mut Row, inputs: &[Row; N], matrix: &[Row]) {
+    for (input, row) in matrix.iter().enumerate() {
+        add_scaled(sum, row, inputs[input / LANES % N][input % LANES]);
     }
 }
 

@@ -1,5 +1,7 @@
 //! What makes self-play games differ: their rules, and moves that the search did not choose.
 
+use std::ops::RangeInclusive;
+
 use anyhow::Result;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -17,8 +19,10 @@ const OTHER_OPENING: f64 = 0.03;
 /// The chance of a random move among a game's first plies, and of a plausible slip later on.
 const RANDOM_OPENING: f64 = 0.8;
 const SLIP: f64 = 0.015;
-/// A slip is one of this many best-ranked moves.
-const PLAUSIBLE: usize = 8;
+/// A slip is one of some best-ranked moves, and this is how many.
+const PLAUSIBLE: RangeInclusive<usize> = 3..=12;
+/// Over these scores, the chance of an extra slip rises from nothing to the full `--slips`.
+const LEADING: RangeInclusive<i32> = -150..=300;
 
 pub fn komi(rules: Rules, rng: &mut ChaCha8Rng) -> Result<Rules> {
     Ok(rules.with_half_komi(HALF_KOMIS[rng.random_range(0..HALF_KOMIS.len())])?)
@@ -38,16 +42,28 @@ pub fn variant(mut rules: Rules, rng: &mut ChaCha8Rng) -> Result<Rules> {
     Ok(rules)
 }
 
+/// The leader errs most, which keeps the game close, and so its positions worth learning from.
+pub fn slip_chance(slips: f64, score: i32) -> f64 {
+    let (least, most) = LEADING.into_inner();
+    (SLIP + slips * f64::from(score.clamp(least, most) - least) / f64::from(most - least)).min(1.0)
+}
+
 /// A move to play in place of the search's, as the search itself visits positions that good play never does.
-pub fn detour(game: &Game, engine: &Engine, opening_plies: usize, rng: &mut ChaCha8Rng) -> Option<Move> {
+pub fn detour(
+    game: &Game,
+    engine: &Engine,
+    opening_plies: usize,
+    slip_chance: f64,
+    rng: &mut ChaCha8Rng,
+) -> Option<Move> {
     if game.moves().len() < opening_plies {
         return rng.random_bool(RANDOM_OPENING).then(|| opening_move(game, rng));
     }
-    if !rng.random_bool(SLIP) || game.position().road_threat(!game.to_move()).is_some() {
+    if !rng.random_bool(slip_chance) || game.position().road_threat(!game.to_move()).is_some() {
         return None;
     }
     let moves = engine.moves_by_prior(game);
-    moves[..PLAUSIBLE.min(moves.len())].choose(rng).copied()
+    moves[..rng.random_range(PLAUSIBLE).min(moves.len())].choose(rng).copied()
 }
 
 /// Mostly a flat, as in real openings, and mostly off the edge once the swap is over.
@@ -65,4 +81,15 @@ fn opening_move(game: &Game, rng: &mut ChaCha8Rng) -> Move {
         }
     };
     *game.legal_moves().choose_weighted(rng, weight).expect("an unfinished game has moves")
+}
+
+#[cfg(test)]
+mod tests {
+    use super::{SLIP, slip_chance};
+
+    #[test]
+    fn extra_slips_fall_on_the_leader() {
+        assert_eq!([-2000, 75, 2000].map(|score| slip_chance(0.5, score)), [SLIP, SLIP + 0.25, SLIP + 0.5]);
+        assert_eq!([0.0, 1.0].map(|slips| slip_chance(slips, 2000)), [SLIP, 1.0]);
+    }
 }
