@@ -59,10 +59,12 @@ impl Tier for Portable {
 
     #[inline]
     fn multiply(self, mut sums: [i32; LANES], inputs: &Row, weights: &[[Row; 2]; LANES / 2]) -> [i32; LANES] {
-        for (&[first, second], rows) in inputs.0.as_chunks().0.iter().zip(weights) {
+        for (&pair, rows) in inputs.0.as_chunks().0.iter().zip(weights) {
+            // The compiler finds the instruction for paired products only if it cannot see that the pairs repeat.
+            let pairs: [[i16; 2]; LANES / 2] = std::hint::black_box([pair; LANES / 2]);
             for (sums, row) in sums.chunks_mut(LANES / 2).zip(rows) {
-                for (sum, &[a, b]) in sums.iter_mut().zip(row.0.as_chunks().0) {
-                    *sum = sum.wrapping_add(first as i32 * a as i32).wrapping_add(second as i32 * b as i32);
+                for ((sum, &[a, b]), [first, second]) in sums.iter_mut().zip(row.0.as_chunks().0).zip(pairs) {
+                    *sum = sum.wrapping_add((first as i32 * a as i32).wrapping_add(second as i32 * b as i32));
                 }
             }
         }

@@ -98,14 +98,12 @@ impl Evaluator {
     /// The position need not be on the path, which starts afresh from it.
     #[inline(always)]
     pub fn expected_flat_lead<T: Tier>(&mut self, tier: T, position: &Position) -> i32 {
-        let gain = self.network.as_ref().map_or(0, |network| {
-            self.accumulators.start(&network.nnue.transformer.banks, 0);
-            let outlook = Outlook::of(tier, position, Move::NONE);
-            network.nnue.evaluate(tier, &mut self.accumulators, (position, &outlook))
-                [Output::FlatGain as usize]
-        });
-        50 * position.half_flat_lead(position.to_move())
-            + gain.clamp(-LIMIT, LIMIT) * nnue::FLAT_SCALE * 100 / SCALE
+        let lead = 50 * position.half_flat_lead(position.to_move());
+        let Some(network) = &self.network else { return lead };
+        self.accumulators.start(&network.nnue.transformer.banks, 0);
+        let outlook = Outlook::of(tier, position, Move::NONE);
+        let outputs = network.nnue.evaluate(tier, &mut self.accumulators, (position, &outlook));
+        lead + outputs[Output::FlatGain as usize].clamp(-LIMIT, LIMIT) * nnue::FLAT_SCALE * 100 / SCALE
     }
 
     /// Spares the positions after this one some work, if it was not evaluated.

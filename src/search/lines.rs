@@ -9,7 +9,7 @@ use super::transposition::{Bound, Entry};
 use super::worker::Shared;
 use super::{Line, MAX_PLY};
 use crate::board::{Color, Move, Outcome, Position, Zones};
-use crate::cpu::Portable;
+use crate::cpu::{Job, Portable, Tier};
 use crate::eval::{Evaluator, LIMIT, Outlook};
 use crate::game::repetition::is_draw;
 
@@ -190,9 +190,23 @@ impl<'a> Walk<'a> {
             return 50 * self.position().half_flat_lead(color);
         }
         let leads = self.positions.iter().rev().take(2).map(|position| {
-            let lead = evaluator.expected_flat_lead(Portable, position);
+            let lead = self.shared.task.cpu.dispatch(FlatLead(evaluator, position));
             if position.to_move() == color { lead } else { -lead }
         });
         leads.sum::<i32>() / 2
+    }
+}
+
+/// Worth its own SIMD code, as self-play's searches are only a few evaluations long.
+struct FlatLead<'a>(&'a mut Evaluator, &'a Position);
+
+impl Job for FlatLead<'_> {
+    type Output = i32;
+
+    fn run<T: Tier>(self, tier: T) -> i32 {
+        tier.run(
+            #[inline(always)]
+            || self.0.expected_flat_lead(tier, self.1),
+        )
     }
 }

@@ -70,7 +70,7 @@ impl Worker<'_> {
             };
             ranked.push((Reverse((score, Some(mv) == table_move, prior)), root));
         }
-        ranked.sort_by_key(|(order, _)| *order);
+        ranked.sort_by_cached_key(|(order, _)| *order);
         ranked.into_iter().map(|(_, root)| root).collect()
     }
 

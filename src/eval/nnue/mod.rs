@@ -51,7 +51,7 @@ pub trait Inputs {
 /// From the mover's side.
 #[inline(always)]
 pub fn describe<T: Tier>(tier: T, position: &Position, outlook: &Outlook, inputs: &mut impl Inputs) {
-    let patterns = Patterns::new(tier, position, outlook);
+    let patterns = Patterns::new(tier, position, outlook, inputs.has_patterns());
     for row in position_inputs::facts(position, outlook) {
         inputs.fact(row);
     }

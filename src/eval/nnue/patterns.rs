@@ -33,8 +33,19 @@ pub struct Patterns {
 }
 
 impl Patterns {
+    /// Unless they are to be `whole`, only the first two views are made, which the facts about stacks read too.
     #[inline(always)]
-    pub fn new<T: Tier>(tier: T, position: &Position, outlook: &Outlook) -> Self {
+    pub fn new<T: Tier>(tier: T, position: &Position, outlook: &Outlook, whole: bool) -> Self {
+        let contents = contents(tier, position);
+        let [rank, file] = flanking(&contents);
+        let moment = moment(phase(position) as u32, outlook.threat.is_some().into());
+        let [roads, nobles] =
+            if whole { Self::roads_and_nobles(tier, position, outlook) } else { [Plane([0; 64]); 2] };
+        Self { moment, contents, views: [rank, file, roads, nobles] }
+    }
+
+    #[inline(always)]
+    fn roads_and_nobles<T: Tier>(tier: T, position: &Position, outlook: &Outlook) -> [Plane; 2] {
         let mut roads = Plane([FIRST_ROAD_VIEW; 64]);
         for (prospects, step) in [(&outlook.ours, 4), (&outlook.theirs, 1)] {
             for set in [prospects.gaps, prospects.builders, prospects.links] {
@@ -49,10 +60,7 @@ impl Patterns {
                 nobles = nobles + tier.plane(set, step);
             }
         }
-        let contents = contents(tier, position);
-        let [rank, file] = flanking(&contents);
-        let moment = moment(phase(position) as u32, outlook.threat.is_some().into());
-        Self { moment, contents, views: [rank, file, roads, nobles] }
+        [roads, nobles]
     }
 
     #[inline(always)]
