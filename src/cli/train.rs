@@ -47,9 +47,12 @@ pub struct Recipe {
     /// Passes over the data [default: 2]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
     epochs: Option<u32>,
-    /// The peak learning rate [default: 0.0006, or 0.003 from random weights]
+    /// The peak learning rate [default: 0.0002, or 0.003 from random weights]
     #[arg(long, value_parser = parse_fraction)]
     rate: Option<f32>,
+    /// That of the policy network, which 0 leaves as it is [default: 0.003, or --rate if that is higher]
+    #[arg(long, value_parser = parse_fraction)]
+    policy_rate: Option<f32>,
     /// Weight decay; less data wants more [default: 0.02]
     #[arg(long, value_parser = parse_fraction)]
     decay: Option<f32>,
@@ -66,8 +69,8 @@ impl Recipe {
         parent: Option<Weights>,
         seed: u64,
     ) -> Settings {
-        let Self { filters: banks, hidden: blocks, epochs, rate, decay, foresight } = *self;
-        let wishes = Wishes { banks, blocks, epochs, rate, decay, foresight };
+        let Self { filters: banks, hidden: blocks, epochs, rate, policy_rate, decay, foresight } = *self;
+        let wishes = Wishes { banks, blocks, epochs, rate, policy_rate, decay, foresight };
         Settings { files, output, parent, wishes, seed, resume: false }
     }
 }

@@ -15,8 +15,6 @@ use crate::cpu::{Cpu, Job, Tier};
 use crate::engine::Stop;
 
 const BATCH: usize = 1024;
-/// The policy network is far from the limit of its data, and learns best at this rate or more.
-const LEAST_POLICY_RATE: f32 = 0.003;
 
 /// Trains on the training games, and then measures the validation games. `epoch` counts from 0.
 pub fn run(recipe: &Recipe, data: &Dataset, adam: &mut Adam, epoch: u32, stop: &Stop) -> Result<Epoch> {
@@ -34,9 +32,8 @@ pub fn run(recipe: &Recipe, data: &Dataset, adam: &mut Adam, epoch: u32, stop: &
                 seen: epoch as u64 * positions,
             })
         };
-        let policy_rate = if recipe.rate > 0.0 { recipe.rate.max(LEAST_POLICY_RATE) } else { 0.0 };
         let mut value = Learner::new(value, value_part, schedule(recipe.rate), stop);
-        let mut policy = Learner::new(policy, policy_part, schedule(policy_rate), stop);
+        let mut policy = Learner::new(policy, policy_part, schedule(recipe.policy_rate()), stop);
         let mut runs = data.shuffled_runs(&mut rng);
         while !runs.is_empty() {
             let (buffer, cpu) = (&data.buffer(&mut runs, split, recipe.foresight, &mut rng)?, Cpu::detect());
@@ -99,7 +96,10 @@ impl<'a, M: Model> Learner<'a, M> {
 
     #[inline(always)]
     fn study<T: Tier>(&mut self, tier: T, buffer: &Buffer) {
-        for index in (0..buffer.len()).take_while(|_| !self.stop.is_stopped()) {
+        // A network that stays as it is needs only enough positions to measure its loss.
+        let frozen = self.schedule.as_ref().is_some_and(|schedule| schedule.rate == 0.0);
+        let positions = if frozen { buffer.len().min(16 * BATCH) } else { buffer.len() };
+        for index in (0..positions).take_while(|_| !self.stop.is_stopped()) {
             let gradients = self.schedule.as_ref().map(|_| &mut self.gradients[..]);
             if let Some(losses) =
                 self.model.learn(tier, &buffer.example(tier, index), self.part.rows, gradients)

@@ -4,6 +4,9 @@ use super::dataset::Dataset;
 use crate::cpu::LANES;
 use crate::eval::network::{Shape, Weights};
 
+/// The policy network's labels are less noisy than the value network's, so it bears a higher rate.
+const LEAST_POLICY_RATE: f32 = 0.003;
+
 /// What the user asked for. The rest comes from the run that is resumed, or else from the defaults.
 #[derive(Clone, Copy, Default)]
 pub struct Wishes {
@@ -11,6 +14,7 @@ pub struct Wishes {
     pub blocks: Option<usize>,
     pub epochs: Option<u32>,
     pub rate: Option<f32>,
+    pub policy_rate: Option<f32>,
     pub decay: Option<f32>,
     pub foresight: Option<f32>,
 }
@@ -26,6 +30,7 @@ impl Wishes {
             blocks: Some(flag(note, "--hidden").map_or(1, |hidden: usize| hidden / LANES)),
             epochs: flag(note, "--epochs"),
             rate: flag(note, "--rate"),
+            policy_rate: flag(note, "--policy-rate"),
             decay: flag(note, "--decay"),
             foresight: flag(note, "--foresight"),
         }
@@ -37,6 +42,7 @@ pub struct Recipe {
     pub shape: Shape,
     pub epochs: u32,
     pub rate: f32,
+    policy_rate: Option<f32>,
     pub decay: f32,
     pub foresight: f32,
     pub seed: u64,
@@ -51,21 +57,28 @@ impl Recipe {
             shape: Shape { size, banks, blocks },
             epochs: wishes.epochs.or(resumed.epochs).unwrap_or(2),
             // A trained network forgets what it knows at the rate that suits a new one.
-            rate: wishes.rate.or(resumed.rate).unwrap_or(if parent.is_some() { 0.0006 } else { 0.003 }),
+            rate: wishes.rate.or(resumed.rate).unwrap_or(if parent.is_some() { 0.0002 } else { 0.003 }),
+            policy_rate: wishes.policy_rate.or(resumed.policy_rate),
             decay: wishes.decay.or(resumed.decay).unwrap_or(0.02),
             foresight: wishes.foresight.or(resumed.foresight).unwrap_or(0.7),
             seed,
         }
     }
 
+    pub fn policy_rate(&self) -> f32 {
+        self.policy_rate.unwrap_or(if self.rate > 0.0 { self.rate.max(LEAST_POLICY_RATE) } else { 0.0 })
+    }
+
     pub fn note(&self, parent: Option<&Weights>, data: &Dataset) -> String {
-        let Self { shape: Shape { size, banks, blocks }, epochs, rate, decay, foresight, seed } = *self;
+        let Self { shape: Shape { size, banks, blocks }, epochs, rate, policy_rate, decay, foresight, seed } =
+            *self;
         let origin =
             parent.map_or("random weights".to_owned(), |parent| format!("network {:08x}", parent.checksum()));
         let hidden = if blocks > 1 { format!(" --hidden {}", blocks * LANES) } else { String::new() };
+        let policy_rate = policy_rate.map_or(String::new(), |rate| format!(" --policy-rate {rate}"));
         format!(
             "{size}x{size}, from {origin}, on {} positions of {} games, with --filters {}{hidden} --epochs {epochs} \
-             --rate {rate} --decay {decay} --foresight {foresight} --seed {seed}",
+             --rate {rate}{policy_rate} --decay {decay} --foresight {foresight} --seed {seed}",
             data.positions,
             data.games,
             banks * LANES

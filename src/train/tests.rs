@@ -239,6 +239,21 @@ fn a_released_checkpoint_resumes_though_its_embedded_parent_and_the_defaults_hav
     }
 }
 
+#[test]
+fn a_policy_rate_of_zero_trains_the_value_network_alone_even_after_a_resume() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, parent) = (folder.path().join("games"), embedded::weights(4).unwrap());
+    play(&games, 500, (0, 1));
+    let plain =
+        trainer::Settings { parent: Some(parent.clone()), ..training(&games, folder.path().join("new")) };
+    let frozen =
+        trainer::Settings { wishes: Wishes { policy_rate: Some(0.0), ..plain.wishes }, ..plain.clone() };
+    assert!(trainer::train(&frozen, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
+    let child = trainer::train(&plain, &Stop::new(), &mut keep_none).unwrap();
+    let policy = parent.shape.layout().policy_inputs().start;
+    assert!(child.rows[..policy] != parent.rows[..policy] && child.rows[policy..] == parent.rows[policy..]);
+}
+
 fn keep_none(epoch: &trainer::Epoch) -> anyhow::Result<()> {
     assert!(epoch.epoch > 1, "the first epoch was in the checkpoint");
     Ok(())
