@@ -20,6 +20,7 @@ mod road_patterns;
 mod roads;
 mod rules;
 mod setup;
+mod spread_prospects;
 mod square;
 mod symmetry;
 #[cfg(test)]
@@ -41,6 +42,7 @@ pub use prospects::Prospects;
 pub use roads::Roads;
 pub use rules::{Opening, Reserve, Rules, RulesError};
 pub use setup::{Setup, SetupError, Stack};
+pub use spread_prospects::SpreadProspects;
 pub use square::{Direction, Square};
 pub use symmetry::Symmetry;
 pub use threats::Zones;

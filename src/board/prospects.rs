@@ -59,6 +59,12 @@ impl Prospects {
         Self { gaps: roads.gaps(), builders: builders[0] | builders[1], links: spanning(far), distances }
     }
 
+    /// The sets that `role` counts.
+    #[inline(always)]
+    pub fn roles(&self) -> [Bitboard; 3] {
+        [self.gaps, self.builders, self.links]
+    }
+
     /// How near the best of `squares` is to making a road: 3 completes one, and 0 is far off.
     #[inline(always)]
     pub fn role(&self, squares: Bitboard) -> u32 {

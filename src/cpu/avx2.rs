@@ -67,6 +67,7 @@ impl Tier for Avx2 {
         sub = _mm256_sub_epi16;
         saturating_add = _mm256_adds_epi16;
         max = _mm256_max_epi16;
+        scale = _mm256_mulhrs_epi16;
     }
 
     #[inline(always)]

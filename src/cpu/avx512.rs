@@ -70,6 +70,7 @@ impl Tier for Avx512 {
         sub = _mm512_sub_epi16;
         saturating_add = _mm512_adds_epi16;
         max = _mm512_max_epi16;
+        scale = _mm512_mulhrs_epi16;
     }
 
     #[inline(always)]

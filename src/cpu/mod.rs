@@ -52,6 +52,9 @@ pub trait Tier: Copy + Send + Sync {
 
     fn max(self, left: Self::Vector, right: Self::Vector) -> Self::Vector;
 
+    /// Each lane times its fraction, which is in 32,768ths and above -1. The product is rounded.
+    fn scale(self, values: Self::Vector, fractions: Self::Vector) -> Self::Vector;
+
     /// Each lane clamped to `0..=ONE` and squared, on a scale of `ONE / 2`.
     fn squared_clipped_relu(self, vector: Self::Vector) -> Self::Vector;
 

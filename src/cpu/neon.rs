@@ -47,6 +47,7 @@ impl Tier for Neon {
         sub = vsubq_s16;
         saturating_add = vqaddq_s16;
         max = vmaxq_s16;
+        scale = vqrdmulhq_s16;
     }
 
     #[inline(always)]

@@ -48,6 +48,11 @@ impl Tier for Portable {
     }
 
     #[inline(always)]
+    fn scale(self, values: Vector, fractions: Vector) -> Vector {
+        zip(values, fractions, |value, fraction| ((value as i32 * fraction as i32 + 0x4000) >> 15) as i16)
+    }
+
+    #[inline(always)]
     fn squared_clipped_relu(self, mut vector: Vector) -> Vector {
         for lane in &mut vector {
             // (x * x + 1024) >> 11, by way of the high half of a 16-bit product, which every CPU has.

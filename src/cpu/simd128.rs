@@ -49,6 +49,7 @@ impl Tier for Simd128 {
         sub = i16x8_sub;
         saturating_add = i16x8_add_sat;
         max = i16x8_max;
+        scale = i16x8_q15mulr_sat;
     }
 
     #[inline(always)]

@@ -54,7 +54,7 @@ fn every_tier_treats_bitboards_like_the_portable_one() {
 struct Primitives(u64, RangeInclusive<i16>);
 
 impl Job for Primitives {
-    type Output = ([Row; 6], [i32; 8], i32);
+    type Output = ([Row; 7], [i32; 8], i32);
     fn run<T: Tier>(self, tier: T) -> Self::Output {
         let mut rng = ChaCha8Rng::seed_from_u64(self.0);
         let mut row = || Row(std::array::from_fn(|_| rng.random_range(self.1.clone())));
@@ -66,6 +66,7 @@ impl Job for Primitives {
             tier.sub(left, right),
             tier.saturating_add(left, right),
             tier.max(left, right),
+            tier.scale(left, tier.max(right, tier.load(&Row([-i16::MAX; 32])))),
             tier.squared_clipped_relu(left),
             tier.narrow(product),
         ];

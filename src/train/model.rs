@@ -106,7 +106,9 @@ pub fn activate(layer: &mut Row, weights: &Row) -> f32 {
 pub fn through_activation(layer: &Row, weights: &Row, slope: f32) -> Row {
     let mut gradient = Row::ZERO;
     for lane in 0..LANES {
-        gradient[lane] = if layer[lane] > 0.0 { weights[lane] * slope } else { 0.0 };
+        // As a mask, since the compiler may turn a choice into a branch for each lane.
+        let mask = ((layer[lane] > 0.0) as u32).wrapping_neg();
+        gradient[lane] = f32::from_bits((weights[lane] * slope).to_bits() & mask);
     }
     gradient
 }

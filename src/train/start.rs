@@ -41,7 +41,10 @@ pub fn rows(shape: Shape, parent: Option<&Weights>, rng: &mut ChaCha8Rng) -> Vec
         let floats = |row: &cpu::Row| Row(row.0.map(|value| value as f32 / ONE as f32));
         layout.carry_over(&mut rows, &parent.shape.layout(), &Vec::from_iter(parent.rows.iter().map(floats)));
     }
-    // Patterns that are all zero would never learn.
+    // Layers that are all zero would never learn.
+    if !parent.is_some_and(Weights::has_neighbourhoods) {
+        scatter(&mut rows, layout.policy_features(), 0.0, 0.1);
+    }
     if !parent.is_some_and(Weights::has_patterns) {
         scatter(&mut rows, layout.patterns(), 0.0, 0.025);
         for block in 0..shape.blocks {

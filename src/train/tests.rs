@@ -219,7 +219,7 @@ fn a_released_checkpoint_resumes_though_its_embedded_parent_and_the_defaults_hav
     let (shape, current) = (Shape { size: 4, banks: 1, blocks: 1 }, embedded::weights(4).unwrap());
     let former = Weights::new(current.shape, "an earlier release's".into(), current.rows.clone());
     let plain = training(&games, folder.path().join("old"));
-    for input_set in [1, 2, 3] {
+    for input_set in [1, 2, 3, 4] {
         let wishes = Wishes { banks: Some(1), blocks: Some(1), ..plain.wishes };
         let settings = trainer::Settings { parent: Some(former.clone()), wishes, ..plain.clone() };
         assert!(trainer::train(&settings, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());

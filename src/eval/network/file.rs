@@ -79,6 +79,11 @@ impl Weights {
         self.rows[self.shape.layout().patterns()].iter().any(|&row| row != Row::ZERO)
     }
 
+    /// Nor have they a first layer in the policy network.
+    pub fn has_neighbourhoods(&self) -> bool {
+        self.rows[self.shape.layout().neighbourhoods()].iter().any(|&row| row != Row::ZERO)
+    }
+
     /// Names the network in the notes of those that are trained from it.
     pub fn checksum(&self) -> u32 {
         self.file.last_chunk().map_or(0, |&checksum| u32::from_le_bytes(checksum))

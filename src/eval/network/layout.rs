@@ -8,7 +8,7 @@ use crate::eval::nnue::{self, OUTPUTS, Output, PHASES};
 use crate::eval::policy;
 
 /// Names the meaning of the rows, as the `inputs` modules define it. Each set adds rows to the one before.
-pub const INPUT_SET: u32 = 4;
+pub const INPUT_SET: u32 = 5;
 pub const MAX_BANKS: usize = 16;
 pub const MAX_BLOCKS: usize = 2;
 
@@ -110,6 +110,16 @@ impl Layout {
     #[inline(always)]
     pub fn policy_inputs(&self) -> Range<usize> {
         after(self.patterns(), self.policy_inputs)
+    }
+
+    /// Among the policy network's inputs: the rows that bring its first layer to the moves.
+    pub fn neighbourhoods(&self) -> Range<usize> {
+        self.policy_inputs().start + policy::inputs::weight_rows().start..self.policy_features().start
+    }
+
+    /// The last of those inputs, which make that layer.
+    pub fn policy_features(&self) -> Range<usize> {
+        self.policy_inputs().start + policy::inputs::tactics(0, 0, 0, 0, 0, 0)..self.policy_inputs().end
     }
 
     #[inline(always)]

@@ -59,10 +59,11 @@ impl Network {
         let pattern = |row: usize| rows[layout.patterns()].get(row).copied().unwrap_or(Row::ZERO);
         let patterns = weights.has_patterns().then(|| boxed(pattern));
         let nnue = Nnue { transformer, patterns, blocks: (0..blocks).map(block).collect() };
-        let policy = Policy {
-            rows: boxed(|row| rows[layout.policy_inputs().start + row]),
-            heads: std::array::from_fn(|head| rows[layout.policy_heads().start + head]),
-        };
+        let policy = Policy::new(
+            boxed(|row| rows[layout.policy_inputs().start + row]),
+            std::array::from_fn(|head| rows[layout.policy_heads().start + head]),
+            weights.has_neighbourhoods(),
+        );
         Self { size, nnue, policy }
     }
 

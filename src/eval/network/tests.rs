@@ -129,7 +129,7 @@ fn files_of_the_released_input_sets_keep_their_meaning_and_their_bytes() {
         assert_eq!(part(0..layout.facts(0).start), padded(0, 1154, 1154));
         assert_eq!(part(layout.facts(0)), padded(1154, facts, layout.facts(0).len()));
         assert_eq!(Output::ALL.map(|kind| part(layout.outputs(0, kind))), [[output; 8], [0; 8], [0; 8]]);
-        assert!(!weights.has_patterns());
+        assert!(!weights.has_patterns() && !weights.has_neighbourhoods());
         assert_eq!(
             part(layout.policy_inputs()),
             padded(output + 1, policy_inputs, layout.policy_inputs().len())
@@ -154,6 +154,30 @@ fn a_file_of_the_third_input_set_keeps_its_outputs_and_its_policy() {
     assert_eq!(Output::ALL.map(first), [outputs, outputs + 8, 0]);
     assert_eq!(weights.rows[layout.policy_inputs().start].0[0], outputs + 16);
     assert!(!weights.has_patterns());
+}
+
+#[test]
+fn a_file_of_the_fourth_input_set_keeps_its_policy() {
+    let policy = 1154 + 6701 + 24 + 32 + 3108;
+    let weights = Weights::decode(&numbered_file(4, policy + 3879 + 6)).unwrap();
+    let layout = weights.shape.layout();
+    let firsts = [layout.policy_inputs(), layout.policy_heads()].map(|part| weights.rows[part.start].0[0]);
+    assert_eq!(firsts, [policy, policy + 3879]);
+    assert!(weights.has_patterns() && !weights.has_neighbourhoods());
+}
+
+#[test]
+fn a_ranking_keeps_nothing_from_a_larger_board() {
+    let mut evaluator = Evaluator::default();
+    for size in (4..=8).rev() {
+        let (network, position) = (embedded::network(size), &random_positions(size, 1)[6]);
+        let (outlook, mut moves) = (Outlook::of(Portable, position, Move::NONE), Vec::new());
+        evaluator.start(network.as_ref(), 0);
+        evaluator.rank(Portable, position, &outlook, Zones::EVERYWHERE, &mut moves);
+        moves.sort_by_key(|ranked| ranked.mv().bits());
+        let moves = Vec::from_iter(moves.into_iter().map(|ranked| (ranked.mv(), ranked.prior())));
+        assert_eq!(moves, fresh(network.as_ref(), position).1);
+    }
 }
 
 #[test]

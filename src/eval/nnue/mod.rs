@@ -28,7 +28,11 @@ pub const FLAT_SCALE: i32 = 4;
 
 pub fn fact_rows(input_set: u32) -> usize {
     let first_set = position_inputs::FACT_ROWS;
-    [first_set, first_set + stack_inputs::rows_in_second_set(), FACT_ROWS, FACT_ROWS][input_set as usize - 1]
+    match input_set {
+        1 => first_set,
+        2 => first_set + stack_inputs::rows_in_second_set(),
+        _ => FACT_ROWS,
+    }
 }
 
 #[inline(always)]

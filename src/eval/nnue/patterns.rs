@@ -1,11 +1,11 @@
-//! What the value network's pattern layer is told about each square.
+//! What the value network's pattern layer, and the policy network's first layer, are told about each square.
 //!
 //! A square's rows are added up and rectified before the squares are pooled, so the layer can learn what they mean
 //! together. No row depends on the board's size or orientation. Changing any of them needs a new input set.
 
 use super::phase;
 use crate::board::bitboard::neighbours;
-use crate::board::{Bitboard, Position, Square};
+use crate::board::{Bitboard, Color, Holding, Position, Square};
 use crate::cpu::{Plane, Tier};
 use crate::eval::Outlook;
 use crate::eval::input_groups::input_groups;
@@ -26,8 +26,8 @@ const FIRST_NOBLE_VIEW: u8 = FIRST_ROAD_VIEW + 16;
 
 /// The rows that every square has, worked out for the whole board at once.
 pub struct Patterns {
-    moment: usize,
-    contents: Plane,
+    pub moment: usize,
+    pub contents: Plane,
     /// The first two are those of `flanking`.
     pub views: [Plane; 4],
 }
@@ -48,7 +48,7 @@ impl Patterns {
     fn roads_and_nobles<T: Tier>(tier: T, position: &Position, outlook: &Outlook) -> [Plane; 2] {
         let mut roads = Plane([FIRST_ROAD_VIEW; 64]);
         for (prospects, step) in [(&outlook.ours, 4), (&outlook.theirs, 1)] {
-            for set in [prospects.gaps, prospects.builders, prospects.links] {
+            for set in prospects.roles() {
                 roads = roads + tier.plane(set, step);
             }
         }
@@ -71,6 +71,39 @@ impl Patterns {
         let row = |view: usize| first + self.views[view].0[square.index()] as usize;
         [self.moment, row(0), row(1), row(2), row(3)]
     }
+}
+
+/// The most that a spread of `owner`'s stack can do for its owner's road, and against the other's.
+#[inline(always)]
+pub fn stack_roles(
+    position: &Position,
+    outlook: &Outlook,
+    owner: Color,
+    square: Square,
+    holding: &Holding,
+) -> [u32; 2] {
+    let (prospects, side) = ([&outlook.ours, &outlook.theirs], (owner != position.to_move()) as usize);
+    [
+        prospects[side].role(holding.range & !position.road_pieces(owner)),
+        prospects[side ^ 1].role(holding.range | square.bit()),
+    ]
+}
+
+/// The rows that a stack has beside those of every square.
+#[inline(always)]
+pub fn stack_rows(
+    position: &Position,
+    owner: Color,
+    square: Square,
+    holding: &Holding,
+    [builds, cuts]: [u32; 2],
+) -> [usize; 2] {
+    let (side, top) = ((owner != position.to_move()) as u32, position.top_kind(square) as u32);
+    let friends_on_top = (position.pieces_of(owner, square) >> 1).trailing_ones();
+    [
+        pile(side, top, holding.friends, holding.captives, friends_on_top),
+        power(side, top, holding.swing(), builds, cuts),
+    ]
 }
 
 /// The squares beside `pieces`, and those up to two steps away.

@@ -1,6 +1,6 @@
 //! What the value network is told about each stack, wall and capstone. These rows follow the facts of `position_inputs`.
 
-use super::patterns::{Patterns, pile, power};
+use super::patterns::{Patterns, stack_roles, stack_rows};
 use super::{Inputs, position_inputs};
 use crate::board::bitboard::{neighbours, squares};
 use crate::board::{Bitboard, Color, Holding, Position};
@@ -40,7 +40,6 @@ pub fn force(position: &Position, pieces: Bitboard) -> u32 {
 pub fn describe(position: &Position, outlook: &Outlook, patterns: &Patterns, inputs: &mut impl Inputs) {
     const FIRST: usize = position_inputs::FACT_ROWS;
     let us = position.to_move();
-    let prospects = [&outlook.ours, &outlook.theirs];
     let beside = &patterns.views[..2];
     for square in squares(position.nobles() & !position.tall()) {
         let side = (position.owned(!us) >> square.index() & 1) as u32;
@@ -58,8 +57,7 @@ pub fn describe(position: &Position, outlook: &Outlook, patterns: &Patterns, inp
         let able = [Bitboard::MAX, position.caps(), 0][top as usize];
         let attacker = force(position, around & position.owned(!owner) & able);
         let guard = force(position, around & position.owned(owner));
-        let builds = prospects[side as usize].role(holding.range & !position.road_pieces(owner));
-        let cuts = prospects[side as usize ^ 1].role(holding.range | square.bit());
+        let [builds, cuts] = stack_roles(position, outlook, owner, square, &holding);
         inputs.fact(FIRST + swing(side, top, holding.swing(), attacker, holding.captives));
         inputs.fact(FIRST + contest(side, top, holding.friends, holding.captives, attacker, guard));
         inputs.fact(FIRST + roads(side, top, holding.friends, builds, cuts));
@@ -68,11 +66,7 @@ pub fn describe(position: &Position, outlook: &Outlook, patterns: &Patterns, inp
             inputs.fact(FIRST + flanks(side, class, axis.0[square.index()].into()));
         }
         if inputs.has_patterns() {
-            let friends_on_top = (position.pieces_of(owner, square) >> 1).trailing_ones();
-            let stack = [
-                pile(side, top, holding.friends, holding.captives, friends_on_top),
-                power(side, top, holding.swing(), builds, cuts),
-            ];
+            let stack = stack_rows(position, owner, square, &holding, [builds, cuts]);
             inputs.square(patterns.rows(square), stack);
         }
         let [best, second] = swings[side as usize];

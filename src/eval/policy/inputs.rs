@@ -3,6 +3,9 @@
 //! A move is a sum of rows. Moves that share a square or a path share that part of the sum. No row
 //! depends on the board's size or orientation.
 
+use std::ops::Range;
+
+use super::neighbourhoods::{self, End, Neighbourhoods};
 use super::spreads;
 use super::view::View;
 use crate::board::bitboard::squares;
@@ -10,15 +13,18 @@ use crate::board::{Kind, Move, Position, Zones};
 use crate::cpu::Tier;
 use crate::eval::Outlook;
 use crate::eval::input_groups::{centred, countdown, input_groups};
+use crate::eval::nnue::patterns;
 use crate::eval::nnue::race_inputs::plain_race;
 
 /// One output for each kind placed, then one for each kind on top of a spread.
 pub const HEADS: usize = 6;
-/// How many sums can be kept aside: three for each square.
-pub const SLOTS: usize = 3 * 64;
+/// How many sums can be kept aside: three for each square, and those of the `Neighbourhoods`.
+pub const SLOTS: usize = neighbourhoods::END_OF_SLOTS;
+/// A `neighbourhood` row counts for this much less than it says, which makes it a fraction.
+pub const WEIGHT_DIVISOR: i16 = 4;
 
 input_groups! {
-    ROWS;
+    OWN_ROWS;
     our_race(reserve: 8, half_flats: 9)
     their_race(reserve: 8, threatened: 2, in_swap: 2)
     road_race(ours: 4, theirs: 4, empty_squares: 8)
@@ -44,10 +50,29 @@ input_groups! {
     contact(ours: 4, theirs: 4, our_nobles: 2, their_walls: 2, their_caps: 2)
     long_range(ours_across_gaps: 3, theirs_across_gaps: 3, our_reach: 3, their_reach: 3)
     exposure(top: 3, reached: 2, prize: 3, ours_covered: 3, theirs_covered: 3)
+    // Input sets 3 and 4 end here.
+    neighbourhood(end: 2, part: 4)
+    threats(our_builder: 2, their_builder: 2, our_role: 4, their_role: 4, occupied: 2)
+    tactics(content: 10, our_builder: 2, their_builder: 2, our_reach: 2, their_reach: 2, is_previous: 2)
+    launches(content: 10, ours: 4, theirs: 4)
+}
+
+pub const ROWS: usize = pattern_row(patterns::ROWS);
+
+/// The policy network has its own copy of the pattern layer's rows.
+#[inline(always)]
+pub const fn pattern_row(row: usize) -> usize {
+    OWN_ROWS + row
+}
+
+/// The rows that weight the parts of a neighbourhood, where all others are added.
+pub fn weight_rows() -> Range<usize> {
+    neighbourhood(0, 0)..threats(0, 0, 0, 0, 0)
 }
 
 pub fn rows_in_set(input_set: u32) -> usize {
-    [best_swings(0, 0), finish(0, 0, 0), ROWS, ROWS][input_set as usize - 1]
+    [best_swings(0, 0), finish(0, 0, 0), neighbourhood(0, 0), neighbourhood(0, 0), ROWS]
+        [input_set as usize - 1]
 }
 
 /// Adds rows up: as numbers in play, and as a record of the additions in training.
@@ -56,10 +81,24 @@ pub trait RowSums {
     fn zero(&self) -> Self::Sum;
     fn plus_rows<const N: usize>(&mut self, sum: Self::Sum, rows: [usize; N]) -> Self::Sum;
     fn plus(&mut self, left: Self::Sum, right: Self::Sum) -> Self::Sum;
-    /// Sets a sum aside, in one of `SLOTS`.
+    /// `sum` and the product of `term` with one of the `weight_rows`, lane by lane.
+    fn plus_weighted(&mut self, sum: Self::Sum, term: Self::Sum, row: usize) -> Self::Sum;
+    fn rectified(&mut self, sum: Self::Sum) -> Self::Sum;
+    /// Whether the network has the rows of the `Neighbourhoods`.
+    fn has_neighbourhoods(&self) -> bool;
+    /// Sets a sum aside, in one of `SLOTS`. They start at zero.
     fn keep(&mut self, slot: usize, sum: Self::Sum);
     fn kept(&self, slot: usize) -> Self::Sum;
     fn finish(&mut self, mv: Move, sum: Self::Sum, head: usize);
+
+    #[inline(always)]
+    fn total<const N: usize>(&mut self, slots: [usize; N]) -> Self::Sum {
+        let mut sum = self.kept(slots[0]);
+        for &slot in &slots[1..] {
+            sum = self.plus(sum, self.kept(slot));
+        }
+        sum
+    }
 }
 
 /// Describes the moves that touch the zones. Slots 0 to 63 hold the sums of the squares arrived on.
@@ -72,7 +111,8 @@ pub fn describe<T: Tier, S: RowSums>(
     sums: &mut S,
 ) {
     let us = position.to_move();
-    let view = View::new(tier, position, outlook);
+    let view = View::new(tier, position, outlook, sums.has_neighbourhoods());
+    let around = if sums.has_neighbourhoods() { Some(Neighbourhoods::new(tier, &view, sums)) } else { None };
     let (ours, theirs) = (position.reserve(us), position.reserve(!us));
     let distances = [outlook.ours.distance() as u32 - 1, outlook.theirs.distance() as u32 - 1];
     let (ender, turns, lead) = plain_race(position, u32::MAX);
@@ -88,7 +128,10 @@ pub fn describe<T: Tier, S: RowSums>(
     let placements = position.empty() & zones.placements;
     let movers = spreads::Movers::new(position, zones.spreads);
     for square in squares(placements | movers.destinations) {
-        let sum = sums.plus_rows(context, view.rows(square));
+        let mut sum = sums.plus_rows(context, view.rows(square));
+        if let Some(around) = &around {
+            sum = around.added(sum, square, End::Destination, sums);
+        }
         sums.keep(square.index(), sum);
     }
     for (kind, available) in Kind::ALL.into_iter().zip(position.placeable_kinds()) {
@@ -98,5 +141,5 @@ pub fn describe<T: Tier, S: RowSums>(
             sums.finish(Move::place(square, kind), sum, kind as usize);
         }
     }
-    movers.describe(&view, sums);
+    movers.describe(&view, around.as_ref(), sums);
 }

@@ -2,18 +2,20 @@
 
 mod influence;
 pub mod inputs;
+mod neighbourhoods;
 mod spreads;
 mod view;
 
-use inputs::{HEADS, ROWS, RowSums, SLOTS};
+use inputs::{HEADS, ROWS, RowSums, SLOTS, WEIGHT_DIVISOR};
 
 use super::{Outlook, Ranked};
 use crate::board::{Move, Position, Zones};
-use crate::cpu::{Partial, Row, Tier};
+use crate::cpu::{ONE, Partial, Row, Tier};
 
 pub struct Policy {
-    pub(super) rows: Box<[Row; ROWS]>,
-    pub(super) heads: [Row; HEADS],
+    rows: Box<[Row; ROWS]>,
+    heads: [Row; HEADS],
+    has_neighbourhoods: bool,
 }
 
 /// Working memory, kept from call to call.
@@ -30,6 +32,14 @@ impl Default for Scratch {
 }
 
 impl Policy {
+    pub fn new(mut rows: Box<[Row; ROWS]>, heads: [Row; HEADS], has_neighbourhoods: bool) -> Self {
+        let (limit, to_fraction) = (WEIGHT_DIVISOR * ONE - 1, i16::MAX / (WEIGHT_DIVISOR * ONE) + 1);
+        for row in &mut rows[inputs::weight_rows()] {
+            row.0 = row.0.map(|weight| weight.clamp(-limit, limit) * to_fraction);
+        }
+        Self { rows, heads, has_neighbourhoods }
+    }
+
     /// Adds the moves that touch the zones to `ranked`.
     #[inline(always)]
     pub fn rank<T: Tier>(
@@ -47,7 +57,8 @@ impl Policy {
         }
         let (slots, moves, logits) =
             (&mut *scratch.slots, &mut scratch.moves[..room], &mut scratch.logits[..room]);
-        let mut sums = Logits { tier, rows: &self.rows, heads: &self.heads, slots, moves, logits, count: 0 };
+        let (rows, heads, has_neighbourhoods) = (&self.rows, &self.heads, self.has_neighbourhoods);
+        let mut sums = Logits { tier, rows, heads, has_neighbourhoods, slots, moves, logits, count: 0 };
         inputs::describe(tier, position, outlook, zones, &mut sums);
 
         // Eight dot products are added up at once.
@@ -68,6 +79,7 @@ struct Logits<'a, T> {
     tier: T,
     rows: &'a [Row; ROWS],
     heads: &'a [Row; HEADS],
+    has_neighbourhoods: bool,
     slots: &'a mut [Row; SLOTS],
     moves: &'a mut [u16],
     logits: &'a mut [Partial],
@@ -93,6 +105,21 @@ impl<T: Tier> RowSums for Logits<'_, T> {
     #[inline(always)]
     fn plus(&mut self, left: T::Vector, right: T::Vector) -> T::Vector {
         self.tier.saturating_add(left, right)
+    }
+
+    #[inline(always)]
+    fn plus_weighted(&mut self, sum: T::Vector, term: T::Vector, row: usize) -> T::Vector {
+        self.plus(sum, self.tier.scale(term, self.tier.load(&self.rows[row])))
+    }
+
+    #[inline(always)]
+    fn rectified(&mut self, sum: T::Vector) -> T::Vector {
+        self.tier.max(sum, self.zero())
+    }
+
+    #[inline(always)]
+    fn has_neighbourhoods(&self) -> bool {
+        self.has_neighbourhoods
     }
 
     #[inline(always)]

@@ -3,13 +3,14 @@
 use super::inputs::{
     RowSums, aftermath, exposure, flat_swing, origin, origin_role, origin_stack, path, target, trail,
 };
+use super::neighbourhoods::{End, Neighbourhoods};
 use super::view::View;
 use crate::board::bitboard::{neighbours, shift, squares};
 use crate::board::{Bitboard, Direction, Move, Position, Square, rays};
 use crate::eval::input_groups::centred;
 use crate::eval::nnue::stack_inputs::force;
 
-/// The slots of a lone flat's sums: that of its destination, and that of its origin.
+/// The slots of the sums for a lone flat's destination, and for any spread's origin.
 const ARRIVALS: usize = 64;
 const DEPARTURES: usize = 128;
 
@@ -41,7 +42,14 @@ impl Movers {
     }
 
     #[inline(always)]
-    pub fn describe<S: RowSums>(&self, view: &View<'_>, sums: &mut S) {
+    pub fn describe<S: RowSums>(&self, view: &View<'_>, around: Option<&Neighbourhoods>, sums: &mut S) {
+        for from in squares(self.lone_flats | self.others) {
+            let sum = match around {
+                Some(around) => around.added(sums.zero(), from, End::Origin, sums),
+                None => sums.zero(),
+            };
+            sums.keep(DEPARTURES + from.index(), sum);
+        }
         self.describe_lone_flats(view, sums);
         for from in squares(self.others) {
             describe_stack(view, from, self.zone, sums);
@@ -52,7 +60,7 @@ impl Movers {
     fn describe_lone_flats<S: RowSums>(&self, view: &View<'_>, sums: &mut S) {
         let lone = Hand { top: 0, size: 1, height: 1, ours: 0, theirs: 0 };
         for from in squares(self.lone_flats) {
-            let sum = sums.plus_rows(sums.zero(), lone.rows(view, from));
+            let sum = sums.plus_rows(sums.kept(DEPARTURES + from.index()), lone.rows(view, from));
             sums.keep(DEPARTURES + from.index(), sum);
         }
         for to in squares(self.lone_destinations) {
@@ -82,7 +90,7 @@ fn describe_stack<S: RowSums>(view: &View<'_>, from: Square, zone: Bitboard, sum
         ours: position.pieces_of(us, from) >> 1,
         theirs: position.pieces_of(!us, from) >> 1,
     };
-    let start = sums.plus_rows(sums.zero(), hand.rows(view, from));
+    let start = sums.plus_rows(sums.kept(DEPARTURES + from.index()), hand.rows(view, from));
     for to in squares(position.range(from)) {
         let (direction, steps) = rays::between(from, to);
         let entered = rays::segment(from, direction, steps);
@@ -151,7 +159,12 @@ impl Path {
         let attackers = neighbours(to.bit()) & position.owned(!us) & !entered;
         Self {
             rows: [
-                target(hand.top, view.contents.0[to.index()].into(), ours.count_ones(), theirs.count_ones()),
+                target(
+                    hand.top,
+                    view.patterns.contents.0[to.index()].into(),
+                    ours.count_ones(),
+                    theirs.count_ones(),
+                ),
                 path(
                     steps - 1,
                     our_role,

@@ -3,10 +3,10 @@
 use super::influence::Influence;
 use super::inputs::{contact, flanks, line, long_range, place, road_roles, stakes, surroundings};
 use crate::board::bitboard::{FILE_A, RANK_1, neighbours, shift};
-use crate::board::{Bitboard, Color, Direction, Move, Position, Prospects, Square, rays};
+use crate::board::{Bitboard, Color, Direction, Move, Position, Square, rays};
 use crate::cpu::{Plane, Tier};
 use crate::eval::Outlook;
-use crate::eval::surroundings::{contents, flanking};
+use crate::eval::nnue::patterns::Patterns;
 
 /// What the rows of many moves are read from.
 pub struct View<'a> {
@@ -15,8 +15,7 @@ pub struct View<'a> {
     pub stacks: Influence,
     /// Where the last move ended; empty after a pass.
     pub previous: Bitboard,
-    pub contents: Plane,
-    flanks: [Plane; 2],
+    pub patterns: Patterns,
     /// For each rank and each file: its `line` row, and its first `flanks` row.
     lines: [[[u16; 2]; 8]; 2],
     /// Each square's place in the groups that `rows` names, in that order.
@@ -35,21 +34,23 @@ macro_rules! places {
     }};
 }
 
+pub(super) use places;
+
 impl<'a> View<'a> {
+    /// Only `Neighbourhoods` need the `whole` of the patterns.
     #[inline(always)]
-    pub fn new<T: Tier>(tier: T, position: &'a Position, outlook: &'a Outlook) -> Self {
-        let (us, stacks, contents) = (position.to_move(), Influence::of(position), contents(tier, position));
+    pub fn new<T: Tier>(tier: T, position: &'a Position, outlook: &'a Outlook, whole: bool) -> Self {
+        let (us, stacks) = (position.to_move(), Influence::of(position));
         let previous = if outlook.previous == Move::NONE { 0 } else { outlook.previous.destination().bit() };
         let in_line = if previous == 0 { 0 } else { rays::cross(outlook.previous.destination(), 7) };
-        let roles = |prospects: &Prospects| [prospects.gaps, prospects.builders, prospects.links];
         let [bottom, top, left, right] = position.edges();
         let [off_edge, central, _] = further_than(bottom | top | left | right);
         let filled = position.occupied().count_ones() * 4 / position.board().count_ones();
         let stage = if position.in_swap() { position.ply() } else { 2 + filled };
         let places = [
             places! { tier, road_roles(0, 0, 0);
-                road_roles(1, 0, 0) => roles(&outlook.ours),
-                road_roles(0, 1, 0) => roles(&outlook.theirs),
+                road_roles(1, 0, 0) => outlook.ours.roles(),
+                road_roles(0, 1, 0) => outlook.theirs.roles(),
                 road_roles(0, 0, 1) => further_than(previous),
             },
             places! { tier, surroundings(0, 0, 0, 0);
@@ -87,8 +88,8 @@ impl<'a> View<'a> {
                 long_range(0, 0, 0, 1) => stacks.reached[1].0,
             },
         ];
-        let (flanks, lines) = (flanking(&contents), lines(position));
-        Self { position, outlook, stacks, previous, contents, flanks, lines, places }
+        let (patterns, lines) = (Patterns::new(tier, position, outlook, whole), lines(position));
+        Self { position, outlook, stacks, previous, patterns, lines, places }
     }
 
     /// The rows of a square that a piece arrives on.
@@ -100,8 +101,8 @@ impl<'a> View<'a> {
         [
             rank[0] as usize,
             file[0] as usize,
-            rank[1] as usize + step * at(&self.flanks[0]),
-            file[1] as usize + step * at(&self.flanks[1]),
+            rank[1] as usize + step * at(&self.patterns.views[0]),
+            file[1] as usize + step * at(&self.patterns.views[1]),
             road_roles(0, 0, 0) + at(&self.places[0]),
             surroundings(0, 0, 0, 0) + at(&self.places[1]),
             stakes(0, 0, 0, 0, 0) + at(&self.places[2]),
