@@ -97,6 +97,8 @@ impl<'a> Worker<'a> {
     ) -> i32 {
         let claim = self.claim(node, mv);
         claim.inspect(|claim| claim.set(true));
+        let extended =
+            first && node.ply > 0 && node.depth >= 2 && self.may_extend(node) && self.is_obvious(mv);
         self.keys.push(self.position.key());
         let before = self.position.play(mv);
         tier.prefetch(self.thread.eval_cache.slot(self.position.key()));
@@ -104,6 +106,7 @@ impl<'a> Worker<'a> {
         // A placement opens no road for the opponent. Only at the root can it complete the mover's own.
         let roadless = node.ply > 0 && !mv.is_spread() && !self.thread.plies[node.ply].threatened;
         let mut full = Node { roadless, ..node.child(mv) };
+        full.depth += extended as i32;
         if full.depth > 0 {
             self.shared.table.prefetch(tier, self.position.key());
         }
@@ -114,8 +117,7 @@ impl<'a> Worker<'a> {
             if score > node.alpha && scout.depth < full.depth {
                 let expects_cut = !node.expects_cut;
                 let surprise = score > node.alpha + parameters::deeper_margin();
-                full.depth +=
-                    (surprise && node.depth > 2 && node.ply as i32 + node.depth < self.longest_path) as i32;
+                full.depth += (surprise && node.depth > 2 && self.may_extend(node)) as i32;
                 score =
                     -self.search(tier, &mut Node { alpha: full.beta - 1, on_pv: false, expects_cut, ..full });
             }
@@ -128,6 +130,20 @@ impl<'a> Worker<'a> {
         self.keys.pop();
         claim.inspect(|claim| claim.set(false));
         score
+    }
+
+    #[inline(always)]
+    fn may_extend(&self, node: &Node) -> bool {
+        node.ply as i32 + node.depth < self.longest_path
+    }
+
+    /// Whether the policy network is known to rank `mv` far above every other move.
+    #[inline(always)]
+    fn is_obvious(&self, mv: Move) -> bool {
+        let Some([best, second, ..]) = self.thread.policy_cache.get(self.position.key()) else {
+            return false;
+        };
+        best.mv() == mv && best.prior() - second.prior() > parameters::obvious_gap()
     }
 
     /// `None` on one thread, and where moves are too quickly searched to be shared out.
@@ -284,7 +300,10 @@ impl<'a> Worker<'a> {
         }
         let reach = evaluation + parameters::futility_base() + parameters::futility_margin() * depth;
         let futile = quiet && depth <= parameters::futility_depth() && reach <= node.alpha;
-        let pruning = Pruning::new(&node, futile, self.thread.evaluator.has_network());
+        let mut pruning = Pruning::new(&node, futile, self.thread.evaluator.has_network());
+        if quiet && !node.on_pv {
+            pruning.allow_for(evaluation - node.beta);
+        }
         let killer = self.thread.plies[ply].killer.filter(|_| quiet);
         self.thread.plies[ply].picker.start(table_move, killer.unwrap_or(Move::NONE));
 

@@ -42,7 +42,7 @@ parameters! {
     table_margin = 128;
     reverse_futility_base = 20;
     reverse_futility_depth = 6;
-    reverse_futility_margin = 34;
+    reverse_futility_margin = 43;
     /// Taken off that margin when the evaluation has risen since the mover's last turn.
     improving_margin = 32;
     /// Added to that margin, in 256ths of the evaluation's distance from zero.
@@ -51,27 +51,32 @@ parameters! {
     reverse_futility_risk = 6;
     /// Sixteenths of a cut-off's lead over beta that are doubted, divided by the depth plus one.
     cut_off_doubt = 11;
-    null_move_depth = 5;
+    null_move_depth = 6;
     null_move_reduction = 3;
     /// A lead over beta that is worth one more ply of reduction.
     null_move_surplus = 150;
     /// From this depth, a node without a move from the table loses a ply.
-    internal_iterative_reduction_depth = 5;
+    internal_iterative_reduction_depth = 6;
     futility_depth = 4;
     futility_base = 100;
     futility_margin = 110;
     /// Moves searched before the rest are pruned: the base plus the factor times depth squared, in quarters.
     late_moves_base = 15;
-    late_moves_factor = 3;
+    late_moves_factor = 2;
     /// Sixteenths of that number, on the principal variation and at futile nodes.
     pv_share = 22;
-    futile_share = 7;
+    futile_share = 6;
     /// How far below the best a move may rank, in prior units: the base plus the factor times depth.
-    rank_gap_base = 330;
-    rank_gap_factor = 240;
+    rank_gap_base = 380;
+    rank_gap_factor = 200;
+    /// Sixteenths of the evaluation's lead over beta that are added to that, and the most of it that counts.
+    rank_gap_per_lead = 18;
+    most_lead = 200;
+    /// A first move that ranks this far above every other is searched a ply deeper.
+    obvious_gap = 380;
     /// Reductions are in 1024ths of a ply.
     reduction_base = 780;
-    reduction_factor = 590;
+    reduction_factor = 480;
     reduction_on_pv = 460;
     reduction_at_cut = 400;
     reduction_for_threat = 2050;
@@ -86,16 +91,16 @@ parameters! {
     /// A reduced move that beats alpha by this much is searched again a ply deeper than usual.
     deeper_margin = 75;
     /// For each prior unit by which a move ranks below the best, in sixteenths.
-    reduction_per_rank_gap = 16;
+    reduction_per_rank_gap = 12;
     /// At the root: the sixteenths of that gap that count, and the widest.
     root_gap_share = 7;
     root_gap_limit = 1500;
     /// With the classic evaluation: sixteenths of the moves and the gap, and what is taken off reductions.
-    classic_breadth = 28;
+    classic_breadth = 33;
     classic_relief = 200;
     /// Prior units for a full history entry.
     history_weight = 310;
-    continuation_weight = 250;
+    continuation_weight = 300;
     history_bonus = 330;
     history_bonus_limit = 2500;
     /// Sixteenths of the bonus, taken from each move that failed.

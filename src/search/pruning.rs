@@ -42,6 +42,13 @@ impl Pruning {
         }
     }
 
+    /// The better a quiet node stands, the likelier it is that even an odd move cuts off.
+    #[inline(always)]
+    pub fn allow_for(&mut self, lead: i32) {
+        let most = parameters::most_lead();
+        self.widest_gap += lead.clamp(-most, most) * parameters::rank_gap_per_lead() / 16;
+    }
+
     /// In 1024ths of a ply, for the move that comes after `tried` others.
     #[inline(always)]
     pub fn reduction(&self, tried: i32, rank_gap: i32) -> i32 {
