@@ -74,12 +74,12 @@ impl Weights {
         &self.file
     }
 
-    /// The earlier input sets have no pattern layer.
+    /// Before input set 4, there is no pattern layer.
     pub fn has_patterns(&self) -> bool {
         self.rows[self.shape.layout().patterns()].iter().any(|&row| row != Row::ZERO)
     }
 
-    /// Nor have they a first layer in the policy network.
+    /// Before input set 5, the policy network has no first layer.
     pub fn has_neighbourhoods(&self) -> bool {
         self.rows[self.shape.layout().neighbourhoods()].iter().any(|&row| row != Row::ZERO)
     }

@@ -20,7 +20,7 @@ use crate::eval::nnue::race_inputs::plain_race;
 pub const HEADS: usize = 6;
 /// How many sums can be kept aside: three for each square, and those of the `Neighbourhoods`.
 pub const SLOTS: usize = neighbourhoods::END_OF_SLOTS;
-/// A `neighbourhood` row counts for this much less than it says, which makes it a fraction.
+/// The `weight_rows` are divided by this, so that each weight is a fraction.
 pub const WEIGHT_DIVISOR: i16 = 4;
 
 input_groups! {

@@ -1,6 +1,8 @@
-//! The policy network's first layer. Each square gets features of its own, and a move sees those around its two ends.
+//! The policy network's first layer. Each square gets features of its own, and a move sees those around its
+//! two ends.
 
 use super::inputs::{RowSums, launches, neighbourhood, pattern_row, tactics, threats};
+use super::spreads;
 use super::view::{View, places};
 use crate::board::bitboard::squares;
 use crate::board::{Color, Holding, SpreadProspects, Square};
@@ -8,7 +10,7 @@ use crate::cpu::{Plane, Tier};
 use crate::eval::nnue::patterns;
 
 /// The slots of the squares' features, with a rim of zeros, and those of their sums by rank and by file.
-const GRID: usize = 3 * 64;
+const GRID: usize = spreads::END_OF_SLOTS;
 const WIDTH: usize = 10;
 const RANKS: usize = GRID + WIDTH * WIDTH;
 const FILES: usize = RANKS + 8;

@@ -13,6 +13,7 @@ use crate::eval::nnue::stack_inputs::force;
 /// The slots of the sums for a lone flat's destination, and for any spread's origin.
 const ARRIVALS: usize = 64;
 const DEPARTURES: usize = 128;
+pub const END_OF_SLOTS: usize = DEPARTURES + 64;
 
 /// The mover's stacks whose spreads may touch a zone.
 pub struct Movers {
