@@ -80,11 +80,13 @@ fn launches(position: &Position, ours: [Bitboard; 4], theirs: [Bitboard; 4]) -> 
 mod tests {
     use super::SpreadProspects;
     use crate::board::bitboard::squares;
+    use crate::board::testing::rules;
     use crate::board::{Bitboard, Position};
     use crate::cpu::Portable;
+    use crate::notation::tps;
 
-    fn ours(tps: &str) -> SpreadProspects {
-        let position = Position::from_setup(&tps.parse().unwrap(), crate::board::testing::rules(5, 0));
+    fn ours(text: &str) -> SpreadProspects {
+        let position = Position::from_setup(&tps::parse(text).unwrap(), rules(5, 0));
         SpreadProspects::both(Portable, &position.unwrap())[0]
     }
 
@@ -103,7 +105,7 @@ mod tests {
 
     #[test]
     fn a_launch_needs_a_long_enough_open_line() {
-        let lines = |tps: &str| ours(tps).launches.map(|set| has(set, "c1"));
+        let lines = |text: &str| ours(text).launches.map(|set| has(set, "c1"));
         assert_eq!(lines("x5/x5/x5/x5/1,1,x2,1 1 6"), [true; 3]);
         assert_eq!(lines("x5/x5/x5/x5/1,1,x3 1 6"), [false, true, true]);
         assert_eq!(lines("x5/x5/x5/x5/1,1,x,2S,x 1 6"), [false; 3]);
