@@ -27,7 +27,7 @@ impl SpreadProspects {
     }
 }
 
-/// The frontiers, one capture further on. The captor must be a piece that the road can spare.
+/// The frontiers, one capture further on. The captor must be one that the joined pieces can spare.
 #[inline(always)]
 fn past_captures(position: &Position, color: Color, roads: &Roads) -> [Bitboard; 4] {
     let (pieces, edges, mut far) = (position.road_pieces(color), position.edges(), roads.frontier);
@@ -96,11 +96,11 @@ mod tests {
 
     #[test]
     fn a_capture_counts_only_with_a_piece_to_spare() {
-        // After e1, White's first rank lacks only c1.
-        assert!(has(ours("x5/x5/x5/x2,1,x2/1,1,2,1,x 1 6").builders, "e1"));
-        assert!(!has(ours("x5/x5/x5/x5/1,1,2,1,x 1 6").builders, "e1"));
-        assert!(!has(ours("x5/x5/x5/x2,1,x2/1,1,2S,1,x 1 6").builders, "e1"));
-        assert!(has(ours("x5/x5/x5/x2,1C,x2/1,1,2S,1,x 1 6").builders, "e1"));
+        // After d1, White's first rank lacks only c1.
+        assert!(has(ours("x5/x5/x5/x2,1,x2/1,1,2,x,1 1 6").builders, "d1"));
+        assert!(!has(ours("x5/x5/x5/x5/1,1,2,x,1 1 6").builders, "d1"));
+        assert!(!has(ours("x5/x5/x5/x2,1,x2/1,1,2S,x,1 1 6").builders, "d1"));
+        assert!(has(ours("x5/x5/x5/x2,1C,x2/1,1,2S,x,1 1 6").builders, "d1"));
     }
 
     #[test]

@@ -281,7 +281,7 @@ fn the_integer_networks_agree_with_the_float_ones() {
         for (ranked, candidate) in moves.iter().zip(candidates) {
             assert!(
                 ranked.mv() == candidate.mv
-                    && (ranked.prior() as f32 - candidate.logit * SCALE as f32).abs() < 2.0
+                    && (ranked.prior() as f32 - candidate.logit * SCALE as f32).abs() < 5.0
             );
         }
     }

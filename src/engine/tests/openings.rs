@@ -53,7 +53,7 @@ fn variety_changes_the_opening_and_a_seed_repeats_it() {
         engine.set_variety(variety);
         let after = |&seed: &u64| {
             engine.set_seed(Some(seed));
-            opening(&mut engine, Game::new(rules(6, 4)), 8, 500).position().canonical_key()
+            opening(&mut engine, Game::new(rules(6, 4)), 8, 2000).position().canonical_key()
         };
         seeds.iter().map(after).collect::<BTreeSet<_>>().len()
     };
