@@ -28,6 +28,18 @@ pub const fn neighbours(set: Bitboard) -> Bitboard {
     set << 8 | set >> 8 | shift(set, Direction::Right) | shift(set, Direction::Left)
 }
 
+/// The set moved one step in each direction.
+#[inline(always)]
+pub const fn steps(set: Bitboard) -> [Bitboard; 4] {
+    [set << 8, set >> 8, shift(set, Direction::Right), shift(set, Direction::Left)]
+}
+
+/// The squares that are in one of the sets or more, two or more, and three or more.
+#[inline(always)]
+pub const fn tally([a, b, c, d]: [Bitboard; 4]) -> [Bitboard; 3] {
+    [a | b | c | d, a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b)]
+}
+
 /// The lowest square of a set that is not empty.
 #[inline(always)]
 pub const fn first(set: Bitboard) -> Square {

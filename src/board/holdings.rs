@@ -18,8 +18,7 @@ impl Holding {
     #[inline(always)]
     pub fn of(position: &Position, owner: Color, square: Square) -> Self {
         let (hand, range) = (position.hand(square), position.range(square));
-        let friends = (position.pieces_of(owner, square) >> 1 & ((1 << hand) - 1)).count_ones();
-        let beneath = (position.height(square) - 1).min(hand);
+        let (friends, beneath) = (position.friends(square), position.beneath(square));
         // Each step can show one friend. One more is free if the whole stack leaves, as that shows nobody.
         let gained = range & rays::cross(square, friends) & !position.flats(owner);
         let covered = range & rays::cross(square, friends + hand - beneath) & position.flats(!owner);

@@ -178,6 +178,25 @@ impl Position {
         self.height(square).min(self.size() as u32)
     }
 
+    /// How many stones a spread of the stack on `square` can uncover.
+    #[inline(always)]
+    pub fn beneath(&self, square: Square) -> u32 {
+        (self.height(square) - 1).min(self.size() as u32)
+    }
+
+    /// How many of those have the colour of its top.
+    #[inline(always)]
+    pub fn friends(&self, square: Square) -> u32 {
+        (self.like_top(square) & ((1 << self.beneath(square)) - 1)).count_ones()
+    }
+
+    /// Which stones under the top have its colour, starting just below it. Bits past the stack mean nothing.
+    #[inline(always)]
+    pub fn like_top(&self, square: Square) -> u32 {
+        let stack = self.stacks[square.index()] as u32;
+        (stack ^ (stack & 1).wrapping_sub(1)) >> 1
+    }
+
     /// Which of the top 32 pieces are `color`'s, with the top piece in bit 0.
     #[inline(always)]
     pub fn pieces_of(&self, color: Color, square: Square) -> u32 {
@@ -188,10 +207,7 @@ impl Position {
     /// `Flat` for an empty square.
     #[inline(always)]
     pub fn top_kind(&self, square: Square) -> Kind {
-        match (self.surface.walls >> square.index() & 1) + 2 * (self.surface.caps >> square.index() & 1) {
-            0 => Kind::Flat,
-            1 => Kind::Wall,
-            _ => Kind::Cap,
-        }
+        let standing = if self.surface.walls & square.bit() != 0 { Kind::Wall } else { Kind::Flat };
+        std::hint::select_unpredictable(self.surface.caps & square.bit() != 0, Kind::Cap, standing)
     }
 }

@@ -26,35 +26,46 @@ pub fn segment(from: Square, direction: Direction, steps: u32) -> Bitboard {
     SEGMENTS[from.index()][direction as usize][steps as usize & 7]
 }
 
-/// Every square in one direction from `from`.
-#[inline(always)]
-pub fn lane(from: Square, direction: Direction) -> Bitboard {
-    segment(from, direction, 7)
-}
-
-/// The direction and the steps from one square to another on its rank or file.
-#[inline(always)]
-pub fn between(from: Square, to: Square) -> (Direction, u32) {
-    let apart = from.index().abs_diff(to.index()) as u32;
-    (Direction::ALL[2 * (apart < 8) as usize + (to < from) as usize], apart % 8 + apart / 8)
-}
-
-static CROSSES: [[Bitboard; 8]; 64] = {
-    let mut table = [[0; 8]; 64];
+/// The longest segments, side by side so that one cache line serves a square.
+static LANES: [[Bitboard; 4]; 64] = {
+    let mut table = [[0; 4]; 64];
     let mut entry = 0;
-    while entry < 64 * 8 {
-        let (square, steps) = (entry / 8, entry % 8);
-        let [up, down, right, left] = SEGMENTS[square];
-        table[square][steps] = 1 << square | up[steps] | down[steps] | right[steps] | left[steps];
+    while entry < 64 * 4 {
+        table[entry / 4][entry % 4] = SEGMENTS[entry / 4][entry % 4][7];
         entry += 1;
     }
     table
 };
 
-/// `from`, and the squares up to `steps` away along its rank and file.
+/// Every square in one direction from `from`.
+#[inline(always)]
+pub fn lane(from: Square, direction: Direction) -> Bitboard {
+    LANES[from.index()][direction as usize]
+}
+
+/// Padded, so that a mask can stand for the check of an index.
+static CROSSES: [[Bitboard; 16]; 64] = {
+    let mut table = [[0; 16]; 64];
+    let mut entry = 0;
+    while entry < 64 * 16 {
+        let (square, steps) = (entry / 16, if entry % 16 < 7 { entry % 16 } else { 7 });
+        let [up, down, right, left] = SEGMENTS[square];
+        table[square][entry % 16] = 1 << square | up[steps] | down[steps] | right[steps] | left[steps];
+        entry += 1;
+    }
+    table
+};
+
+/// `from`, and the squares up to `steps` (at most 15) away along its rank and file.
 #[inline(always)]
 pub fn cross(from: Square, steps: u32) -> Bitboard {
-    CROSSES[from.index()][steps.min(7) as usize]
+    CROSSES[from.index()][steps as usize & 15]
+}
+
+/// The squares that share a side with `square`.
+#[inline(always)]
+pub fn beside(square: Square) -> Bitboard {
+    cross(square, 1) ^ square.bit()
 }
 
 /// For a place in a line of eight and that line's blockers: the free steps upwards and downwards.

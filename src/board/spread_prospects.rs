@@ -1,6 +1,6 @@
 //! How near one colour is to a road that a spread completes. These are estimates: `Position::road_in_one` is exact.
 
-use super::bitboard::{neighbours, shift};
+use super::bitboard::{neighbours, shift, steps, tally};
 use super::{Bitboard, Color, Direction, Position, Roads};
 use crate::cpu::Tier;
 
@@ -15,8 +15,8 @@ pub struct SpreadProspects {
 impl SpreadProspects {
     /// The mover's and the opponent's.
     #[inline(always)]
-    pub fn both<T: Tier>(tier: T, position: &Position) -> [Self; 2] {
-        let ([ours, theirs], us) = (&Roads::both(tier, position), position.to_move());
+    pub fn both<T: Tier>(tier: T, position: &Position, [ours, theirs]: &[Roads; 2]) -> [Self; 2] {
+        let us = position.to_move();
         let far = [past_captures(position, us, ours), past_captures(position, !us, theirs)];
         let joined = tier.floods(far, position.both_road_pieces());
         let [our_launches, their_launches] = launches(position, ours.frontier, theirs.frontier);
@@ -34,10 +34,9 @@ fn past_captures(position: &Position, color: Color, roads: &Roads) -> [Bitboard;
     let crushed = neighbours(pieces & position.caps()) & position.walls();
     for (side, far) in far.iter_mut().enumerate() {
         let joined = roads.joined[side];
-        let [a, b, c, d] =
-            [joined << 8, joined >> 8, shift(joined, Direction::Right), shift(joined, Direction::Left)];
+        let [once, twice, _] = tally(steps(joined));
         // A joined piece is spare if another one, or the edge, touches the square too.
-        let by_joined = a & b | c & d | (a | b) & (c | d) | (a | b | c | d) & edges[side];
+        let by_joined = twice | once & edges[side];
         let by_others = neighbours(pieces & !joined & !roads.joined[side ^ 1]);
         *far |= neighbours(*far & ((by_joined | by_others) & position.flats(!color) | crushed));
     }
@@ -81,13 +80,13 @@ mod tests {
     use super::SpreadProspects;
     use crate::board::bitboard::squares;
     use crate::board::testing::rules;
-    use crate::board::{Bitboard, Position};
+    use crate::board::{Bitboard, Position, Roads};
     use crate::cpu::Portable;
     use crate::notation::tps;
 
     fn ours(text: &str) -> SpreadProspects {
-        let position = Position::from_setup(&tps::parse(text).unwrap(), rules(5, 0));
-        SpreadProspects::both(Portable, &position.unwrap())[0]
+        let position = Position::from_setup(&tps::parse(text).unwrap(), rules(5, 0)).unwrap();
+        SpreadProspects::both(Portable, &position, &Roads::both(Portable, &position))[0]
     }
 
     fn has(set: Bitboard, name: &str) -> bool {

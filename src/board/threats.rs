@@ -34,20 +34,22 @@ impl Position {
         let steppers = pieces & neighbours(gaps & !self.nobles())
             | pieces & self.caps() & neighbours(gaps & self.walls());
         // Sifting the stacks first spares a branch on each.
-        let mut hopeful = 0;
+        let (mut hopeful, mut lone) = (0, 0);
         for from in squares(self.owned(color) & self.tall() | steppers) {
-            let friends = (self.pieces_of(color, from) >> 1 & ((1 << self.hand(from)) - 1)).count_ones();
+            let friends = self.friends(from);
             // The top can gain one square, and each friend can gain another or hold the origin.
             let in_range = (self.range(from) | from.bit()) & !pieces;
             let spare = friends + (pieces & from.bit() != 0) as u32;
-            let possible = match spare {
-                0 => false,
-                1 => in_range & roads.without(self, from).gaps() != 0,
-                _ => roads.could_be_bridged_by(in_range),
-            };
+            let possible = (spare > 0) & (in_range & gaps != 0) | (spare > 1) & roads.could_be_bridged_by(in_range);
+            lone |= ((spare == 1) as u64) << from.index();
             hopeful |= (possible as u64) << from.index();
         }
         for from in squares(hopeful) {
+            // A stack with one piece to spare gives up its own square.
+            let in_range = (self.range(from) | from.bit()) & !pieces;
+            if lone & from.bit() != 0 && in_range & roads.without(self, from).gaps() == 0 {
+                continue;
+            }
             if let Some(mv) = self.road_by_spread(tier, color, roads, from) {
                 return Some(mv);
             }

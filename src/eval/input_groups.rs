@@ -8,9 +8,9 @@ macro_rules! input_groups {
     };
     (@next $total:ident, $start:expr; $name:ident($($index:ident: $count:literal),*) $($rest:tt)*) => {
         #[inline(always)]
-        pub fn $name($($index: u32),*) -> usize {
+        pub const fn $name($($index: u32),*) -> usize {
             let row = 0;
-            $(let row = row * $count + $index.min($count - 1);)*
+            $(let row = row * $count + if $index < $count { $index } else { $count - 1 };)*
             $start + row as usize
         }
         input_groups!(@next $total, $start + 1 $(* $count)*; $($rest)*);

@@ -5,6 +5,8 @@ use crate::cpu::Tier;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Outlook {
+    /// The mover's and the opponent's.
+    pub roads: [Roads; 2],
     pub ours: Prospects,
     pub theirs: Prospects,
     /// The opponent's road in one, if it had the turn.
@@ -22,6 +24,7 @@ impl Outlook {
     #[inline(always)]
     pub fn from_roads<T: Tier>(tier: T, position: &Position, roads: &[Roads; 2], previous: Move) -> Self {
         let [ours, theirs] = Prospects::both(tier, position, roads);
-        Self { ours, theirs, threat: position.road_in_one(tier, !position.to_move(), &roads[1]), previous }
+        let threat = position.road_in_one(tier, !position.to_move(), &roads[1]);
+        Self { roads: *roads, ours, theirs, threat, previous }
     }
 }

@@ -56,8 +56,7 @@ impl Network {
             banks: (0..banks).map(bank).collect(),
             images: position_inputs::images(size),
         };
-        let pattern = |row: usize| rows[layout.patterns()].get(row).copied().unwrap_or(Row::ZERO);
-        let patterns = weights.has_patterns().then(|| boxed(pattern));
+        let patterns = weights.has_patterns().then(|| boxed(|row| rows[layout.patterns().start + row]));
         let nnue = Nnue { transformer, patterns, blocks: (0..blocks).map(block).collect() };
         let policy = Policy::new(
             boxed(|row| rows[layout.policy_inputs().start + row]),

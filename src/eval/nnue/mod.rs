@@ -101,8 +101,7 @@ impl Output {
     pub const ALL: [Self; OUTPUTS] = [Self::Value, Self::FlatGain, Self::Risk];
 }
 
-/// Padded, so that a mask can stand for the check of an index.
-pub type PatternRows = [Row; patterns::ROWS.next_power_of_two()];
+pub type PatternRows = [Row; patterns::ROWS];
 
 pub struct Nnue {
     pub(super) transformer: FeatureTransformer,
@@ -158,7 +157,7 @@ impl<T: Tier, const N: usize> Inputs for Sums<'_, T, N> {
         let (tier, Some(patterns)) = (self.tier, self.patterns) else { return };
         let mut sum = tier.load(&patterns[first]);
         for row in rows {
-            sum = tier.saturating_add(sum, tier.load(&patterns[row % patterns.len()]));
+            sum = tier.saturating_add(sum, tier.load(&patterns[row]));
         }
         for row in stack {
             sum = tier.saturating_add(sum, tier.load(&patterns[row]));

@@ -65,9 +65,8 @@ impl Patterns {
 
     #[inline(always)]
     pub fn rows(&self, square: Square) -> [usize; 5] {
-        // The planes hold nothing out of range, so the group's own clamps are spared.
-        let first = surroundings(0, 0)
-            + (surroundings(1, 0) - surroundings(0, 0)) * self.contents.0[square.index()] as usize;
+        // Any byte leads to a row that exists, so no view needs a clamp or a check.
+        let first = surroundings(self.contents.0[square.index()].into(), 0);
         let row = |view: usize| first + self.views[view].0[square.index()] as usize;
         [self.moment, row(0), row(1), row(2), row(3)]
     }
@@ -99,7 +98,7 @@ pub fn stack_rows(
     [builds, cuts]: [u32; 2],
 ) -> [usize; 2] {
     let (side, top) = ((owner != position.to_move()) as u32, position.top_kind(square) as u32);
-    let friends_on_top = (position.pieces_of(owner, square) >> 1).trailing_ones();
+    let friends_on_top = position.like_top(square).trailing_ones().min(holding.friends);
     [
         pile(side, top, holding.friends, holding.captives, friends_on_top),
         power(side, top, holding.swing(), builds, cuts),

@@ -2,8 +2,8 @@
 
 use super::patterns::{Patterns, stack_roles, stack_rows};
 use super::{Inputs, position_inputs};
-use crate::board::bitboard::{neighbours, squares};
-use crate::board::{Bitboard, Color, Holding, Position};
+use crate::board::bitboard::squares;
+use crate::board::{Bitboard, Color, Holding, Position, rays};
 use crate::eval::Outlook;
 use crate::eval::input_groups::input_groups;
 
@@ -40,7 +40,8 @@ pub fn force(position: &Position, pieces: Bitboard) -> u32 {
 pub fn describe(position: &Position, outlook: &Outlook, patterns: &Patterns, inputs: &mut impl Inputs) {
     const FIRST: usize = position_inputs::FACT_ROWS;
     let us = position.to_move();
-    let beside = &patterns.views[..2];
+    // The pieces that can climb on each kind of top.
+    let (beside, able) = (&patterns.views[..2], [Bitboard::MAX, position.caps(), 0]);
     for square in squares(position.nobles() & !position.tall()) {
         let side = (position.owned(!us) >> square.index() & 1) as u32;
         let class = class(position.top_kind(square) as u32, 0, 0);
@@ -48,13 +49,14 @@ pub fn describe(position: &Position, outlook: &Outlook, patterns: &Patterns, inp
             inputs.fact(FIRST + flanks(side, class, axis.0[square.index()].into()));
         }
     }
-    let mut swings = [[0; 2]; 2];
+    // A byte for each side, with a bit for each swing that one stack or more can reach, and two or more.
+    let (mut once, mut twice) = (0u16, 0u16);
     for square in squares(position.tall()) {
         let side = (position.owned(!us) >> square.index() & 1) as u32;
         let owner = Color::from_bit(us as u32 ^ side);
         let (holding, top) = (Holding::of(position, owner, square), position.top_kind(square) as u32);
-        let around = neighbours(square.bit());
-        let able = [Bitboard::MAX, position.caps(), 0][top as usize];
+        let around = rays::beside(square);
+        let able = able[top as usize];
         let attacker = force(position, around & position.owned(!owner) & able);
         let guard = force(position, around & position.owned(owner));
         let [builds, cuts] = stack_roles(position, outlook, owner, square, &holding);
@@ -69,9 +71,11 @@ pub fn describe(position: &Position, outlook: &Outlook, patterns: &Patterns, inp
             let stack = stack_rows(position, owner, square, &holding, [builds, cuts]);
             inputs.square(patterns.rows(square), stack);
         }
-        let [best, second] = swings[side as usize];
-        swings[side as usize] = [best.max(holding.swing()), second.max(best.min(holding.swing()))];
+        let reached = ((1 << holding.swing().min(7)) - 1) << (8 * side);
+        (once, twice) = (once | reached, twice | once & reached);
     }
-    inputs.fact(FIRST + best_swings(0, swings[0][0], swings[0][1]));
-    inputs.fact(FIRST + best_swings(1, swings[1][0], swings[1][1]));
+    for side in 0..2 {
+        let most = |swings: u16| ((swings >> (8 * side)) as u8).count_ones();
+        inputs.fact(FIRST + best_swings(side, most(once), most(twice)));
+    }
 }

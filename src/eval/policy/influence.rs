@@ -2,6 +2,8 @@
 
 use crate::board::bitboard::{neighbours, squares};
 use crate::board::{Bitboard, Color, Direction, Holding, Position, rays};
+use crate::eval::Outlook;
+use crate::eval::nnue::patterns::{stack_roles, stack_rows};
 
 /// Two sets of squares, the second inside the first.
 #[derive(Clone, Copy, Default)]
@@ -22,7 +24,6 @@ impl Grades {
 }
 
 /// Pairs are the mover's first.
-#[derive(Default)]
 pub struct Influence {
     /// The squares that one stack or more can reach, and two or more.
     pub reached: [Grades; 2],
@@ -37,32 +38,53 @@ pub struct Influence {
     pub beside_captives: [Grades; 2],
     /// The stacks, whoever holds them, with one of that side's stones or more under the top, and two or more.
     pub stones: [Grades; 2],
+    /// By square, for the stacks alone: their `patterns::stack_rows`.
+    pub rows: [[u16; 2]; 64],
 }
 
 impl Influence {
     #[inline(always)]
-    pub fn of(position: &Position) -> Self {
-        let mut influence = Self::default();
-        influence.add(position, 0, position.to_move());
-        influence.add(position, 1, !position.to_move());
+    pub fn of(position: &Position, outlook: &Outlook) -> Self {
+        let none = [Grades::default(); 2];
+        let mut influence = Self {
+            reached: none,
+            beside_big: [0; 2],
+            best_swings: [0; 2],
+            swept: none,
+            beside_friends: none,
+            beside_captives: none,
+            stones: none,
+            rows: [[0; 2]; 64],
+        };
+        influence.add(position, outlook, 0, position.to_move());
+        influence.add(position, outlook, 1, !position.to_move());
         influence
     }
 
     #[inline(always)]
-    fn add(&mut self, position: &Position, side: usize, owner: Color) {
+    fn add(&mut self, position: &Position, outlook: &Outlook, side: usize, owner: Color) {
+        let (mut big, mut friends, mut captives) = (0, Grades::default(), Grades::default());
         for from in squares(position.tall() & position.owned(owner)) {
             let holding = Holding::of(position, owner, from);
-            let (beside, [once, twice]) = (neighbours(from.bit() & !position.nobles()), self.reached[side].0);
+            let roles = stack_roles(position, outlook, owner, from, &holding);
+            let [pile, power] = stack_rows(position, owner, from, &holding, roles);
+            self.rows[from.index()] = [pile as u16, power as u16];
+            let [once, twice] = self.reached[side].0;
             self.reached[side] = Grades([once | holding.range, twice | once & holding.range]);
-            self.beside_big[side] |= if position.height(from) >= 3 { beside } else { 0 };
+            big |= if position.height(from) >= 3 { from.bit() } else { 0 };
             self.best_swings[side] = self.best_swings[side].max(holding.swing());
             for (direction, swing) in Direction::ALL.into_iter().zip(holding.swings) {
                 self.swept[side].raise(holding.range & rays::lane(from, direction), swing.saturating_sub(1));
             }
-            self.beside_friends[side].raise(beside, holding.friends);
-            self.beside_captives[side].raise(beside, holding.captives);
-            self.stones[side].raise(from.bit(), holding.friends);
-            self.stones[side ^ 1].raise(from.bit(), holding.captives);
+            friends.raise(from.bit(), holding.friends);
+            captives.raise(from.bit(), holding.captives);
+        }
+        self.beside_big[side] = neighbours(big & !position.nobles());
+        for grade in 0..2 {
+            self.beside_friends[side].0[grade] = neighbours(friends.0[grade] & !position.nobles());
+            self.beside_captives[side].0[grade] = neighbours(captives.0[grade] & !position.nobles());
+            self.stones[side].0[grade] |= friends.0[grade];
+            self.stones[side ^ 1].0[grade] |= captives.0[grade];
         }
     }
 }

@@ -141,5 +141,5 @@ pub fn describe<T: Tier, S: RowSums>(
             sums.finish(Move::place(square, kind), sum, kind as usize);
         }
     }
-    movers.describe(&view, around.as_ref(), sums);
+    movers.describe(tier, &view, around.as_ref(), sums);
 }

@@ -1,8 +1,10 @@
 //! The policy network: gives each move a prior, by which the search orders, reduces and prunes.
 
+mod drops;
 mod influence;
 pub mod inputs;
 mod neighbourhoods;
+mod paths;
 mod spreads;
 mod view;
 

@@ -5,9 +5,8 @@ use super::inputs::{RowSums, launches, neighbourhood, pattern_row, tactics, thre
 use super::spreads;
 use super::view::{View, places};
 use crate::board::bitboard::squares;
-use crate::board::{Color, Holding, SpreadProspects, Square};
+use crate::board::{SpreadProspects, Square};
 use crate::cpu::{Plane, Tier};
-use crate::eval::nnue::patterns;
 
 /// The slots of the squares' features, with a rim of zeros, and those of their sums by rank and by file.
 const GRID: usize = spreads::END_OF_SLOTS;
@@ -30,14 +29,14 @@ pub struct Neighbourhoods {
 
 #[inline(always)]
 fn slot(square: Square) -> usize {
-    GRID + (square.rank() as usize + 1) * WIDTH + square.file() as usize + 1
+    GRID + WIDTH + 1 + square.index() + (WIDTH - 8) * square.rank() as usize
 }
 
 impl Neighbourhoods {
     #[inline(always)]
     pub fn new<T: Tier, S: RowSums>(tier: T, view: &View<'_>, sums: &mut S) -> Self {
         let (position, outlook) = (view.position, view.outlook);
-        let [ours, theirs] = SpreadProspects::both(tier, position);
+        let [ours, theirs] = SpreadProspects::both(tier, position, &outlook.roads);
         let tactical = places! { tier, tactics(0, 0, 0, 0, 0, 0);
             tactics(0, 1, 0, 0, 0, 0) => [ours.builders],
             tactics(0, 0, 1, 0, 0, 0) => [theirs.builders],
@@ -63,12 +62,9 @@ impl Neighbourhoods {
             sums.keep(slot(square), features);
         }
         for square in squares(position.tall()) {
-            let owner = Color::from_bit((position.owned(Color::Black) >> square.index()) as u32);
-            let holding = Holding::of(position, owner, square);
-            let roles = patterns::stack_roles(position, outlook, owner, square, &holding);
-            let [pile, power] = patterns::stack_rows(position, owner, square, &holding, roles);
+            let [pile, power] = view.stacks.rows[square.index()];
             let sum = sums.plus_rows(moment, rows(view, [&tactical, &launching], square));
-            let sum = sums.plus_rows(sum, [pattern_row(pile), pattern_row(power)]);
+            let sum = sums.plus_rows(sum, [pattern_row(pile.into()), pattern_row(power.into())]);
             let features = sums.rectified(sum);
             sums.keep(slot(square), features);
         }
@@ -103,15 +99,14 @@ impl Neighbourhoods {
 fn rows(view: &View<'_>, [tactical, launching]: [&Plane; 2], square: Square) -> [usize; 6] {
     let [_, rank, file, roads, nobles] = view.patterns.rows(square);
     let at = |plane: &Plane| plane.0[square.index()] as usize;
-    let content = at(&view.patterns.contents);
-    let group = |first: usize, second: usize| first + (second - first) * content;
+    let content = at(&view.patterns.contents) as u32;
     [
         pattern_row(rank),
         pattern_row(file),
         pattern_row(roads),
         pattern_row(nobles),
-        group(tactics(0, 0, 0, 0, 0, 0), tactics(1, 0, 0, 0, 0, 0)) + at(tactical),
-        group(launches(0, 0, 0), launches(1, 0, 0)) + at(launching),
+        tactics(content, 0, 0, 0, 0, 0) + at(tactical),
+        launches(content, 0, 0) + at(launching),
     ]
 }
 

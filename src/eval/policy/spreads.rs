@@ -1,14 +1,15 @@
-//! The policy network's inputs about spreads.
+//! Lists the spreads for the policy network, and adds up the rows that each shares with others and its own.
 
-use super::inputs::{
-    RowSums, aftermath, exposure, flat_swing, origin, origin_role, origin_stack, path, target, trail,
-};
+use std::hint::select_unpredictable;
+
+use super::drops::{DropTable, Drops};
+use super::inputs::RowSums;
 use super::neighbourhoods::{End, Neighbourhoods};
+use super::paths::{Marks, Terrain};
 use super::view::View;
 use crate::board::bitboard::{neighbours, shift, squares};
 use crate::board::{Bitboard, Direction, Move, Position, Square, rays};
-use crate::eval::input_groups::centred;
-use crate::eval::nnue::stack_inputs::force;
+use crate::cpu::Tier;
 
 /// The slots of the sums for a lone flat's destination, and for any spread's origin.
 const ARRIVALS: usize = 64;
@@ -43,31 +44,35 @@ impl Movers {
     }
 
     #[inline(always)]
-    pub fn describe<S: RowSums>(&self, view: &View<'_>, around: Option<&Neighbourhoods>, sums: &mut S) {
+    pub fn describe<T: Tier, S: RowSums>(
+        &self,
+        tier: T,
+        view: &View<'_>,
+        around: Option<&Neighbourhoods>,
+        sums: &mut S,
+    ) {
+        let terrain = Terrain::new(tier, view, self.zone);
         for from in squares(self.lone_flats | self.others) {
-            let sum = match around {
-                Some(around) => around.added(sums.zero(), from, End::Origin, sums),
-                None => sums.zero(),
-            };
+            let mut sum = sums.plus_rows(sums.zero(), terrain.origin_rows(from));
+            if let Some(around) = around {
+                sum = around.added(sum, from, End::Origin, sums);
+            }
             sums.keep(DEPARTURES + from.index(), sum);
         }
-        self.describe_lone_flats(view, sums);
+        self.describe_lone_flats(&terrain, sums);
+        let mut table = DropTable::default();
         for from in squares(self.others) {
-            describe_stack(view, from, self.zone, sums);
+            table.fill(view.position, from);
+            self.describe_stack(view.position, &terrain, &table, from, sums);
         }
     }
 
     #[inline(always)]
-    fn describe_lone_flats<S: RowSums>(&self, view: &View<'_>, sums: &mut S) {
-        let lone = Hand { top: 0, size: 1, height: 1, ours: 0, theirs: 0 };
-        for from in squares(self.lone_flats) {
-            let sum = sums.plus_rows(sums.kept(DEPARTURES + from.index()), lone.rows(view, from));
-            sums.keep(DEPARTURES + from.index(), sum);
-        }
+    fn describe_lone_flats<S: RowSums>(&self, terrain: &Terrain<'_>, sums: &mut S) {
         for to in squares(self.lone_destinations) {
-            let path = Path::new(view, &lone, to, 1, to.bit());
+            let path = terrain.path(0, to, 1, to.bit(), terrain.marks(to));
             let sum = sums.plus_rows(sums.kept(to.index()), path.rows);
-            let sum = sums.plus_rows(sum, path.pattern_rows(&lone, 1));
+            let sum = sums.plus_rows(sum, path.drop_rows(0, Drops::LONE));
             sums.keep(ARRIVALS + to.index(), sum);
         }
         for direction in Direction::ALL {
@@ -79,130 +84,42 @@ impl Movers {
             }
         }
     }
-}
 
-#[inline(always)]
-fn describe_stack<S: RowSums>(view: &View<'_>, from: Square, zone: Bitboard, sums: &mut S) {
-    let (position, us) = (view.position, view.position.to_move());
-    let hand = Hand {
-        top: position.top_kind(from) as u32,
-        size: position.hand(from),
-        height: position.height(from),
-        ours: position.pieces_of(us, from) >> 1,
-        theirs: position.pieces_of(!us, from) >> 1,
-    };
-    let start = sums.plus_rows(sums.kept(DEPARTURES + from.index()), hand.rows(view, from));
-    for to in squares(position.range(from)) {
-        let (direction, steps) = rays::between(from, to);
-        let entered = rays::segment(from, direction, steps);
-        if (from.bit() | entered) & zone == 0 {
-            continue;
+    #[inline(always)]
+    fn describe_stack<S: RowSums>(
+        &self,
+        position: &Position,
+        terrain: &Terrain<'_>,
+        table: &DropTable,
+        from: Square,
+        sums: &mut S,
+    ) {
+        let (top, hand, range) = (position.top_kind(from) as u32, position.hand(from), position.range(from));
+        // A byte for each direction and a bit for each step, as one loop is mispredicted less often than five.
+        let mut paths = 0u32;
+        for direction in Direction::ALL {
+            paths |= ((1 << (range & rays::lane(from, direction)).count_ones()) - 1) << (8 * direction as u32);
         }
-        let path = Path::new(view, &hand, to, steps, entered);
-        let shared = sums.plus(sums.kept(to.index()), start);
-        let shared = sums.plus_rows(shared, path.rows);
-        let lone_top = (position.walls() >> to.index() & 1) as u8;
-        for &pattern in rays::patterns(hand.size, steps) {
-            if pattern & lone_top == lone_top {
-                let sum = sums.plus_rows(shared, path.pattern_rows(&hand, pattern.into()));
-                sums.finish(Move::spread(from, direction, pattern), sum, 3 + hand.top as usize);
+        let (start, mut marks) = (terrain.marks(from).zone_only(), Marks::default());
+        while paths != 0 {
+            let index = paths.trailing_zeros();
+            paths &= paths - 1;
+            let (direction, steps) = (Direction::ALL[index as usize / 8], index % 8 + 1);
+            let to = from.step(direction, steps);
+            marks = select_unpredictable(steps == 1, start, marks) | terrain.marks(to);
+            if !marks.in_zone() {
+                continue;
+            }
+            let path = terrain.path(top, to, steps, rays::segment(from, direction, steps), marks);
+            let shared = sums.plus(sums.kept(to.index()), sums.kept(DEPARTURES + from.index()));
+            let shared = sums.plus_rows(shared, path.rows);
+            let lone_top = (position.walls() >> to.index() & 1) as u8;
+            for &pattern in rays::patterns(hand, steps) {
+                if pattern & lone_top == lone_top {
+                    let sum = sums.plus_rows(shared, path.drop_rows(top, table.get(pattern)));
+                    sums.finish(Move::spread(from, direction, pattern), sum, 3 + top as usize);
+                }
             }
         }
-    }
-}
-
-/// The stack that moves.
-struct Hand {
-    top: u32,
-    size: u32,
-    height: u32,
-    /// A bit for each stone under the top, starting just below it.
-    ours: u32,
-    theirs: u32,
-}
-
-impl Hand {
-    #[inline(always)]
-    fn rows(&self, view: &View<'_>, from: Square) -> [usize; 3] {
-        let (position, around) = (view.position, neighbours(from.bit()));
-        let (us, last) = (position.to_move(), position.size() - 1);
-        let attacked = force(position, around & position.owned(!us));
-        let from_edge = from.file().min(from.rank()).min(last - from.file().max(from.rank()));
-        let (their_role, beside_previous) =
-            (view.outlook.theirs.role(from.bit()), around & view.previous != 0);
-        let (friends, captives) = (self.ours.count_ones(), self.theirs.count_ones());
-        [
-            origin(self.top, self.size - 1, attacked, (around & position.road_pieces(us)).count_ones()),
-            origin_role(self.top, their_role, beside_previous.into(), from_edge.into()),
-            origin_stack(self.top, friends, captives, attacked, view.stacks.swept[1].of(from.bit())),
-        ]
-    }
-}
-
-/// What the spreads of one stack to one square share.
-struct Path {
-    rows: [usize; 3],
-    /// The enemy flats that it covers, less the mover's own.
-    covered: i32,
-    /// The top of the last square: 0 for none, 1 for the mover's and 2 for the opponent's.
-    lands_on: u32,
-    captives_there: u32,
-    attacker_at_end: u32,
-}
-
-impl Path {
-    #[inline(always)]
-    fn new(view: &View<'_>, hand: &Hand, to: Square, steps: u32, entered: Bitboard) -> Self {
-        let (position, outlook, us) = (view.position, view.outlook, view.position.to_move());
-        let (ours, theirs) = (position.pieces_of(us, to), position.pieces_of(!us, to));
-        let our_role = outlook.ours.role(entered & !position.road_pieces(us));
-        let stacks = &view.stacks;
-        let attackers = neighbours(to.bit()) & position.owned(!us) & !entered;
-        Self {
-            rows: [
-                target(
-                    hand.top,
-                    view.patterns.contents.0[to.index()].into(),
-                    ours.count_ones(),
-                    theirs.count_ones(),
-                ),
-                path(
-                    steps - 1,
-                    our_role,
-                    outlook.theirs.role(entered),
-                    (entered & view.previous != 0).into(),
-                ),
-                exposure(
-                    hand.top,
-                    (stacks.reached[1].0[0] & entered != 0).into(),
-                    stacks.beside_captives[1].of(to.bit()),
-                    stacks.stones[0].of(entered),
-                    stacks.stones[1].of(entered),
-                ),
-            ],
-            covered: (entered & position.flats(!us)).count_ones() as i32
-                - (entered & position.flats(us)).count_ones() as i32,
-            lands_on: (ours & 1) + 2 * (theirs & 1),
-            captives_there: theirs.count_ones(),
-            attacker_at_end: force(position, attackers) * (hand.top == 0) as u32,
-        }
-    }
-
-    #[inline(always)]
-    fn pattern_rows(&self, hand: &Hand, pattern: u32) -> [usize; 3] {
-        // Each drop but the last, and the origin, shows the piece under a pattern bit.
-        let (ours_shown, theirs_shown) =
-            ((pattern & hand.ours).count_ones(), (pattern & hand.theirs).count_ones());
-        let swing = centred(self.covered + ours_shown as i32 - theirs_shown as i32, 5);
-        let lowest = (pattern | 1).ilog2();
-        let origin_shows = (hand.ours >> lowest & 1) + 2 * (hand.theirs >> lowest & 1);
-        let under_top = if pattern & 1 != 0 { self.lands_on } else { 1 + (hand.theirs & 1) };
-        // The last drop is the top and the pieces under it as far as the lowest pattern bit.
-        let captives = self.captives_there + (hand.theirs & (pattern - 1) & !pattern).count_ones();
-        [
-            flat_swing(hand.top, swing, origin_shows, under_top),
-            trail(ours_shown, theirs_shown, hand.height - lowest - 1, pattern.trailing_zeros()),
-            aftermath(captives, self.attacker_at_end, (hand.ours >> lowest).count_ones(), origin_shows),
-        ]
     }
 }

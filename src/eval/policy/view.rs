@@ -2,7 +2,7 @@
 
 use super::influence::Influence;
 use super::inputs::{contact, flanks, line, long_range, place, road_roles, stakes, surroundings};
-use crate::board::bitboard::{FILE_A, RANK_1, neighbours, shift};
+use crate::board::bitboard::{FILE_A, RANK_1, neighbours, shift, steps, tally};
 use crate::board::{Bitboard, Color, Direction, Move, Position, Square, rays};
 use crate::cpu::{Plane, Tier};
 use crate::eval::Outlook;
@@ -16,8 +16,8 @@ pub struct View<'a> {
     /// Where the last move ended; empty after a pass.
     pub previous: Bitboard,
     pub patterns: Patterns,
-    /// For each rank and each file: its `line` row, and its first `flanks` row.
-    lines: [[[u16; 2]; 8]; 2],
+    /// For each rank and each file: its places in the groups `line` and `flanks`.
+    lines: [[[u8; 2]; 8]; 2],
     /// Each square's place in the groups that `rows` names, in that order.
     places: [Plane; 6],
 }
@@ -40,7 +40,7 @@ impl<'a> View<'a> {
     /// Only `Neighbourhoods` need the `whole` of the patterns.
     #[inline(always)]
     pub fn new<T: Tier>(tier: T, position: &'a Position, outlook: &'a Outlook, whole: bool) -> Self {
-        let (us, stacks) = (position.to_move(), Influence::of(position));
+        let (us, stacks) = (position.to_move(), Influence::of(position, outlook));
         let previous = if outlook.previous == Move::NONE { 0 } else { outlook.previous.destination().bit() };
         let in_line = if previous == 0 { 0 } else { rays::cross(outlook.previous.destination(), 7) };
         let [bottom, top, left, right] = position.edges();
@@ -99,10 +99,10 @@ impl<'a> View<'a> {
         let at = |plane: &Plane| plane.0[square.index()] as usize;
         let step = flanks(0, 1, 0) - flanks(0, 0, 0);
         [
-            rank[0] as usize,
-            file[0] as usize,
-            rank[1] as usize + step * at(&self.patterns.views[0]),
-            file[1] as usize + step * at(&self.patterns.views[1]),
+            line(0, 0, 0) + rank[0] as usize,
+            line(0, 0, 0) + file[0] as usize,
+            flanks(0, 0, 0) + rank[1] as usize + step * at(&self.patterns.views[0]),
+            flanks(0, 0, 0) + file[1] as usize + step * at(&self.patterns.views[1]),
             road_roles(0, 0, 0) + at(&self.places[0]),
             surroundings(0, 0, 0, 0) + at(&self.places[1]),
             stakes(0, 0, 0, 0, 0) + at(&self.places[2]),
@@ -115,20 +115,9 @@ impl<'a> View<'a> {
 
 /// The squares more than none, one and two steps from `set`.
 #[inline(always)]
-fn further_than(set: Bitboard) -> [Bitboard; 3] {
+pub fn further_than(set: Bitboard) -> [Bitboard; 3] {
     let near = set | neighbours(set);
     [!set, !near, !(near | neighbours(near))]
-}
-
-/// The squares that are in one of the sets or more, two or more, and three or more.
-#[inline(always)]
-fn tally([a, b, c, d]: [Bitboard; 4]) -> [Bitboard; 3] {
-    [a | b | c | d, a & b | c & d | (a | b) & (c | d), a & b & (c | d) | c & d & (a | b)]
-}
-
-#[inline(always)]
-fn steps(set: Bitboard) -> [Bitboard; 4] {
-    [set << 8, set >> 8, shift(set, Direction::Right), shift(set, Direction::Left)]
 }
 
 /// The squares with one of `pieces` or more on a diagonal, and two or more.
@@ -151,7 +140,7 @@ fn across_gaps(position: &Position, color: Color) -> [Bitboard; 2] {
 }
 
 #[inline(always)]
-fn lines(position: &Position) -> [[[u16; 2]; 8]; 2] {
+fn lines(position: &Position) -> [[[u8; 2]; 8]; 2] {
     let (us, size) = (position.to_move(), position.size() as usize);
     let (ours, theirs) = (position.road_pieces(us), position.road_pieces(!us));
     let mut lines = [[[0; 2]; 8]; 2];
@@ -161,7 +150,7 @@ fn lines(position: &Position) -> [[[u16; 2]; 8]; 2] {
             let count = (ours & mask).count_ones();
             let row =
                 line(count, (theirs & mask).count_ones(), index.min(size.wrapping_sub(1 + index)) as u32);
-            *rows = [row as u16, flanks(0, 0, count) as u16];
+            *rows = [(row - line(0, 0, 0)) as u8, (flanks(0, 0, count) - flanks(0, 0, 0)) as u8];
         }
     }
     lines
