@@ -35,6 +35,12 @@ impl Holding {
         let [a, b, c, d] = self.swings;
         a.max(b).max(c.max(d))
     }
+
+    /// As many low bits as the `swing`. A mask then caps it, where the compiler would turn `min` into a branch.
+    #[inline(always)]
+    pub fn swing_bits(&self) -> u32 {
+        (1 << self.swing()) - 1
+    }
 }
 
 #[cfg(test)]

@@ -153,13 +153,21 @@ impl Position {
     fn winning_fill(&self) -> Option<Move> {
         let (empty, win) = (self.empty(), Some(Outcome::Flats(self.to_move())));
         let mut found = None;
-        self.for_each_spread(empty, &mut |mv| {
+        let mut consider = |mv: Move| {
             if found.is_none() && empty & !mv.touched() == 0 && mv.carried() < self.height(mv.square()) {
                 let mut after = self.clone();
                 after.play(mv);
                 found = (after.outcome() == win).then_some(mv);
             }
-        });
+        };
+        for from in squares(self.owned(self.to_move()) & self.tall() & rays::cross(first(empty), 7)) {
+            for direction in Direction::ALL {
+                if empty & !rays::lane(from, direction) == 0 {
+                    let free = self.free_steps(from)[direction as usize];
+                    self.for_each_spread_along(from, direction, free, empty, &mut consider);
+                }
+            }
+        }
         found
     }
 

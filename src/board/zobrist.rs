@@ -48,10 +48,7 @@ pub const fn stack(square: Square, colors: u128, height: u8) -> u64 {
 
 #[inline(always)]
 pub const fn kind(square: Square, kind: Kind) -> u64 {
-    match kind {
-        Kind::Flat => 0,
-        _ => SALTS[square.index()][1 + kind as usize],
-    }
+    SALTS[square.index()][1 + kind as usize] * !matches!(kind, Kind::Flat) as u64
 }
 
 #[inline(always)]

@@ -7,7 +7,7 @@ use super::pruning::Pruning;
 use super::score::{self, INFINITE, PROVEN, WIN};
 use super::worker::Worker;
 use super::{MAX_PLY, parameters};
-use crate::board::{Move, Roads, Zones};
+use crate::board::{Color, Move, Roads, Zones};
 use crate::cpu::Tier;
 use crate::eval::{LIMIT, Outlook};
 
@@ -43,19 +43,17 @@ impl Worker<'_> {
         }
         let table_move = self.shared.table.probe(self.table_key(&Node::root(task)), 0).map(|entry| entry.mv);
 
-        let (us, best_prior) = (self.position.to_move(), moves.iter().max().map_or(0, |best| best.prior()));
+        let best_prior = moves.iter().max().map_or(0, |best| best.prior());
+        let (empty, reserves) = (self.position.empty(), Color::ALL.map(|color| self.position.reserve(color).total()));
+        // Then no placement ends the game, or lets the opponent end it.
+        let calm = outlook.threat.is_none()
+            && !self.position.in_swap()
+            && outlook.ours.gaps & empty == 0
+            && reserves.iter().all(|&pieces| pieces > 1)
+            && empty.count_ones() > self.position.size() as u32;
         let mut ranked = Vec::with_capacity(moves.len());
         for (mv, prior) in moves.into_iter().map(|ranked| (ranked.mv(), ranked.prior())) {
-            let before = self.position.play(mv);
-            let (known, reply) = match self.position.outcome_on(tier) {
-                Some(outcome) => (Some(score::of_outcome(outcome, us, 1)), None),
-                None if self.shared.repetitions.draws(self.position.key()) => (Some(0), None),
-                None => {
-                    let reply = self.position.win_in_one(tier, &Roads::of(tier, &self.position, !us));
-                    (reply.map(|_| 2 - WIN), reply)
-                }
-            };
-            self.position.undo(mv, before);
+            let (known, reply) = if calm && !mv.is_spread() { (None, None) } else { self.at_sight(tier, mv) };
             // Until it is searched, a move is taken to keep the position's value.
             let (score, bias) =
                 (known.unwrap_or(evaluation), if known.is_none() { (task.bias)(mv) } else { 0 });
@@ -72,6 +70,23 @@ impl Worker<'_> {
         }
         ranked.sort_by_cached_key(|(order, _)| *order);
         ranked.into_iter().map(|(_, root)| root).collect()
+    }
+
+    /// The score of a root move that ends the game or lets the opponent win at once, and that reply.
+    #[inline(always)]
+    fn at_sight<T: Tier>(&mut self, tier: T, mv: Move) -> (Option<i32>, Option<Move>) {
+        let us = self.position.to_move();
+        let before = self.position.play(mv);
+        let found = match self.position.outcome_on(tier) {
+            Some(outcome) => (Some(score::of_outcome(outcome, us, 1)), None),
+            None if self.shared.repetitions.draws(self.position.key()) => (Some(0), None),
+            None => {
+                let reply = self.position.win_in_one(tier, &Roads::of(tier, &self.position, !us));
+                (reply.map(|_| 2 - WIN), reply)
+            }
+        };
+        self.position.undo(mv, before);
+        found
     }
 
     /// Searches `moves` inside the node's window, brings the best to the front, and returns its score.

@@ -88,20 +88,20 @@ pub fn stack_roles(
     ]
 }
 
-/// The rows that a stack has beside those of every square.
+/// The rows that a stack has beside those of every square. Its `side` is 0 if it is the mover's.
 #[inline(always)]
 pub fn stack_rows(
     position: &Position,
-    owner: Color,
+    [side, top]: [u32; 2],
     square: Square,
     holding: &Holding,
     [builds, cuts]: [u32; 2],
 ) -> [usize; 2] {
-    let (side, top) = ((owner != position.to_move()) as u32, position.top_kind(square) as u32);
-    let friends_on_top = position.like_top(square).trailing_ones().min(holding.friends);
+    let capped = |count: u32| (((1u32 << count) - 1) & 15).count_ones();
+    let friends_on_top = (position.like_top(square) & ((1 << holding.friends) - 1) & 3).trailing_ones();
     [
-        pile(side, top, holding.friends, holding.captives, friends_on_top),
-        power(side, top, holding.swing(), builds, cuts),
+        pile(side, top, capped(holding.friends), capped(holding.captives), friends_on_top),
+        power(side, top, (holding.swing_bits() & 0x3f).count_ones(), builds, cuts),
     ]
 }
 

@@ -67,7 +67,8 @@ impl Influence {
         for from in squares(position.tall() & position.owned(owner)) {
             let holding = Holding::of(position, owner, from);
             let roles = stack_roles(position, outlook, owner, from, &holding);
-            let [pile, power] = stack_rows(position, owner, from, &holding, roles);
+            let kind = [side as u32, position.top_kind(from) as u32];
+            let [pile, power] = stack_rows(position, kind, from, &holding, roles);
             self.rows[from.index()] = [pile as u16, power as u16];
             let [once, twice] = self.reached[side].0;
             self.reached[side] = Grades([once | holding.range, twice | once & holding.range]);

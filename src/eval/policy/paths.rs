@@ -65,6 +65,10 @@ static OUTCOMES: [[u8; 256]; 2] = {
 /// The board as spreads meet it. Most planes hold each square's place in the group that they are named for.
 pub struct Terrain<'a> {
     position: &'a Position,
+    /// The mover's and the opponent's.
+    flats: [Bitboard; 2],
+    /// By the top of the stack that moves, the pieces that could then take it.
+    attackers: [Bitboard; 3],
     /// The low and the high byte of each square's `Marks`.
     marks: [Plane; 2],
     origin: Plane,
@@ -103,6 +107,8 @@ impl<'a> Terrain<'a> {
         let owners = tier.plane(ours | theirs, 1) + tier.plane(theirs, 1);
         let mut terrain = Self {
             position,
+            flats: [position.flats(us), position.flats(!us)],
+            attackers: [theirs, 0, 0],
             marks: [
                 bits(tier, [a & !road, b & !road, c & !road, d, e, f, view.previous, zone]),
                 bits(tier, [stacks.reached[1].0[0], g, h, i, j]),
@@ -167,9 +173,9 @@ impl<'a> Terrain<'a> {
     /// The way of a stack with this `top` over the `entered` squares, which have the `marks` and end at `to`.
     #[inline(always)]
     pub fn path(&self, top: u32, to: Square, steps: u32, entered: Bitboard, marks: Marks) -> Path {
-        let (position, us, at) = (self.position, self.position.to_move(), |plane: &Plane| plane.0[to.index()]);
-        let attackers = if top == 0 { rays::beside(to) & position.owned(!us) & !entered } else { 0 };
-        let flats = |color| (entered & position.flats(color)).count_ones() as u8;
+        let (position, at) = (self.position, |plane: &Plane| plane.0[to.index()]);
+        let attackers = rays::beside(to) & self.attackers[top as usize] & !entered;
+        let flats = |side: usize| (entered & self.flats[side]).count_ones() as u8;
         let [low, high, ..] = marks.0.to_le_bytes();
         Path {
             rows: [
@@ -177,7 +183,7 @@ impl<'a> Terrain<'a> {
                 path(steps - 1, 0, 0, 0) + PLACES[0][low as usize] as usize,
                 exposure(top, 0, 0, 0, 0) + (PLACES[1][high as usize] + at(&self.exposure)) as usize,
             ],
-            covered: Drops::EVEN + flats(!us) - flats(us),
+            covered: Drops::EVEN + flats(1) - flats(0),
             lands_on: at(&self.owners),
             captives_there: at(&self.captives),
             attacker_at_end: (aftermath(0, force(position, attackers), 0, 0) - aftermath(0, 0, 0, 0)) as u8,
