@@ -1,9 +1,10 @@
 //! The evaluation cache. It remembers the first look at positions, as iterations and transpositions bring most of them back.
 
+use crate::cpu::HugePage;
 use crate::eval::{LIMIT, Risk};
 
-/// Few enough to stay in the second-level cache: a miss there costs as much as a hit here saves.
-const SLOTS: usize = 1 << 15;
+/// Enough for the positions of the last few searches of a fast game.
+const SLOTS: usize = 1 << 18;
 /// A slot holds the evaluation, the threat, the risk, and above them the rest of the key.
 const THREAT: u32 = LIMIT.ilog2() + 2;
 const RISK: u32 = THREAT + 1;
@@ -19,14 +20,14 @@ pub struct Appraisal {
 }
 
 pub struct EvalCache {
-    slots: Box<[u64; SLOTS]>,
+    slots: Box<HugePage<u64, SLOTS>>,
     /// Mixed into the stored keys, so that a change forgets them all.
     salt: u64,
 }
 
 impl Default for EvalCache {
     fn default() -> Self {
-        Self { slots: vec![0; SLOTS].try_into().expect("the length is SLOTS"), salt: 0 }
+        Self { slots: HugePage::filled(0), salt: 0 }
     }
 }
 
@@ -37,7 +38,7 @@ impl EvalCache {
 
     #[inline(always)]
     pub fn slot(&self, key: u64) -> &u64 {
-        &self.slots[key as usize % SLOTS]
+        &self.slots.0[key as usize % SLOTS]
     }
 
     #[inline(always)]
@@ -54,7 +55,7 @@ impl EvalCache {
     #[inline(always)]
     pub fn put(&mut self, key: u64, Appraisal { evaluation, risk, threatened }: Appraisal) {
         let field = |value: i32, start: u32, bits: u32| (value as u64 & ((1 << bits) - 1)) << start;
-        self.slots[key as usize % SLOTS] = (key ^ self.salt) & !DATA
+        self.slots.0[key as usize % SLOTS] = (key ^ self.salt) & !DATA
             | field(evaluation, 0, THREAT)
             | field(threatened.into(), THREAT, 1)
             | field(risk.0, RISK, Risk::BITS);
