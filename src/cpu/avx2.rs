@@ -228,4 +228,4 @@ impl Tier for Avx2 {
     }
 }
 
-const FLOOD_STEPS: usize = 5;
+pub const FLOOD_STEPS: usize = 5;

@@ -1,33 +1,60 @@
-//! The primitives for x86-64 with AVX-512 and its neural network instructions (VNNI).
+//! The primitives for x86-64 with AVX-512. Its neural network instructions (VNNI) are used if they are there.
 
 use std::arch::x86_64 as x86;
 use std::mem::transmute;
 
 use x86::{__m256i, __m512i};
 
-use super::avx2::Avx2;
-use super::{LANES, ONE, Partial, Plane, Row, Tier};
+use super::avx2::{Avx2, FLOOD_STEPS};
+use super::{FIRST_FILE, LANES, LAST_FILE, ONE, Partial, Plane, Row, Tier};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Avx512(Avx2);
 
 impl Avx512 {
-    /// Asking for VBMI2 leaves out the first CPUs with AVX-512, which slow their clocks to run it.
     pub fn detect() -> Option<Self> {
         let present = is_x86_feature_detected!("avx512f")
             && is_x86_feature_detected!("avx512bw")
             && is_x86_feature_detected!("avx512dq")
-            && is_x86_feature_detected!("avx512vl")
-            && is_x86_feature_detected!("avx512vbmi")
-            && is_x86_feature_detected!("avx512vbmi2")
-            && is_x86_feature_detected!("avx512vpopcntdq")
-            && is_x86_feature_detected!("avx512vnni");
+            && is_x86_feature_detected!("avx512vl");
         Avx2::detect().filter(|_| present).map(Self)
+    }
+
+    /// `Tier::multiply`, where `step` adds the products of a pair of inputs and a row to a sum.
+    #[inline(always)]
+    fn multiply_by(
+        self,
+        (mut sums, inputs, weights): (Sums, &Row, &Matrix),
+        step: impl Fn(__m512i, __m512i, __m512i) -> __m512i,
+    ) -> Sums {
+        // Each step waits for the last one on its sum, so there are four sets of sums.
+        let mut chains = [self.zero_sums(); 4];
+        // SAFETY: `self` proves AVX-512, and any bits are valid for both transmuted types.
+        unsafe {
+            for (index, (&pair, rows)) in inputs.0.as_chunks::<2>().0.iter().zip(weights).enumerate() {
+                let pair = x86::_mm512_set1_epi32(transmute::<[i16; 2], i32>(pair));
+                for (sum, row) in chains[index % 4].iter_mut().zip(rows) {
+                    *sum = step(*sum, pair, self.load(row));
+                }
+            }
+            for [low, high] in chains {
+                sums = [x86::_mm512_add_epi32(sums[0], low), x86::_mm512_add_epi32(sums[1], high)];
+            }
+        }
+        sums
     }
 }
 
+type Sums = [__m512i; 2];
+type Matrix = [[Row; 2]; LANES / 2];
+
+/// A call for each product costs less than a second copy of the engine would.
+#[target_feature(enable = "avx512f,avx512bw,avx512vnni")]
+fn multiply_with_vnni(tier: Avx512, sums: Sums, inputs: &Row, weights: &Matrix) -> Sums {
+    tier.multiply_by((sums, inputs, weights), |sum, pair, row| x86::_mm512_dpwssd_epi32(sum, pair, row))
+}
+
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt,fma,avx512f,avx512bw,avx512dq,avx512vl")]
-#[target_feature(enable = "avx512vbmi,avx512vbmi2,avx512vpopcntdq,avx512vnni")]
 fn with_features<R>(work: impl FnOnce() -> R) -> R {
     work()
 }
@@ -44,7 +71,7 @@ macro_rules! lanewise {
 
 impl Tier for Avx512 {
     type Vector = __m512i;
-    type Sums = [__m512i; 2];
+    type Sums = Sums;
     const VECTORS: usize = 16;
 
     #[inline(always)]
@@ -84,22 +111,17 @@ impl Tier for Avx512 {
     }
 
     #[inline(always)]
-    fn multiply(self, sums: Self::Sums, inputs: &Row, weights: &[[Row; 2]; LANES / 2]) -> Self::Sums {
-        // Each instruction waits for the last one on its sum, so there are four sets of sums.
-        let mut chains = [self.zero_sums(); 4];
-        // SAFETY: `self` proves AVX-512 with VNNI, and any bits are valid for both transmuted types.
+    fn multiply(self, sums: Sums, inputs: &Row, weights: &Matrix) -> Sums {
+        // SAFETY: `self` proves AVX-512, and VNNI is used only once it is detected.
         unsafe {
-            for (index, (&pair, rows)) in inputs.0.as_chunks::<2>().0.iter().zip(weights).enumerate() {
-                let pair = x86::_mm512_set1_epi32(transmute::<[i16; 2], i32>(pair));
-                for (sum, row) in chains[index % 4].iter_mut().zip(rows) {
-                    *sum = x86::_mm512_dpwssd_epi32(*sum, pair, self.load(row));
-                }
+            if is_x86_feature_detected!("avx512vnni") {
+                return multiply_with_vnni(self, sums, inputs, weights);
             }
-            let mut sums = sums;
-            for [low, high] in chains {
-                sums = [x86::_mm512_add_epi32(sums[0], low), x86::_mm512_add_epi32(sums[1], high)];
-            }
-            sums
+            self.multiply_by(
+                (sums, inputs, weights),
+                #[inline(always)]
+                |sum, pair, row| x86::_mm512_add_epi32(sum, x86::_mm512_madd_epi16(pair, row)),
+            )
         }
     }
 
@@ -153,7 +175,34 @@ impl Tier for Avx512 {
 
     #[inline(always)]
     fn floods<const N: usize>(self, seeds: [[u64; 4]; N], through: [u64; N]) -> [[u64; 4]; N] {
-        self.0.floods(seeds, through)
+        let (Ok(&pair), &[first, second]) = (<&[[u64; 4]; 2]>::try_from(&seeds[..]), &through[..]) else {
+            return self.0.floods(seeds, through);
+        };
+        // SAFETY: `self` proves AVX-512, and any bits are valid for all the transmuted types.
+        unsafe {
+            let through = transmute::<[[u64; 4]; 2], __m512i>([[first; 4], [second; 4]]);
+            let from_left = x86::_mm512_and_si512(through, x86::_mm512_set1_epi64(!FIRST_FILE as i64));
+            let from_right = x86::_mm512_and_si512(through, x86::_mm512_set1_epi64(!LAST_FILE as i64));
+            let mut reached = x86::_mm512_and_si512(transmute::<[[u64; 4]; 2], __m512i>(pair), through);
+            loop {
+                let mut before = reached;
+                for _ in 0..FLOOD_STEPS {
+                    before = reached;
+                    for (moved, open) in [
+                        (x86::_mm512_slli_epi64(before, 8), through),
+                        (x86::_mm512_srli_epi64(before, 8), through),
+                        (x86::_mm512_slli_epi64(before, 1), from_left),
+                        (x86::_mm512_srli_epi64(before, 1), from_right),
+                    ] {
+                        reached = x86::_mm512_or_si512(reached, x86::_mm512_and_si512(moved, open));
+                    }
+                }
+                if x86::_mm512_cmpneq_epi64_mask(before, reached) == 0 {
+                    let pair = transmute::<__m512i, [[u64; 4]; 2]>(reached);
+                    return std::array::from_fn(|side| pair[side]);
+                }
+            }
+        }
     }
 
     #[inline(always)]
