@@ -1,53 +1,142 @@
 //! What a stack holds, and the most flats that spreading it can win.
+//!
+//! Stacks are taken in batches. A loop over a batch's lanes that reads no table becomes vector instructions.
 
-use super::{Bitboard, Color, Direction, Position, Square, rays};
+use std::hint::select_unpredictable;
+
+use super::bitboard::{FILE_A, first, squares};
+use super::{Bitboard, Position, Square, rays};
+use crate::cpu::Tier;
+
+/// The most stacks in a batch.
+pub const BATCH: usize = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Holding {
+    /// Its square.
+    pub bit: Bitboard,
+    /// 0 if it is the mover's, and otherwise 1.
+    pub side: u32,
+    /// The `Kind` on top.
+    pub top: u32,
     /// Among the stones that a spread can uncover: the owner's, and the opponent's.
     pub friends: u32,
     pub captives: u32,
-    /// The squares that the stack can enter.
+    /// The friends right under the top, up to two.
+    pub friends_on_top: u32,
+    /// The squares that the stack can enter, by direction.
+    pub lanes: [Bitboard; 4],
     pub range: Bitboard,
     /// By direction: the most that a spread adds to its owner's flat lead, or 0.
     pub swings: [u32; 4],
 }
 
-impl Holding {
-    /// `owner` holds `square`.
+/// The top pieces. A loop over lanes gets a copy, as choosing between two loads would make it gather them.
+#[derive(Clone, Copy)]
+pub struct Tops {
+    pub ours: Bitboard,
+    pub theirs: Bitboard,
+    pub nobles: Bitboard,
+    pub caps: Bitboard,
+}
+
+impl Tops {
     #[inline(always)]
-    pub fn of(position: &Position, owner: Color, square: Square) -> Self {
-        let (hand, range) = (position.hand(square), position.range(square));
-        let (friends, beneath) = (position.friends(square), position.beneath(square));
-        // Each step can show one friend. One more is free if the whole stack leaves, as that shows nobody.
-        let gained = range & rays::cross(square, friends) & !position.flats(owner);
-        let covered = range & rays::cross(square, friends + hand - beneath) & position.flats(!owner);
-        let mut swings = [0; 4];
-        for direction in Direction::ALL {
-            let lane = rays::lane(square, direction);
-            swings[direction as usize] = (gained & lane).count_ones() + (covered & lane).count_ones();
-        }
-        Self { friends, captives: beneath - friends, range, swings }
+    pub fn of(position: &Position) -> Self {
+        let (ours, theirs) = (position.owned(position.to_move()), position.owned(!position.to_move()));
+        Self { ours, theirs, nobles: position.nobles(), caps: position.caps() }
     }
 
+    /// The pieces of the side that holds `bit`, and those of the other.
+    #[inline(always)]
+    pub fn sides(self, bit: Bitboard) -> [Bitboard; 2] {
+        let own = select_unpredictable(self.ours & bit != 0, self.ours, self.theirs);
+        [own, own ^ self.ours ^ self.theirs]
+    }
+}
+
+/// What must be looked up about each stack of a batch. Lanes without a stack mean nothing.
+#[derive(Default)]
+pub struct Holdings {
+    taken: Bitboard,
+    squares: [u32; BATCH],
+    like_top: [u32; BATCH],
+    friends: [u32; BATCH],
+    beneath: [u32; BATCH],
+    pub ranges: [Bitboard; BATCH],
+    /// How far a friend can be left on each square, and how far an enemy flat can be covered.
+    gain_reach: [Bitboard; BATCH],
+    cover_reach: [Bitboard; BATCH],
+}
+
+impl Holdings {
+    /// Takes up to `T::BITBOARDS` stacks out of `stacks`.
+    #[inline(always)]
+    pub fn take<T: Tier>(position: &Position, stacks: &mut Bitboard) -> Self {
+        let (mut batch, mut lane) = (Self { taken: *stacks, ..Self::default() }, 0);
+        while *stacks != 0 && lane < T::BITBOARDS {
+            let square = first(*stacks);
+            let (friends, beneath) = (position.friends(square), position.beneath(square));
+            batch.squares[lane] = square.index() as u32;
+            batch.like_top[lane] = position.like_top(square);
+            (batch.friends[lane], batch.beneath[lane]) = (friends, beneath);
+            batch.ranges[lane] = position.range(square);
+            // Each step can show one friend. One more is free if the whole stack leaves, as that shows nobody.
+            batch.gain_reach[lane] = rays::cross(square, friends);
+            batch.cover_reach[lane] = rays::cross(square, friends + position.hand(square) - beneath);
+            *stacks &= *stacks - 1;
+            lane += 1;
+        }
+        batch.taken ^= *stacks;
+        batch
+    }
+
+    /// Each stack's lane and square.
+    #[inline(always)]
+    pub fn stacks(&self) -> impl Iterator<Item = (usize, Square)> {
+        squares(self.taken).enumerate().map(|(lane, square)| (lane % BATCH, square))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, tops: Tops, lane: usize) -> Holding {
+        let (index, range) = (self.squares[lane] as u64 & 63, self.ranges[lane]);
+        let (bit, file, above) = (1 << index, FILE_A << (index & 7), Bitboard::MAX << index);
+        let [own, enemy] = tops.sides(bit);
+        let (own, enemy) = (own & !tops.nobles, enemy & !tops.nobles);
+        let (gained, covered) = (self.gain_reach[lane] & !own, self.cover_reach[lane] & enemy);
+        let (upright, level) = (range & file, range & !file);
+        let lanes = [upright & above, upright & !above, level & above, level & !above];
+        // The turn parts the two sets, so that one count serves both.
+        let swing = |lane: Bitboard, turn| (gained & lane | (covered & lane).rotate_left(turn)).count_ones();
+        let (friends, like_top) = (self.friends[lane], self.like_top[lane]);
+        Holding {
+            bit,
+            side: (tops.ours & bit == 0) as u32,
+            top: (tops.nobles & bit != 0) as u32 + (tops.caps & bit != 0) as u32,
+            friends,
+            captives: self.beneath[lane] - friends,
+            friends_on_top: ((like_top & 1) + (like_top & like_top >> 1 & 1)).min(friends),
+            lanes,
+            range,
+            swings: [swing(lanes[0], 1), swing(lanes[1], 1), swing(lanes[2], 8), swing(lanes[3], 8)],
+        }
+    }
+}
+
+impl Holding {
     #[inline(always)]
     pub fn swing(&self) -> u32 {
         let [a, b, c, d] = self.swings;
         a.max(b).max(c.max(d))
     }
-
-    /// As many low bits as the `swing`. A mask then caps it, where the compiler would turn `min` into a branch.
-    #[inline(always)]
-    pub fn swing_bits(&self) -> u32 {
-        (1 << self.swing()) - 1
-    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Holding;
+    use super::{Holdings, Tops};
     use crate::board::bitboard::squares;
     use crate::board::testing::{after, random_positions};
+    use crate::cpu::Portable;
 
     #[test]
     fn the_swing_is_that_of_the_best_spread() {
@@ -61,7 +150,8 @@ mod tests {
                     .filter(|mv| mv.is_spread() && mv.square() == square)
                     .map(|&mv| (after(&position, mv).half_flat_lead(us) - position.half_flat_lead(us)) / 2)
                     .fold(0, i32::max);
-                assert_eq!(Holding::of(&position, us, square).swing() as i32, best, "{position:?} {square}");
+                let holding = Holdings::take::<Portable>(&position, &mut square.bit()).get(Tops::of(&position), 0);
+                assert_eq!(holding.swing() as i32, best, "{position:?} {square}");
                 largest = largest.max(best);
             }
         }

@@ -31,7 +31,7 @@ mod threats;
 mod zobrist;
 
 pub use bitboard::Bitboard;
-pub use holdings::Holding;
+pub use holdings::{BATCH, Holding, Holdings, Tops};
 pub use legality::IllegalMove;
 pub use moves::{Move, MoveParts};
 pub use outcome::Outcome;

@@ -43,6 +43,7 @@ impl Tier for Avx2 {
     type Vector = Vector;
     type Sums = [__m256i; 4];
     const VECTORS: usize = 4;
+    const BITBOARDS: usize = 4;
 
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {

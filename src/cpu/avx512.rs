@@ -73,6 +73,7 @@ impl Tier for Avx512 {
     type Vector = __m512i;
     type Sums = Sums;
     const VECTORS: usize = 16;
+    const BITBOARDS: usize = 8;
 
     #[inline(always)]
     fn run<R>(self, work: impl FnOnce() -> R) -> R {

@@ -35,6 +35,8 @@ pub trait Tier: Copy + Send + Sync {
     type Sums: Copy;
     /// How many `Vector`s half of the registers hold.
     const VECTORS: usize;
+    /// How many bitboards are worth treating at once, at most 8.
+    const BITBOARDS: usize = 1;
 
     /// Calls `work`, compiled with this tier's features.
     fn run<R>(self, work: impl FnOnce() -> R) -> R;

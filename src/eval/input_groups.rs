@@ -11,7 +11,7 @@ macro_rules! input_groups {
         pub const fn $name($($index: u32),*) -> usize {
             let row = 0;
             $(let row = row * $count + if $index < $count { $index } else { $count - 1 };)*
-            $start + row as usize
+            (($start) as u32 + row) as usize
         }
         input_groups!(@next $total, $start + 1 $(* $count)*; $($rest)*);
     };

@@ -107,7 +107,7 @@ impl<'a> Worker<'a> {
         let roadless = node.ply > 0 && !mv.is_spread() && !self.thread.plies[node.ply].threatened;
         let mut full = Node { roadless, ..node.child(mv) };
         full.depth += extended as i32;
-        if full.depth > 0 {
+        if full.depth > reduction >> 10 {
             self.shared.table.prefetch(tier, self.position.key());
         }
         let mut score = node.alpha + 1;

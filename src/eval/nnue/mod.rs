@@ -59,7 +59,7 @@ pub fn describe<T: Tier>(tier: T, position: &Position, outlook: &Outlook, inputs
     for row in position_inputs::facts(position, outlook) {
         inputs.fact(row);
     }
-    stack_inputs::describe(position, outlook, &patterns, inputs);
+    stack_inputs::describe::<T>(position, outlook, &patterns, inputs);
     for row in race_inputs::facts(position) {
         inputs.fact(RACE_FACTS + row);
     }

@@ -3,9 +3,11 @@
 //! A square's rows are added up and rectified before the squares are pooled, so the layer can learn what they mean
 //! together. No row depends on the board's size or orientation. Changing any of them needs a new input set.
 
+use std::hint::select_unpredictable;
+
 use super::phase;
 use crate::board::bitboard::neighbours;
-use crate::board::{Bitboard, Color, Holding, Position, Square};
+use crate::board::{Bitboard, Holding, Position, Prospects, Square, Tops};
 use crate::cpu::{Plane, Tier};
 use crate::eval::Outlook;
 use crate::eval::input_groups::input_groups;
@@ -72,37 +74,23 @@ impl Patterns {
     }
 }
 
-/// The most that a spread of `owner`'s stack can do for its owner's road, and against the other's.
+/// The most that a spread of a stack can do for its owner's road, and against the other's. The `prospects` are
+/// the mover's and the opponent's.
 #[inline(always)]
-pub fn stack_roles(
-    position: &Position,
-    outlook: &Outlook,
-    owner: Color,
-    square: Square,
-    holding: &Holding,
-) -> [u32; 2] {
-    let (prospects, side) = ([&outlook.ours, &outlook.theirs], (owner != position.to_move()) as usize);
-    [
-        prospects[side].role(holding.range & !position.road_pieces(owner)),
-        prospects[side ^ 1].role(holding.range | square.bit()),
-    ]
+pub fn stack_roles(tops: Tops, prospects: [Prospects; 2], holding: &Holding) -> [u32; 2] {
+    let road_pieces = tops.sides(holding.bit)[0] & (tops.caps | !tops.nobles);
+    let (built, touched, is_ours) = (holding.range & !road_pieces, holding.range | holding.bit, holding.side == 0);
+    let ours = prospects[0].role(select_unpredictable(is_ours, built, touched));
+    let theirs = prospects[1].role(select_unpredictable(is_ours, touched, built));
+    let builds = select_unpredictable(is_ours, ours, theirs);
+    [builds, ours + theirs - builds]
 }
 
-/// The rows that a stack has beside those of every square. Its `side` is 0 if it is the mover's.
+/// The rows that a stack has beside those of every square.
 #[inline(always)]
-pub fn stack_rows(
-    position: &Position,
-    [side, top]: [u32; 2],
-    square: Square,
-    holding: &Holding,
-    [builds, cuts]: [u32; 2],
-) -> [usize; 2] {
-    let capped = |count: u32| (((1u32 << count) - 1) & 15).count_ones();
-    let friends_on_top = (position.like_top(square) & ((1 << holding.friends) - 1) & 3).trailing_ones();
-    [
-        pile(side, top, capped(holding.friends), capped(holding.captives), friends_on_top),
-        power(side, top, (holding.swing_bits() & 0x3f).count_ones(), builds, cuts),
-    ]
+pub fn stack_rows(holding: &Holding, [builds, cuts]: [u32; 2]) -> [usize; 2] {
+    let Holding { side, top, friends, captives, friends_on_top, .. } = *holding;
+    [pile(side, top, friends, captives, friends_on_top), power(side, top, holding.swing(), builds, cuts)]
 }
 
 /// The squares beside `pieces`, and those up to two steps away.

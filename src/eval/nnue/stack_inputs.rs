@@ -2,8 +2,9 @@
 
 use super::patterns::{Patterns, stack_roles, stack_rows};
 use super::{Inputs, position_inputs};
-use crate::board::bitboard::squares;
-use crate::board::{Bitboard, Color, Holding, Position, rays};
+use crate::board::bitboard::{neighbours, squares};
+use crate::board::{BATCH, Bitboard, Holding, Holdings, Position, Tops};
+use crate::cpu::Tier;
 use crate::eval::Outlook;
 use crate::eval::input_groups::input_groups;
 
@@ -23,97 +24,85 @@ pub fn rows_in_second_set() -> usize {
 
 /// Tells stacks apart by their top, and roughly by their friends and captives.
 #[inline(always)]
-const fn class(top: u32, friends: u32, captives: u32) -> u32 {
-    const fn capped(count: u32, most: u32) -> u32 {
-        if count < most { count } else { most }
-    }
-    match top {
-        0 => 3 * capped(friends, 2) + capped(captives, 2),
-        _ => 5 + 4 * top + 2 * capped(friends, 1) + capped(captives, 1),
-    }
+fn class(top: u32, friends: u32, captives: u32) -> u32 {
+    let (flat, noble) =
+        (3 * friends.min(2) + captives.min(2), 5 + 4 * top + 2 * friends.min(1) + captives.min(1));
+    if top == 0 { flat } else { noble }
 }
-
-/// What a stack's stones add to its place in each group. Working that out in play would cost mispredicted branches.
-#[derive(Clone, Copy)]
-#[repr(align(8))]
-struct Places {
-    swing: u8,
-    contest: u8,
-    roads: u8,
-    /// By its top.
-    classes: [u8; 3],
-}
-
-/// By friends and by captives.
-static PLACES: [[Places; 16]; 16] = {
-    let mut table = [[Places { swing: 0, contest: 0, roads: 0, classes: [0; 3] }; 16]; 16];
-    let mut entry = 0;
-    while entry < 16 * 16 {
-        let (friends, captives) = (entry as u32 / 16, entry as u32 % 16);
-        table[entry / 16][entry % 16] = Places {
-            swing: (swing(0, 0, 0, 0, captives) - swing(0, 0, 0, 0, 0)) as u8,
-            contest: (contest(0, 0, friends, captives, 0, 0) - contest(0, 0, 0, 0, 0, 0)) as u8,
-            roads: (roads(0, 0, friends, 0, 0) - roads(0, 0, 0, 0, 0)) as u8,
-            classes: [
-                class(0, friends, captives) as u8,
-                class(1, friends, captives) as u8,
-                class(2, friends, captives) as u8,
-            ],
-        };
-        entry += 1;
-    }
-    table
-};
 
 /// The strongest kind among `pieces`: 0 for none, 1 for a flat, and 2 for a wall or a capstone.
 #[inline(always)]
-pub fn force(position: &Position, pieces: Bitboard) -> u32 {
-    (pieces != 0) as u32 + (pieces & position.nobles() != 0) as u32
+pub fn force(nobles: Bitboard, pieces: Bitboard) -> u32 {
+    (pieces != 0) as u32 + (pieces & nobles != 0) as u32
+}
+
+/// By lane, what is shown of a batch of stacks.
+#[derive(Default)]
+struct Shown {
+    facts: [[u32; BATCH]; 3],
+    /// The first `flanks` row of its class.
+    flanks: [u32; BATCH],
+    patterns: [[u32; BATCH]; 2],
+    /// In its side's byte, a bit for each flat that it can win, up to 7.
+    swings: [u32; BATCH],
+}
+
+impl Shown {
+    #[inline(always)]
+    fn of<T: Tier>(position: &Position, outlook: &Outlook, batch: &Holdings) -> Self {
+        let (tops, prospects, mut shown) = (Tops::of(position), [outlook.ours, outlook.theirs], Self::default());
+        for lane in 0..T::BITBOARDS {
+            let holding = batch.get(tops, lane);
+            let (Holding { side, top, friends, captives, .. }, around) = (holding, neighbours(holding.bit));
+            let [own, enemy] = tops.sides(holding.bit);
+            let able = if top == 0 { enemy } else { enemy & tops.caps } & if top == 2 { 0 } else { around };
+            let (attacker, guard) = (force(tops.nobles, able), force(tops.nobles, around & own));
+            let roles @ [builds, cuts] = stack_roles(tops, prospects, &holding);
+            let [pile, power] = stack_rows(&holding, roles);
+            shown.facts[0][lane] = swing(side, top, holding.swing(), attacker, captives) as u32;
+            shown.facts[1][lane] = contest(side, top, friends, captives, attacker, guard) as u32;
+            shown.facts[2][lane] = roads(side, top, friends, builds, cuts) as u32;
+            shown.flanks[lane] = flanks(side, class(top, friends, captives), 0) as u32;
+            (shown.patterns[0][lane], shown.patterns[1][lane]) = (pile as u32, power as u32);
+            shown.swings[lane] = ((1 << holding.swing().min(7)) - 1) << (8 * side);
+        }
+        shown
+    }
 }
 
 /// Shows `inputs` the facts, and the patterns of the stacks' squares.
 #[inline(always)]
-pub fn describe(position: &Position, outlook: &Outlook, patterns: &Patterns, inputs: &mut impl Inputs) {
+pub fn describe<T: Tier>(position: &Position, outlook: &Outlook, patterns: &Patterns, inputs: &mut impl Inputs) {
     const FIRST: usize = position_inputs::FACT_ROWS;
-    let us = position.to_move();
-    // The pieces that can climb on each kind of top.
-    let (beside, able) = (&patterns.views[..2], [Bitboard::MAX, position.caps(), 0]);
+    let beside = &patterns.views[..2];
     for square in squares(position.nobles() & !position.tall()) {
-        let side = (position.owned(!us) >> square.index() & 1) as u32;
+        let side = (position.owned(!position.to_move()) >> square.index() & 1) as u32;
         let class = class(1 + (position.caps() >> square.index() & 1) as u32, 0, 0);
         for axis in beside {
             inputs.fact(FIRST + flanks(side, class, 0) + axis.0[square.index()] as usize);
         }
     }
-    // A byte for each side, with a bit for each swing that one stack or more can reach, and two or more.
-    let (mut once, mut twice) = (0u16, 0u16);
-    for square in squares(position.tall()) {
-        let side = (position.owned(!us) >> square.index() & 1) as u32;
-        let owner = Color::from_bit(us as u32 ^ side);
-        let (holding, top) = (Holding::of(position, owner, square), position.top_kind(square) as u32);
-        let around = rays::beside(square);
-        let able = able[top as usize];
-        let attacker = force(position, around & position.owned(!owner) & able);
-        let guard = force(position, around & position.owned(owner));
-        let [builds, cuts] = stack_roles(position, outlook, owner, square, &holding);
-        let places = &PLACES[holding.friends as usize % 16][holding.captives as usize % 16];
-        // A bit for each flat that it can win, up to 7.
-        let reached = holding.swing_bits() as u16 & 0x7f;
-        inputs.fact(FIRST + swing(side, top, (reached & 0x3f).count_ones(), attacker, 0) + places.swing as usize);
-        inputs.fact(FIRST + contest(side, top, 0, 0, attacker, guard) + places.contest as usize);
-        inputs.fact(FIRST + roads(side, top, 0, builds, cuts) + places.roads as usize);
-        for axis in beside {
-            let first = flanks(side, places.classes[top as usize].into(), 0);
-            inputs.fact(FIRST + first + axis.0[square.index()] as usize);
+    // The swings that one stack or more can reach, and two or more.
+    let (mut once, mut twice, mut stacks) = (0, 0, position.tall());
+    while stacks != 0 {
+        let batch = Holdings::take::<T>(position, &mut stacks);
+        let shown = Shown::of::<T>(position, outlook, &batch);
+        for (lane, square) in batch.stacks() {
+            for rows in &shown.facts {
+                inputs.fact(FIRST + rows[lane] as usize);
+            }
+            for axis in beside {
+                inputs.fact(FIRST + shown.flanks[lane] as usize + axis.0[square.index()] as usize);
+            }
+            if inputs.has_patterns() {
+                let [pile, power] = &shown.patterns;
+                inputs.square(patterns.rows(square), [pile[lane] as usize, power[lane] as usize]);
+            }
+            (once, twice) = (once | shown.swings[lane], twice | once & shown.swings[lane]);
         }
-        if inputs.has_patterns() {
-            let stack = stack_rows(position, [side, top], square, &holding, [builds, cuts]);
-            inputs.square(patterns.rows(square), stack);
-        }
-        (once, twice) = (once | reached << (8 * side), twice | once & reached << (8 * side));
     }
     for side in 0..2 {
-        let most = |swings: u16| ((swings >> (8 * side)) as u8).count_ones();
+        let most = |swings: u32| ((swings >> (8 * side)) as u8).count_ones();
         inputs.fact(FIRST + best_swings(side, most(once), most(twice)));
     }
 }

@@ -1,7 +1,8 @@
 //! What the stacks of two or more mean to the squares around them.
 
-use crate::board::bitboard::{neighbours, squares};
-use crate::board::{Bitboard, Color, Direction, Holding, Position, rays};
+use crate::board::bitboard::neighbours;
+use crate::board::{BATCH, Bitboard, Holdings, Position, Tops};
+use crate::cpu::Tier;
 use crate::eval::Outlook;
 use crate::eval::nnue::patterns::{stack_roles, stack_rows};
 
@@ -10,16 +11,16 @@ use crate::eval::nnue::patterns::{stack_roles, stack_rows};
 pub struct Grades(pub [Bitboard; 2]);
 
 impl Grades {
+    /// The neighbours of those squares that are among `flats`.
     #[inline(always)]
-    fn raise(&mut self, squares: Bitboard, grade: u32) {
-        self.0[0] |= if grade >= 1 { squares } else { 0 };
-        self.0[1] |= if grade >= 2 { squares } else { 0 };
+    fn beside(self, flats: Bitboard) -> Self {
+        Self([neighbours(self.0[0] & flats), neighbours(self.0[1] & flats)])
     }
 
-    /// The highest grade among `squares`.
+    /// These grades on the squares of `set`, and the `other` ones elsewhere.
     #[inline(always)]
-    pub fn of(self, squares: Bitboard) -> u32 {
-        (self.0[0] & squares != 0) as u32 + (self.0[1] & squares != 0) as u32
+    fn or(self, other: Self, set: Bitboard) -> Self {
+        Self([self.0[0] & set | other.0[0] & !set, self.0[1] & set | other.0[1] & !set])
     }
 }
 
@@ -44,48 +45,75 @@ pub struct Influence {
 
 impl Influence {
     #[inline(always)]
-    pub fn of(position: &Position, outlook: &Outlook) -> Self {
-        let none = [Grades::default(); 2];
-        let mut influence = Self {
-            reached: none,
-            beside_big: [0; 2],
-            best_swings: [0; 2],
-            swept: none,
-            beside_friends: none,
-            beside_captives: none,
-            stones: none,
-            rows: [[0; 2]; 64],
-        };
-        influence.add(position, outlook, 0, position.to_move());
-        influence.add(position, outlook, 1, !position.to_move());
-        influence
-    }
-
-    #[inline(always)]
-    fn add(&mut self, position: &Position, outlook: &Outlook, side: usize, owner: Color) {
-        let (mut big, mut friends, mut captives) = (0, Grades::default(), Grades::default());
-        for from in squares(position.tall() & position.owned(owner)) {
-            let holding = Holding::of(position, owner, from);
-            let roles = stack_roles(position, outlook, owner, from, &holding);
-            let kind = [side as u32, position.top_kind(from) as u32];
-            let [pile, power] = stack_rows(position, kind, from, &holding, roles);
-            self.rows[from.index()] = [pile as u16, power as u16];
-            let [once, twice] = self.reached[side].0;
-            self.reached[side] = Grades([once | holding.range, twice | once & holding.range]);
-            big |= if position.height(from) >= 3 { from.bit() } else { 0 };
-            self.best_swings[side] = self.best_swings[side].max(holding.swing());
-            for (direction, swing) in Direction::ALL.into_iter().zip(holding.swings) {
-                self.swept[side].raise(holding.range & rays::lane(from, direction), swing.saturating_sub(1));
+    pub fn of<T: Tier>(position: &Position, outlook: &Outlook) -> Self {
+        let (mut reached, mut swept) = ([Grades::default(); 2], [Grades::default(); 2]);
+        let (mut friends, mut captives, mut big) = (Grades::default(), Grades::default(), 0);
+        let (mut rows, mut best_swings, mut stacks) = ([[0; 2]; 64], [0; 2], position.tall());
+        while stacks != 0 {
+            let batch = Holdings::take::<T>(position, &mut stacks);
+            let marked = Marked::of::<T>(position, outlook, &batch);
+            for (lane, square) in batch.stacks() {
+                let side = marked.sides[lane] as usize % 2;
+                let ([once, twice], range) = (reached[side].0, batch.ranges[lane]);
+                reached[side] = Grades([once | range, twice | once & range]);
+                best_swings[side] = marked.swings[lane].max(best_swings[side]);
+                rows[square.index()] = [marked.rows[0][lane] as u16, marked.rows[1][lane] as u16];
+                for grade in 0..2 {
+                    swept[side].0[grade] |= marked.swept[grade][lane];
+                    friends.0[grade] |= marked.friends[grade][lane];
+                    captives.0[grade] |= marked.captives[grade][lane];
+                }
+                big |= marked.big[lane];
             }
-            friends.raise(from.bit(), holding.friends);
-            captives.raise(from.bit(), holding.captives);
         }
-        self.beside_big[side] = neighbours(big & !position.nobles());
-        for grade in 0..2 {
-            self.beside_friends[side].0[grade] = neighbours(friends.0[grade] & !position.nobles());
-            self.beside_captives[side].0[grade] = neighbours(captives.0[grade] & !position.nobles());
-            self.stones[side].0[grade] |= friends.0[grade];
-            self.stones[side ^ 1].0[grade] |= captives.0[grade];
+        let (ours, theirs) = (position.owned(position.to_move()), position.owned(!position.to_move()));
+        let (our_flats, their_flats) = (ours & !position.nobles(), theirs & !position.nobles());
+        Self {
+            reached,
+            beside_big: [neighbours(big & our_flats), neighbours(big & their_flats)],
+            best_swings,
+            swept,
+            beside_friends: [friends.beside(our_flats), friends.beside(their_flats)],
+            beside_captives: [captives.beside(our_flats), captives.beside(their_flats)],
+            stones: [friends.or(captives, ours), friends.or(captives, theirs)],
+            rows,
         }
+    }
+}
+
+/// By lane, what each stack of a batch adds to an `Influence`.
+#[derive(Default)]
+struct Marked {
+    sides: [u32; BATCH],
+    swings: [u32; BATCH],
+    rows: [[u32; BATCH]; 2],
+    swept: [[Bitboard; BATCH]; 2],
+    friends: [[Bitboard; BATCH]; 2],
+    captives: [[Bitboard; BATCH]; 2],
+    big: [Bitboard; BATCH],
+}
+
+impl Marked {
+    #[inline(always)]
+    fn of<T: Tier>(position: &Position, outlook: &Outlook, batch: &Holdings) -> Self {
+        let (tops, prospects, mut marked) = (Tops::of(position), [outlook.ours, outlook.theirs], Self::default());
+        let when = |met: bool, set: Bitboard| set & (met as Bitboard).wrapping_neg();
+        for lane in 0..T::BITBOARDS {
+            let holding = batch.get(tops, lane);
+            let [pile, power] = stack_rows(&holding, stack_roles(tops, prospects, &holding));
+            (marked.sides[lane], marked.swings[lane]) = (holding.side, holding.swing());
+            (marked.rows[0][lane], marked.rows[1][lane]) = (pile as u32, power as u32);
+            marked.big[lane] = when(holding.friends + holding.captives >= 2, holding.bit);
+            for grade in 0..2 {
+                let mut swept = 0;
+                for direction in 0..4 {
+                    swept |= when(holding.swings[direction] > grade as u32 + 1, holding.lanes[direction]);
+                }
+                marked.swept[grade][lane] = swept;
+                marked.friends[grade][lane] = when(holding.friends > grade as u32, holding.bit);
+                marked.captives[grade][lane] = when(holding.captives > grade as u32, holding.bit);
+            }
+        }
+        marked
     }
 }

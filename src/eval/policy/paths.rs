@@ -186,7 +186,7 @@ impl<'a> Terrain<'a> {
             covered: Drops::EVEN + flats(1) - flats(0),
             lands_on: at(&self.owners),
             captives_there: at(&self.captives),
-            attacker_at_end: (aftermath(0, force(position, attackers), 0, 0) - aftermath(0, 0, 0, 0)) as u8,
+            attacker_at_end: (aftermath(0, force(position.nobles(), attackers), 0, 0) - aftermath(0, 0, 0, 0)) as u8,
         }
     }
 }

@@ -40,7 +40,7 @@ impl<'a> View<'a> {
     /// Only `Neighbourhoods` need the `whole` of the patterns.
     #[inline(always)]
     pub fn new<T: Tier>(tier: T, position: &'a Position, outlook: &'a Outlook, whole: bool) -> Self {
-        let (us, stacks) = (position.to_move(), Influence::of(position, outlook));
+        let (us, stacks) = (position.to_move(), Influence::of::<T>(position, outlook));
         let previous = if outlook.previous == Move::NONE { 0 } else { outlook.previous.destination().bit() };
         let in_line = if previous == 0 { 0 } else { rays::cross(outlook.previous.destination(), 7) };
         let [bottom, top, left, right] = position.edges();
