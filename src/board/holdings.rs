@@ -150,7 +150,8 @@ mod tests {
                     .filter(|mv| mv.is_spread() && mv.square() == square)
                     .map(|&mv| (after(&position, mv).half_flat_lead(us) - position.half_flat_lead(us)) / 2)
                     .fold(0, i32::max);
-                let holding = Holdings::take::<Portable>(&position, &mut square.bit()).get(Tops::of(&position), 0);
+                let holding =
+                    Holdings::take::<Portable>(&position, &mut square.bit()).get(Tops::of(&position), 0);
                 assert_eq!(holding.swing() as i32, best, "{position:?} {square}");
                 largest = largest.max(best);
             }

@@ -40,7 +40,8 @@ impl Position {
             // The top can gain one square, and each friend can gain another or hold the origin.
             let in_range = (self.range(from) | from.bit()) & !pieces;
             let spare = friends + (pieces & from.bit() != 0) as u32;
-            let possible = (spare > 0) & (in_range & gaps != 0) | (spare > 1) & roads.could_be_bridged_by(in_range);
+            let possible =
+                (spare > 0) & (in_range & gaps != 0) | (spare > 1) & roads.could_be_bridged_by(in_range);
             lone |= ((spare == 1) as u64) << from.index();
             hopeful |= (possible as u64) << from.index();
         }

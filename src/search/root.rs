@@ -44,7 +44,8 @@ impl Worker<'_> {
         let table_move = self.shared.table.probe(self.table_key(&Node::root(task)), 0).map(|entry| entry.mv);
 
         let best_prior = moves.iter().max().map_or(0, |best| best.prior());
-        let (empty, reserves) = (self.position.empty(), Color::ALL.map(|color| self.position.reserve(color).total()));
+        let (empty, reserves) =
+            (self.position.empty(), Color::ALL.map(|color| self.position.reserve(color).total()));
         // Then no placement ends the game, or lets the opponent end it.
         let calm = outlook.threat.is_none()
             && !self.position.in_swap()

@@ -8,9 +8,14 @@ use crate::eval::nnue::Output;
 use crate::eval::nnue::position_inputs::{HARD_CAP, row_of};
 use crate::eval::{Accumulators, Evaluator, Outlook, Risk};
 
-fn fresh(network: Option<&Arc<Network>>, position: &Position) -> ((i32, Risk), Vec<(Move, i32)>) {
-    let (mut evaluator, mut moves) = (Evaluator::default(), Vec::new());
-    let outlook = Outlook::of(Portable, position, Move::NONE);
+type Judgement = ((i32, Risk), Vec<(Move, i32)>);
+
+fn fresh(network: Option<&Arc<Network>>, position: &Position) -> Judgement {
+    judged(&mut Evaluator::default(), network, position)
+}
+
+fn judged(evaluator: &mut Evaluator, network: Option<&Arc<Network>>, position: &Position) -> Judgement {
+    let (outlook, mut moves) = (Outlook::of(Portable, position, Move::NONE), Vec::new());
     evaluator.start(network, 0);
     evaluator.rank(Portable, position, &outlook, Zones::EVERYWHERE, &mut moves);
     let mut moves: Vec<_> = moves.into_iter().map(|ranked| (ranked.mv(), ranked.prior())).collect();
@@ -171,12 +176,7 @@ fn a_ranking_keeps_nothing_from_a_larger_board() {
     let mut evaluator = Evaluator::default();
     for size in (4..=8).rev() {
         let (network, position) = (embedded::network(size), &random_positions(size, 1)[6]);
-        let (outlook, mut moves) = (Outlook::of(Portable, position, Move::NONE), Vec::new());
-        evaluator.start(network.as_ref(), 0);
-        evaluator.rank(Portable, position, &outlook, Zones::EVERYWHERE, &mut moves);
-        moves.sort_by_key(|ranked| ranked.mv().bits());
-        let moves = Vec::from_iter(moves.into_iter().map(|ranked| (ranked.mv(), ranked.prior())));
-        assert_eq!(moves, fresh(network.as_ref(), position).1);
+        assert_eq!(judged(&mut evaluator, network.as_ref(), position), fresh(network.as_ref(), position));
     }
 }
 

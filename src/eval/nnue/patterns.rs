@@ -79,7 +79,8 @@ impl Patterns {
 #[inline(always)]
 pub fn stack_roles(tops: Tops, prospects: [Prospects; 2], holding: &Holding) -> [u32; 2] {
     let road_pieces = tops.sides(holding.bit)[0] & (tops.caps | !tops.nobles);
-    let (built, touched, is_ours) = (holding.range & !road_pieces, holding.range | holding.bit, holding.side == 0);
+    let (built, touched, is_ours) =
+        (holding.range & !road_pieces, holding.range | holding.bit, holding.side == 0);
     let ours = prospects[0].role(select_unpredictable(is_ours, built, touched));
     let theirs = prospects[1].role(select_unpredictable(is_ours, touched, built));
     let builds = select_unpredictable(is_ours, ours, theirs);

@@ -50,7 +50,8 @@ struct Shown {
 impl Shown {
     #[inline(always)]
     fn of<T: Tier>(position: &Position, outlook: &Outlook, batch: &Holdings) -> Self {
-        let (tops, prospects, mut shown) = (Tops::of(position), [outlook.ours, outlook.theirs], Self::default());
+        let (tops, prospects, mut shown) =
+            (Tops::of(position), [outlook.ours, outlook.theirs], Self::default());
         for lane in 0..T::BITBOARDS {
             let holding = batch.get(tops, lane);
             let (Holding { side, top, friends, captives, .. }, around) = (holding, neighbours(holding.bit));
@@ -72,7 +73,12 @@ impl Shown {
 
 /// Shows `inputs` the facts, and the patterns of the stacks' squares.
 #[inline(always)]
-pub fn describe<T: Tier>(position: &Position, outlook: &Outlook, patterns: &Patterns, inputs: &mut impl Inputs) {
+pub fn describe<T: Tier>(
+    position: &Position,
+    outlook: &Outlook,
+    patterns: &Patterns,
+    inputs: &mut impl Inputs,
+) {
     const FIRST: usize = position_inputs::FACT_ROWS;
     let beside = &patterns.views[..2];
     for square in squares(position.nobles() & !position.tall()) {

@@ -96,7 +96,8 @@ struct Marked {
 impl Marked {
     #[inline(always)]
     fn of<T: Tier>(position: &Position, outlook: &Outlook, batch: &Holdings) -> Self {
-        let (tops, prospects, mut marked) = (Tops::of(position), [outlook.ours, outlook.theirs], Self::default());
+        let (tops, prospects, mut marked) =
+            (Tops::of(position), [outlook.ours, outlook.theirs], Self::default());
         let when = |met: bool, set: Bitboard| set & (met as Bitboard).wrapping_neg();
         for lane in 0..T::BITBOARDS {
             let holding = batch.get(tops, lane);

@@ -1,7 +1,9 @@
 //! What the policy network is told about the squares that a spread leaves and enters.
 
 use super::drops::Drops;
-use super::inputs::{aftermath, exposure, flat_swing, origin, origin_role, origin_stack, path, target, trail};
+use super::inputs::{
+    aftermath, exposure, flat_swing, origin, origin_role, origin_stack, path, target, trail,
+};
 use super::view::{View, further_than, places};
 use crate::board::bitboard::{neighbours, squares, steps, tally};
 use crate::board::{Bitboard, Position, Square, rays};
@@ -97,7 +99,8 @@ impl<'a> Terrain<'a> {
     /// Spreads must touch the `zone`.
     #[inline(always)]
     pub fn new<T: Tier>(tier: T, view: &View<'a>, zone: Bitboard) -> Self {
-        let (position, outlook, stacks, us) = (view.position, view.outlook, &view.stacks, view.position.to_move());
+        let (position, outlook, stacks, us) =
+            (view.position, view.outlook, &view.stacks, view.position.to_move());
         let (ours, theirs, road) = (position.owned(us), position.owned(!us), position.road_pieces(us));
         let ([a, b, c], [d, e, f]) = (outlook.ours.roles(), outlook.theirs.roles());
         let ([g, h], [i, j]) = (stacks.stones[0].0, stacks.stones[1].0);
@@ -186,7 +189,8 @@ impl<'a> Terrain<'a> {
             covered: Drops::EVEN + flats(1) - flats(0),
             lands_on: at(&self.owners),
             captives_there: at(&self.captives),
-            attacker_at_end: (aftermath(0, force(position.nobles(), attackers), 0, 0) - aftermath(0, 0, 0, 0)) as u8,
+            attacker_at_end: (aftermath(0, force(position.nobles(), attackers), 0, 0) - aftermath(0, 0, 0, 0))
+                as u8,
         }
     }
 }
@@ -197,7 +201,8 @@ impl Path {
         let swing = OUTCOMES[0][(self.covered + drops.swing) as usize];
         let captives = OUTCOMES[1][(self.captives_there + drops.captives) as usize];
         [
-            flat_swing(top, 0, 0, 0) + (swing + drops.shown + self.lands_on * drops.lands_alone as u8) as usize,
+            flat_swing(top, 0, 0, 0)
+                + (swing + drops.shown + self.lands_on * drops.lands_alone as u8) as usize,
             trail(0, 0, 0, 0) + drops.trail as usize,
             aftermath(0, 0, 0, 0) + (captives + self.attacker_at_end + drops.left) as usize,
         ]

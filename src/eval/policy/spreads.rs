@@ -98,7 +98,8 @@ impl Movers {
         // A byte for each direction and a bit for each step, as one loop is mispredicted less often than five.
         let mut paths = 0u32;
         for direction in Direction::ALL {
-            paths |= ((1 << (range & rays::lane(from, direction)).count_ones()) - 1) << (8 * direction as u32);
+            paths |=
+                ((1 << (range & rays::lane(from, direction)).count_ones()) - 1) << (8 * direction as u32);
         }
         let (start, mut marks) = (terrain.marks(from).zone_only(), Marks::default());
         while paths != 0 {
