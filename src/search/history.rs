@@ -19,11 +19,17 @@ pub struct History {
     by_move: Box<[[i16; MOVE_SLOTS]; 2]>,
     /// By colour and by context: after each of the `Recent` moves.
     after: Vec<[[i16; OUTLINES]; 2]>,
+    /// By colour and by the move that made a threat: the last defence to cut off (its countermove).
+    defences: Box<[[Move; OUTLINES]; 2]>,
 }
 
 impl Default for History {
     fn default() -> Self {
-        Self { by_move: Box::new([[0; MOVE_SLOTS]; 2]), after: vec![[[0; OUTLINES]; 2]; 2 * CONTEXTS] }
+        Self {
+            by_move: Box::new([[0; MOVE_SLOTS]; 2]),
+            after: vec![[[0; OUTLINES]; 2]; 2 * CONTEXTS],
+            defences: Box::new([[Move::NONE; OUTLINES]; 2]),
+        }
     }
 }
 
@@ -31,6 +37,13 @@ impl History {
     pub fn clear(&mut self) {
         self.by_move.as_flattened_mut().fill(0);
         self.after.as_flattened_mut().as_flattened_mut().fill(0);
+        self.defences.as_flattened_mut().fill(Move::NONE);
+    }
+
+    /// `color`'s last good answer to a threat made by `previous`, or `Move::NONE`.
+    #[inline(always)]
+    pub fn defence(&mut self, color: Color, previous: Move) -> &mut Move {
+        &mut self.defences[color.index()][outline(previous)]
     }
 
     /// The tables for `color`'s moves at one node.

@@ -285,6 +285,16 @@ impl<'a> Worker<'a> {
         self.search_moves(tier, node, table_move, evaluation, quiet)
     }
 
+    /// A move to try against a threat in the hope of a cut-off that spares the ranking, or `Move::NONE`.
+    #[inline(always)]
+    fn likely_defence(&mut self, node: &Node) -> Move {
+        let is_ranked = self.thread.policy_cache.get(self.position.key()).is_some();
+        if node.on_pv || is_ranked || !node.expects_cut && node.depth > 0 {
+            return Move::NONE;
+        }
+        *self.thread.history.defence(self.position.to_move(), node.previous)
+    }
+
     #[inline(always)]
     fn search_moves<T: Tier>(
         &mut self,
@@ -304,8 +314,9 @@ impl<'a> Worker<'a> {
         if quiet && !node.on_pv {
             pruning.allow_for(evaluation - node.beta);
         }
+        let defence = if quiet || table_move != Move::NONE { Move::NONE } else { self.likely_defence(&node) };
         let killer = self.thread.plies[ply].killer.filter(|_| quiet);
-        self.thread.plies[ply].picker.start(table_move, killer.unwrap_or(Move::NONE));
+        self.thread.plies[ply].picker.start(table_move, killer.unwrap_or(defence));
 
         let mut best = Entry { mv: Move::NONE, score: -INFINITE, depth, bound: Bound::Upper };
         let mut failed = ArrayVec::<Move, 32>::new();
@@ -319,6 +330,9 @@ impl<'a> Worker<'a> {
             let (Ply { picker, outlook, .. }, position) = (&mut plies[ply], &self.position);
             let mut sources =
                 Sources { position, outlook, recent: node.recent(), evaluator, history, policy_cache };
+            if must_go_on {
+                picker.forget_best();
+            }
             let pick = if picking { picker.next(tier, &mut sources) } else { None };
             let (mv, reduction) = match pick {
                 Some(pick) if pick.rank_gap <= pruning.widest_gap || must_go_on => {
@@ -339,8 +353,8 @@ impl<'a> Worker<'a> {
             if self.aborted {
                 return 0;
             }
-            // A move that loses on the spot uses up none of the late_move_count.
-            tried += (score > ply as i32 + 2 - WIN) as i32;
+            // Neither a move that loses on the spot nor a guessed defence uses up the late_move_count.
+            tried += (score > ply as i32 + 2 - WIN && mv != defence) as i32;
             best.score = best.score.max(score);
             if score > node.alpha {
                 (best.mv, best.bound, node.alpha) = (mv, Bound::Exact, score);
@@ -351,6 +365,8 @@ impl<'a> Worker<'a> {
                     best.bound = Bound::Lower;
                     if quiet {
                         self.thread.plies[ply].killer = Some(mv);
+                    } else {
+                        *self.thread.history.defence(self.position.to_move(), node.previous) = mv;
                     }
                     self.thread.history.update(
                         self.position.to_move(),

@@ -60,11 +60,12 @@ parameters! {
     futility_depth = 4;
     futility_base = 100;
     futility_margin = 110;
-    /// Moves searched before the rest are pruned: the base plus the factor times depth squared, in quarters.
-    late_moves_base = 15;
-    late_moves_factor = 2;
-    /// Sixteenths of that number, on the principal variation and at futile nodes.
+    /// Moves searched before the rest are pruned: the base plus the factor times depth squared, in eighths.
+    late_moves_base = 32;
+    late_moves_factor = 3;
+    /// Sixteenths of that number: on the principal variation, where a cut-off is expected, and at futile nodes.
     pv_share = 22;
+    cut_share = 13;
     futile_share = 6;
     /// How far below the best a move may rank, in prior units: the base plus the factor times depth.
     rank_gap_base = 380;
@@ -75,14 +76,14 @@ parameters! {
     /// A first move that ranks this far above every other is searched a ply deeper.
     obvious_gap = 380;
     /// Reductions are in 1024ths of a ply.
-    reduction_base = 780;
+    reduction_base = 650;
     reduction_factor = 480;
     reduction_on_pv = 460;
     reduction_at_cut = 400;
     reduction_for_threat = 2050;
     reduction_for_spread = 350;
     /// For each unit by which the evaluation after the move falls short of alpha.
-    reduction_per_lead = 17;
+    reduction_per_lead = 18;
     /// The most that counts of such a shortfall, and of a surplus.
     most_shortfall = 260;
     most_surplus = 200;
@@ -91,13 +92,13 @@ parameters! {
     /// A reduced move that beats alpha by this much is searched again a ply deeper than usual.
     deeper_margin = 75;
     /// For each prior unit by which a move ranks below the best, in sixteenths.
-    reduction_per_rank_gap = 12;
+    reduction_per_rank_gap = 10;
     /// At the root: the sixteenths of that gap that count, and the widest.
     root_gap_share = 7;
     root_gap_limit = 1500;
     /// With the classic evaluation: sixteenths of the moves and the gap, and what is taken off reductions.
     classic_breadth = 33;
-    classic_relief = 200;
+    classic_relief = 70;
     /// Prior units for a full history entry.
     history_weight = 310;
     continuation_weight = 300;

@@ -11,7 +11,7 @@ use crate::eval::{Evaluator, Outlook, Ranked};
 #[derive(Default)]
 pub struct Picker {
     stage: Stage,
-    /// The transposition table's move and the killer move.
+    /// The transposition table's move, and the killer move or a countermove.
     hints: [Option<Move>; 2],
     /// The moves with the best priors, with their history added.
     shortlist: [Ranked; BEST],
@@ -54,6 +54,12 @@ impl Picker {
     pub fn start(&mut self, table_move: Move, killer: Move) {
         self.stage = Stage::TableMove;
         self.hints = [Some(table_move), (killer != table_move).then_some(killer)];
+    }
+
+    /// Measures later gaps from the next move, as those before it all lose.
+    #[inline(always)]
+    pub fn forget_best(&mut self) {
+        self.best = Ranked::NONE;
     }
 
     /// Under a threat, moves that cannot answer it are left out.

@@ -26,13 +26,14 @@ impl Pruning {
         let share = match (node.on_pv, futile) {
             (true, _) => parameters::pv_share(),
             (false, true) => parameters::futile_share(),
+            (false, false) if node.expects_cut => parameters::cut_share(),
             (false, false) => 16,
         };
-        let quarters = parameters::late_moves_base() + parameters::late_moves_factor() * depth * depth;
+        let eighths = parameters::late_moves_base() + parameters::late_moves_factor() * depth * depth;
         let gap = parameters::rank_gap_base() + parameters::rank_gap_factor() * (depth + node.on_pv as i32);
         Self {
             // Past the horizon, one defence that holds is enough.
-            late_move_count: if depth == 0 { breadth / 16 } else { quarters * share * breadth / 1024 },
+            late_move_count: if depth == 0 { breadth / 16 } else { eighths * share * breadth / 2048 },
             widest_gap: gap * breadth / 16,
             depth,
             base_reduction: parameters::reduction_base()
