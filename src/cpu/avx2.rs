@@ -175,7 +175,7 @@ impl Tier for Avx2 {
             let (every, ones) = (x86::_mm256_set1_epi64x(set as i64), FIRST_FILE as i64);
             let files = x86::_mm256_set1_epi64x(0x8040_2010_0804_0201_u64 as i64);
             // The last file's bit is a sign bit, which negates its value.
-            let signed = (FIRST_FILE >> 8) * value as u64 | (value.wrapping_neg() as u64) << 56;
+            let signed = ((FIRST_FILE >> 8) * value as u64) | ((value.wrapping_neg() as u64) << 56);
             let (mut halves, values) = ([every; 2], x86::_mm256_set1_epi64x(signed as i64));
             for (half, first) in halves.iter_mut().zip([0, 4 * ones]) {
                 let ranks = x86::_mm256_setr_epi64x(first, first + ones, first + 2 * ones, first + 3 * ones);

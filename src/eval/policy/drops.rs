@@ -40,15 +40,24 @@ pub struct DropTable {
     left: Column,
 }
 
-/// By pattern: how many pieces it lifts, the bit of the stone that then shows, and the size of its last drop less one.
-static SHAPES: [Column; 3] = {
-    let mut shapes = [[[0; BATCH]; 256 / BATCH]; 3];
+/// By pattern, what holds for every stack.
+struct Shapes {
+    carried: Column,
+    /// The bit of the stone that then shows on the origin.
+    origin: Column,
+    /// Its size less one.
+    last_drop: Column,
+}
+
+static SHAPES: Shapes = {
+    let zeros = [[0; BATCH]; 256 / BATCH];
+    let mut shapes = Shapes { carried: zeros, origin: zeros, last_drop: zeros };
     let mut pattern = 1usize;
     while pattern < 256 {
         let (batch, lane) = (pattern / BATCH, pattern % BATCH);
-        shapes[0][batch][lane] = pattern.ilog2() as u8 + 1;
-        shapes[1][batch][lane] = 1 << pattern.ilog2();
-        shapes[2][batch][lane] = pattern.trailing_zeros() as u8;
+        shapes.carried[batch][lane] = pattern.ilog2() as u8 + 1;
+        shapes.origin[batch][lane] = 1 << pattern.ilog2();
+        shapes.last_drop[batch][lane] = pattern.trailing_zeros() as u8;
         pattern += 1;
     }
     shapes
@@ -72,7 +81,7 @@ impl DropTable {
             for lane in 0..BATCH {
                 let pattern = (batch * BATCH) as u8 | lane as u8;
                 let (carried, origin, last_drop) =
-                    (SHAPES[0][batch][lane], SHAPES[1][batch][lane], SHAPES[2][batch][lane]);
+                    (SHAPES.carried[batch][lane], SHAPES.origin[batch][lane], SHAPES.last_drop[batch][lane]);
                 // Each drop but the last, and the origin, shows the piece under a pattern bit.
                 let (ours_shown, theirs_shown) = (count(pattern & ours), count(pattern & theirs));
                 let origin_shows = (ours & origin != 0) as u8 + 2 * (theirs & origin != 0) as u8;
