@@ -25,7 +25,7 @@ struct Level {
 const LEVELS: [Level; 9] = [
     Level { depth: 1, candidates: 40, error: 1350.0, absent_minded: 0.7 },
     Level { depth: 1, candidates: 22, error: 420.0, absent_minded: 0.2 },
-    Level { depth: 1, candidates: 15, error: 300.0, absent_minded: 0.0 },
+    Level { depth: 1, candidates: 15, error: 340.0, absent_minded: 0.0 },
     Level { depth: 1, candidates: 11, error: 185.0, absent_minded: 0.0 },
     Level { depth: 1, candidates: 8, error: 100.0, absent_minded: 0.0 },
     Level { depth: 2, candidates: 8, error: 98.0, absent_minded: 0.0 },
