@@ -33,22 +33,15 @@ impl Position {
         let pieces = self.road_pieces(color);
         let steppers = pieces & neighbours(gaps & !self.nobles())
             | pieces & self.caps() & neighbours(gaps & self.walls());
-        // Sifting the stacks first spares a branch on each.
-        let (mut hopeful, mut lone) = (0, 0);
         for from in squares(self.owned(color) & self.tall() | steppers) {
             let friends = self.friends(from);
             // The top can gain one square, and each friend can gain another or hold the origin.
             let in_range = (self.range(from) | from.bit()) & !pieces;
             let spare = friends + (pieces & from.bit() != 0) as u32;
-            let possible =
+            let hopeful =
                 (spare > 0) & (in_range & gaps != 0) | (spare > 1) & roads.could_be_bridged_by(in_range);
-            lone |= ((spare == 1) as u64) << from.index();
-            hopeful |= (possible as u64) << from.index();
-        }
-        for from in squares(hopeful) {
             // A stack with one piece to spare gives up its own square.
-            let in_range = (self.range(from) | from.bit()) & !pieces;
-            if lone & from.bit() != 0 && in_range & roads.without(self, from).gaps() == 0 {
+            if !hopeful || spare == 1 && in_range & roads.without(self, from).gaps() == 0 {
                 continue;
             }
             if let Some(mv) = self.road_by_spread(tier, color, roads, from) {

@@ -83,7 +83,7 @@ pub fn describe<T: Tier>(
     let beside = &patterns.views[..2];
     for square in squares(position.nobles() & !position.tall()) {
         let side = (position.owned(!position.to_move()) >> square.index() & 1) as u32;
-        let class = class(1 + (position.caps() >> square.index() & 1) as u32, 0, 0);
+        let class = class(position.top_kind(square) as u32, 0, 0);
         for axis in beside {
             inputs.fact(FIRST + flanks(side, class, 0) + axis.0[square.index()] as usize);
         }

@@ -66,8 +66,9 @@ impl Influence {
                 big |= marked.big[lane];
             }
         }
-        let (ours, theirs) = (position.owned(position.to_move()), position.owned(!position.to_move()));
-        let (our_flats, their_flats) = (ours & !position.nobles(), theirs & !position.nobles());
+        let us = position.to_move();
+        let (ours, theirs) = (position.owned(us), position.owned(!us));
+        let (our_flats, their_flats) = (position.flats(us), position.flats(!us));
         Self {
             reached,
             beside_big: [neighbours(big & our_flats), neighbours(big & their_flats)],

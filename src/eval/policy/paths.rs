@@ -4,8 +4,8 @@ use super::drops::Drops;
 use super::inputs::{
     aftermath, exposure, flat_swing, origin, origin_role, origin_stack, path, target, trail,
 };
-use super::view::{View, further_than, places};
-use crate::board::bitboard::{neighbours, squares, steps, tally};
+use super::view::{View, places};
+use crate::board::bitboard::{neighbours, squares};
 use crate::board::{Bitboard, Position, Square, rays};
 use crate::cpu::{Plane, Tier};
 use crate::eval::nnue::stack_inputs::force;
@@ -104,8 +104,6 @@ impl<'a> Terrain<'a> {
         let (ours, theirs, road) = (position.owned(us), position.owned(!us), position.road_pieces(us));
         let ([a, b, c], [d, e, f]) = (outlook.ours.roles(), outlook.theirs.roles());
         let ([g, h], [i, j]) = (stacks.stones[0].0, stacks.stones[1].0);
-        let [bottom, top, left, right] = position.edges();
-        let [off_edge, central, _] = further_than(bottom | top | left | right);
         let attacked = [neighbours(theirs), neighbours(theirs & position.nobles())];
         let owners = tier.plane(ours | theirs, 1) + tier.plane(theirs, 1);
         let mut terrain = Self {
@@ -118,12 +116,12 @@ impl<'a> Terrain<'a> {
             ],
             origin: places! { tier, origin(0, 0, 0, 0);
                 origin(0, 0, 1, 0) => attacked,
-                origin(0, 0, 0, 1) => tally(steps(road)),
+                origin(0, 0, 0, 1) => view.road_contacts,
             },
             origin_role: places! { tier, origin_role(0, 0, 0, 0);
                 origin_role(0, 1, 0, 0) => outlook.theirs.roles(),
                 origin_role(0, 0, 1, 0) => [neighbours(view.previous)],
-                origin_role(0, 0, 0, 1) => [off_edge, central],
+                origin_role(0, 0, 0, 1) => view.inland,
             },
             origin_stack: places! { tier, origin_stack(0, 0, 0, 0, 0);
                 origin_stack(0, 0, 0, 1, 0) => attacked,

@@ -16,6 +16,10 @@ pub struct View<'a> {
     /// Where the last move ended; empty after a pass.
     pub previous: Bitboard,
     pub patterns: Patterns,
+    /// The squares off the edge, and those further in still.
+    pub inland: [Bitboard; 2],
+    /// The `tally` of the mover's road pieces beside each square.
+    pub road_contacts: [Bitboard; 3],
     /// For each rank and each file: its places in the groups `line` and `flanks`.
     lines: [[[u8; 2]; 8]; 2],
     /// Each square's place in the groups that `rows` names, in that order.
@@ -45,6 +49,7 @@ impl<'a> View<'a> {
         let in_line = if previous == 0 { 0 } else { rays::cross(outlook.previous.destination(), 7) };
         let [bottom, top, left, right] = position.edges();
         let [off_edge, central, _] = further_than(bottom | top | left | right);
+        let (inland, road_contacts) = ([off_edge, central], tally(steps(position.road_pieces(us))));
         let filled = position.occupied().count_ones() * 4 / position.board().count_ones();
         let stage = if position.in_swap() { position.ply() } else { 2 + filled };
         let places = [
@@ -70,12 +75,12 @@ impl<'a> View<'a> {
             },
             places! { tier, place(0, 0, 0, 0);
                 place(stage, 0, 0, 0) => [Bitboard::MAX],
-                place(0, 1, 0, 0) => [off_edge, central],
+                place(0, 1, 0, 0) => inland,
                 place(0, 0, 1, 0) => further_than((bottom | top) & (left | right)),
                 place(0, 0, 0, 1) => [in_line],
             },
             places! { tier, contact(0, 0, 0, 0, 0);
-                contact(1, 0, 0, 0, 0) => tally(steps(position.road_pieces(us))),
+                contact(1, 0, 0, 0, 0) => road_contacts,
                 contact(0, 1, 0, 0, 0) => tally(steps(position.road_pieces(!us))),
                 contact(0, 0, 1, 0, 0) => [neighbours(position.owned(us) & position.nobles())],
                 contact(0, 0, 0, 1, 0) => [neighbours(position.owned(!us) & position.walls())],
@@ -89,7 +94,7 @@ impl<'a> View<'a> {
             },
         ];
         let (patterns, lines) = (Patterns::new(tier, position, outlook, whole), lines(position));
-        Self { position, outlook, stacks, previous, patterns, lines, places }
+        Self { position, outlook, stacks, previous, patterns, inland, road_contacts, lines, places }
     }
 
     /// The rows of a square that a piece arrives on.
@@ -115,7 +120,7 @@ impl<'a> View<'a> {
 
 /// The squares more than none, one and two steps from `set`.
 #[inline(always)]
-pub fn further_than(set: Bitboard) -> [Bitboard; 3] {
+fn further_than(set: Bitboard) -> [Bitboard; 3] {
     let near = set | neighbours(set);
     [!set, !near, !(near | neighbours(near))]
 }
