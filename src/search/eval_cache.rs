@@ -19,16 +19,12 @@ pub struct Appraisal {
     pub threatened: bool,
 }
 
+/// Takes no memory until something is stored.
+#[derive(Default)]
 pub struct EvalCache {
-    slots: Box<HugePage<u64, SLOTS>>,
+    slots: Option<Box<HugePage<u64, SLOTS>>>,
     /// Mixed into the stored keys, so that a change forgets them all.
     salt: u64,
-}
-
-impl Default for EvalCache {
-    fn default() -> Self {
-        Self { slots: HugePage::filled(0), salt: 0 }
-    }
 }
 
 impl EvalCache {
@@ -37,13 +33,13 @@ impl EvalCache {
     }
 
     #[inline(always)]
-    pub fn slot(&self, key: u64) -> &u64 {
-        &self.slots.0[key as usize % SLOTS]
+    pub fn slot(&self, key: u64) -> Option<&u64> {
+        Some(&self.slots.as_ref()?.0[key as usize % SLOTS])
     }
 
     #[inline(always)]
     pub fn get(&self, key: u64) -> Option<Appraisal> {
-        let word = self.slot(key) ^ (key ^ self.salt) & !DATA;
+        let word = self.slot(key)? ^ (key ^ self.salt) & !DATA;
         let field = |start: u32, bits: u32| (word as i32) << (32 - start - bits) >> (32 - bits);
         (word <= DATA).then_some(Appraisal {
             evaluation: field(0, THREAT),
@@ -55,7 +51,8 @@ impl EvalCache {
     #[inline(always)]
     pub fn put(&mut self, key: u64, Appraisal { evaluation, risk, threatened }: Appraisal) {
         let field = |value: i32, start: u32, bits: u32| (value as u64 & ((1 << bits) - 1)) << start;
-        self.slots.0[key as usize % SLOTS] = (key ^ self.salt) & !DATA
+        self.slots.get_or_insert_with(|| HugePage::filled(0)).0[key as usize % SLOTS] = (key ^ self.salt)
+            & !DATA
             | field(evaluation, 0, THREAT)
             | field(threatened.into(), THREAT, 1)
             | field(risk.0, RISK, Risk::BITS);
