@@ -25,7 +25,7 @@ pub use crate::eval::{Evaluation, Wdl};
 use crate::eval::{Evaluator, Outlook};
 use crate::game::Game;
 use crate::platform::{self, Instant};
-use crate::search::{self, Task, ThreadData, TranspositionTable};
+use crate::search::{self, Statistics, Task, ThreadData, TranspositionTable};
 pub use crate::search::{Clock, Limits, Line, Report, Score, Stop};
 
 /// Searches games of any size. It keeps what it learns until [`Engine::new_game`].
@@ -42,6 +42,7 @@ pub use crate::search::{Clock, Limits, Line, Report, Score, Stop};
 pub struct Engine {
     table: TranspositionTable,
     hash_megabytes: usize,
+    statistics: Statistics,
     threads: Vec<ThreadData>,
     lines: usize,
     move_overhead: Duration,
@@ -76,6 +77,7 @@ impl Engine {
             table: TranspositionTable::new(Self::DEFAULT_HASH_MEGABYTES)
                 .expect("memory for the default hash table"),
             hash_megabytes: Self::DEFAULT_HASH_MEGABYTES,
+            statistics: Statistics::default(),
             threads: vec![ThreadData::default()],
             lines: 1,
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
@@ -181,6 +183,7 @@ impl Engine {
 
     fn forget(&mut self) {
         self.table.clear();
+        self.statistics.clear();
         self.threads.iter_mut().for_each(ThreadData::clear);
     }
 
@@ -240,7 +243,7 @@ impl Engine {
             network: network.as_ref(),
             cpu: self.cpu,
         };
-        search::search(&task, &mut self.table, &mut self.threads[..threads], on_iteration)
+        search::search(&task, &mut self.table, &self.statistics, &mut self.threads[..threads], on_iteration)
     }
 
     /// The moves of an unfinished game, as the policy ranks them before any search.

@@ -1,42 +1,43 @@
 //! How far searches have found the evaluation to be out, in positions that share a trait.
 
-use super::history::{LIMIT, outline, pull};
+use super::history::outline;
 use super::parameters;
+use super::statistic::Statistic;
 use crate::board::{Bitboard, Color, Move, Position};
 
 const SLOTS: usize = 1 << 12;
 const TRAITS: usize = 4;
 
 pub struct Corrections {
-    sides: Box<[[[i16; SLOTS]; TRAITS]; 2]>,
+    sides: Box<[[[Statistic; SLOTS]; TRAITS]; 2]>,
 }
 
 impl Default for Corrections {
     fn default() -> Self {
-        Self { sides: Box::new([[[0; SLOTS]; TRAITS]; 2]) }
+        Self { sides: Box::new([const { [const { Statistic::zeros() }; TRAITS] }; 2]) }
     }
 }
 
 impl Corrections {
     pub fn clear(&mut self) {
-        self.sides.as_flattened_mut().as_flattened_mut().fill(0);
+        self.sides.as_flattened_mut().as_flattened_mut().fill_with(Statistic::default);
     }
 
     #[inline(always)]
     pub fn get(&self, position: &Position, previous: Move) -> i32 {
         let (tables, slots) = (&self.sides[position.to_move().index()], slots(position, previous));
-        let entry = |index: usize| tables[index][slots[index]] as i32;
+        let entry = |index: usize| tables[index][slots[index]].get();
         let weighted = (entry(0) + entry(1) + entry(2)) * parameters::correction_weight()
             + entry(3) * parameters::move_correction_weight();
-        weighted >> LIMIT.ilog2()
+        weighted >> Statistic::LIMIT.ilog2()
     }
 
     #[inline(always)]
-    pub fn learn(&mut self, position: &Position, previous: Move, error: i32, depth: i32) {
-        let bonus = (error * depth * parameters::correction_rate()).clamp(-LIMIT / 4, LIMIT / 4);
-        for (table, slot) in self.sides[position.to_move().index()].iter_mut().zip(slots(position, previous))
-        {
-            pull(&mut table[slot], bonus);
+    pub fn learn(&self, position: &Position, previous: Move, error: i32, depth: i32) {
+        let most = Statistic::LIMIT / 4;
+        let bonus = (error * depth * parameters::correction_rate()).clamp(-most, most);
+        for (table, slot) in self.sides[position.to_move().index()].iter().zip(slots(position, previous)) {
+            table[slot].pull(bonus);
         }
     }
 }

@@ -18,6 +18,7 @@ mod root;
 mod score;
 mod selection;
 mod shortcuts;
+mod statistic;
 mod task;
 mod threads;
 mod time;
@@ -32,7 +33,7 @@ pub use score::Score;
 pub use task::{Candidates, Task};
 pub use threads::search;
 pub use transposition::TranspositionTable;
-pub use worker::ThreadData;
+pub use worker::{Statistics, ThreadData};
 
 /// The longest path the search follows.
 const MAX_PLY: usize = 120;

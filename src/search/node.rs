@@ -96,12 +96,19 @@ impl<'a> Worker<'a> {
         reduction: i32,
     ) -> i32 {
         let claim = self.claim(node, mv);
-        claim.inspect(|claim| claim.set(true));
+        if let Some(claim) = claim {
+            if let Some(score) = claim.failure(node) {
+                return score;
+            }
+            claim.take();
+        }
         let extended =
             first && node.ply > 0 && node.depth >= 2 && self.may_extend(node) && self.is_obvious(mv);
         self.keys.push(self.position.key());
         let before = self.position.play(mv);
-        tier.prefetch(self.thread.eval_cache.slot(self.position.key()));
+        if let Some(slot) = self.thread.eval_cache.slot(self.position.key()) {
+            tier.prefetch(slot);
+        }
         self.thread.evaluator.push(mv.touched());
         // A placement opens no road for the opponent. Only at the root can it complete the mover's own.
         let roadless = node.ply > 0 && !mv.is_spread() && !self.thread.plies[node.ply].threatened;
@@ -128,7 +135,7 @@ impl<'a> Worker<'a> {
         self.thread.evaluator.pop();
         self.position.undo(mv, before);
         self.keys.pop();
-        claim.inspect(|claim| claim.set(false));
+        claim.inspect(|claim| claim.release(node, (!self.aborted).then_some(score)));
         score
     }
 
@@ -150,7 +157,7 @@ impl<'a> Worker<'a> {
     #[inline(always)]
     fn claim(&self, node: &Node, mv: Move) -> Option<Claim<'a>> {
         let busy = self.shared.busy.as_ref().filter(|_| node.depth >= parameters::sharing_depth())?;
-        Some(busy.claim(&self.position, mv))
+        Some(busy.claim(self.table_key(node), node, mv))
     }
 
     #[inline(always)]
@@ -190,7 +197,7 @@ impl<'a> Worker<'a> {
                 Break(score) => return score,
             },
         };
-        let corrected = evaluation + self.thread.corrections.get(&self.position, node.previous);
+        let corrected = evaluation + self.shared.corrections.get(&self.position, node.previous);
         let evaluation = score::faded(corrected, node.reversible);
         if node.reduction > 0 {
             node.depth = pruning::reduced_depth(node, threatened, evaluation - node.beta, risk);
@@ -198,7 +205,7 @@ impl<'a> Worker<'a> {
         let parent = &self.thread.plies[ply - 1];
         if ply > 1 && !threatened && !parent.threatened && node.previous != Move::NONE {
             let gain = -evaluation - parent.evaluation;
-            self.thread.history.observe(!self.position.to_move(), node.previous, gain);
+            self.shared.history.observe(!self.position.to_move(), node.previous, gain);
         }
         let horizon = if threatened { -parameters::quiescence_plies() } else { 0 };
         if node.depth <= horizon || ply >= MAX_PLY {
@@ -282,17 +289,20 @@ impl<'a> Worker<'a> {
         {
             node.depth -= 1;
         }
-        self.search_moves(tier, node, table_move, evaluation, quiet)
+        let lead = risk.scale((estimate + evaluation) / 2 - node.beta, -8);
+        let pruning = Pruning::new(&node, lead, self.thread.evaluator.has_network());
+        self.search_moves(tier, node, pruning, table_move, quiet)
     }
 
     /// A move to try against a threat in the hope of a cut-off that spares the ranking, or `Move::NONE`.
     #[inline(always)]
-    fn likely_defence(&mut self, node: &Node) -> Move {
-        let is_ranked = self.thread.policy_cache.get(self.position.key()).is_some();
-        if node.on_pv || is_ranked || !node.expects_cut && node.depth > 0 {
+    fn likely_defence(&self, node: &Node, table_move: Move) -> Move {
+        let may_cut = !node.on_pv && (node.expects_cut || node.depth <= 0);
+        if !may_cut || table_move != Move::NONE || self.thread.policy_cache.get(self.position.key()).is_some()
+        {
             return Move::NONE;
         }
-        *self.thread.history.defence(self.position.to_move(), node.previous)
+        self.shared.history.defence(self.position.to_move(), node.previous)
     }
 
     #[inline(always)]
@@ -300,21 +310,15 @@ impl<'a> Worker<'a> {
         &mut self,
         tier: T,
         mut node: Node,
+        pruning: Pruning,
         table_move: Move,
-        evaluation: i32,
         quiet: bool,
     ) -> i32 {
-        let (ply, depth) = (node.ply, node.depth);
+        let (ply, depth, evaluation) = (node.ply, node.depth, self.thread.plies[node.ply].evaluation);
         if depth >= parameters::refresh_depth() {
             self.thread.evaluator.refresh(tier, &self.position);
         }
-        let reach = evaluation + parameters::futility_base() + parameters::futility_margin() * depth;
-        let futile = quiet && depth <= parameters::futility_depth() && reach <= node.alpha;
-        let mut pruning = Pruning::new(&node, futile, self.thread.evaluator.has_network());
-        if quiet && !node.on_pv {
-            pruning.allow_for(evaluation - node.beta);
-        }
-        let defence = if quiet || table_move != Move::NONE { Move::NONE } else { self.likely_defence(&node) };
+        let defence = if quiet { Move::NONE } else { self.likely_defence(&node, table_move) };
         let killer = self.thread.plies[ply].killer.filter(|_| quiet);
         self.thread.plies[ply].picker.start(table_move, killer.unwrap_or(defence));
 
@@ -324,10 +328,11 @@ impl<'a> Worker<'a> {
         // Moves that another thread was searching wait here, with their reductions, until the picker is done.
         let (mut deferred, mut picking) = (ArrayVec::<(Move, i32), 16>::new(), true);
         loop {
-            let must_go_on = best.score <= -PROVEN;
-            picking &= tried < pruning.late_move_count || must_go_on;
-            let ThreadData { history, policy_cache, plies, evaluator, .. } = &mut *self.thread;
+            let (must_go_on, widest_gap) = (best.score <= -PROVEN, pruning.widest_gap(tried));
+            picking &= widest_gap >= 0 || must_go_on;
+            let ThreadData { policy_cache, plies, evaluator, .. } = &mut *self.thread;
             let (Ply { picker, outlook, .. }, position) = (&mut plies[ply], &self.position);
+            let history = self.shared.history;
             let mut sources =
                 Sources { position, outlook, recent: node.recent(), evaluator, history, policy_cache };
             if must_go_on {
@@ -335,7 +340,7 @@ impl<'a> Worker<'a> {
             }
             let pick = if picking { picker.next(tier, &mut sources) } else { None };
             let (mv, reduction) = match pick {
-                Some(pick) if pick.rank_gap <= pruning.widest_gap || must_go_on => {
+                Some(pick) if pick.rank_gap <= widest_gap || must_go_on => {
                     let choice = (pick.mv, pruning.reduction(tried, pick.rank_gap));
                     if !must_go_on && self.is_busy(&node, pick.mv) && deferred.try_push(choice).is_ok() {
                         tried += 1;
@@ -366,9 +371,9 @@ impl<'a> Worker<'a> {
                     if quiet {
                         self.thread.plies[ply].killer = Some(mv);
                     } else {
-                        *self.thread.history.defence(self.position.to_move(), node.previous) = mv;
+                        self.shared.history.note_defence(self.position.to_move(), node.previous, mv);
                     }
-                    self.thread.history.update(
+                    self.shared.history.update(
                         self.position.to_move(),
                         node.recent(),
                         mv,
@@ -385,7 +390,7 @@ impl<'a> Worker<'a> {
             best.score -= (best.score - node.beta) * parameters::cut_off_doubt() / (16 * (depth + 1));
         }
         if best.bound == Bound::Upper && depth > 0 && ply >= 2 && node.previous != Move::NONE {
-            self.thread.history.praise(!self.position.to_move(), node.earlier, node.previous, depth);
+            self.shared.history.praise(!self.position.to_move(), node.earlier, node.previous, depth);
         }
         if !quiet {
             // The moves that were left out lose to the threat, unless they repeat a position.
@@ -405,7 +410,7 @@ impl<'a> Worker<'a> {
                 self.thread.plies[ply].line = vec![mv];
             }
         } else if best.score.abs() < PROVEN && best.settles(evaluation) {
-            self.thread.corrections.learn(&self.position, node.previous, best.score - evaluation, depth);
+            self.shared.corrections.learn(&self.position, node.previous, best.score - evaluation, depth);
         }
         self.shared.table.store(self.table_key(&node), ply, best);
         best.score

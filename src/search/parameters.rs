@@ -42,7 +42,7 @@ parameters! {
     table_margin = 128;
     reverse_futility_base = 20;
     reverse_futility_depth = 6;
-    reverse_futility_margin = 43;
+    reverse_futility_margin = 46;
     /// Taken off that margin when the evaluation has risen since the mover's last turn.
     improving_margin = 32;
     /// Added to that margin, in 256ths of the evaluation's distance from zero.
@@ -57,26 +57,25 @@ parameters! {
     null_move_surplus = 150;
     /// From this depth, a node without a move from the table loses a ply.
     internal_iterative_reduction_depth = 6;
-    futility_depth = 4;
-    futility_base = 100;
-    futility_margin = 110;
     /// Moves searched before the rest are pruned: the base plus the factor times depth squared, in eighths.
-    late_moves_base = 32;
-    late_moves_factor = 3;
-    /// Sixteenths of that number: on the principal variation, where a cut-off is expected, and at futile nodes.
-    pv_share = 22;
-    cut_share = 13;
-    futile_share = 6;
+    late_moves_base = 44;
+    late_moves_factor = 4;
     /// How far below the best a move may rank, in prior units: the base plus the factor times depth.
-    rank_gap_base = 380;
-    rank_gap_factor = 200;
-    /// Sixteenths of the evaluation's lead over beta that are added to that, and the most of it that counts.
-    rank_gap_per_lead = 18;
-    most_lead = 200;
+    pv_gap_base = 580;
+    pv_gap_factor = 200;
+    /// The same off the principal variation.
+    rank_gap_base = 880;
+    rank_gap_factor = 440;
+    /// Taken off that: where a cut-off is expected, and times the logarithm of the move's number.
+    rank_gap_at_cut = 300;
+    rank_gap_per_lateness = 730;
+    /// Sixteenths of the node's lead over beta that are added to it, and the most of the lead that counts.
+    rank_gap_per_lead = 68;
+    most_lead = 250;
     /// A first move that ranks this far above every other is searched a ply deeper.
-    obvious_gap = 380;
+    obvious_gap = 350;
     /// Reductions are in 1024ths of a ply.
-    reduction_base = 650;
+    reduction_base = 500;
     reduction_factor = 480;
     reduction_on_pv = 460;
     reduction_at_cut = 400;
@@ -97,10 +96,10 @@ parameters! {
     root_gap_share = 7;
     root_gap_limit = 1500;
     /// With the classic evaluation: sixteenths of the moves and the gap, and what is taken off reductions.
-    classic_breadth = 33;
+    classic_breadth = 24;
     classic_relief = 70;
     /// Prior units for a full history entry.
-    history_weight = 310;
+    history_weight = 380;
     continuation_weight = 300;
     history_bonus = 330;
     history_bonus_limit = 2500;
@@ -115,7 +114,7 @@ parameters! {
     /// Extensions may lengthen a path by this many sixteenths of the iteration's depth.
     extension_share = 4;
     /// From this depth, threads avoid each other's moves.
-    sharing_depth = 3;
+    sharing_depth = 2;
     /// A score that falls by this much in an iteration earns half as much time again.
     time_for_fall = 100;
     /// Percent of the remaining time's even share to aim for.

@@ -9,32 +9,38 @@ use crate::eval::Risk;
 pub struct Pruning {
     /// Moves searched before the rest are dropped.
     pub late_move_count: i32,
-    /// Moves that rank further than this below the best are dropped.
-    pub widest_gap: i32,
+    /// How far below the best a move may rank, before its lateness is taken off.
+    allowance: i32,
+    gap_per_lateness: i32,
     depth: i32,
     base_reduction: i32,
 }
 
 impl Pruning {
-    /// A `futile` node stands too far below alpha for its depth. The classic priors are rougher than
-    /// a network's, so without `has_network` the search is wider.
+    /// `lead` is the node's value at sight less beta, scaled by its risk. The classic priors are
+    /// rougher than a network's, so without `has_network` the search is wider.
     #[inline(always)]
-    pub fn new(node: &Node, futile: bool, has_network: bool) -> Self {
+    pub fn new(node: &Node, lead: i32, has_network: bool) -> Self {
         let depth = node.depth.max(0);
         let (breadth, relief) =
             if has_network { (16, 0) } else { (parameters::classic_breadth(), parameters::classic_relief()) };
-        let share = match (node.on_pv, futile) {
-            (true, _) => parameters::pv_share(),
-            (false, true) => parameters::futile_share(),
-            (false, false) if node.expects_cut => parameters::cut_share(),
-            (false, false) => 16,
-        };
         let eighths = parameters::late_moves_base() + parameters::late_moves_factor() * depth * depth;
-        let gap = parameters::rank_gap_base() + parameters::rank_gap_factor() * (depth + node.on_pv as i32);
+        let (allowance, gap_per_lateness) = if node.on_pv {
+            (parameters::pv_gap_base() + parameters::pv_gap_factor() * depth, 0)
+        } else {
+            // A move's log-odds of a cut-off are nearly linear in its gap, its lateness and the lead.
+            let most = parameters::most_lead();
+            let allowance = parameters::rank_gap_base()
+                + parameters::rank_gap_factor() * depth
+                + lead.clamp(-most, most) * parameters::rank_gap_per_lead() / 16
+                - node.expects_cut as i32 * parameters::rank_gap_at_cut();
+            (allowance.max(0), parameters::rank_gap_per_lateness())
+        };
         Self {
             // Past the horizon, one defence that holds is enough.
-            late_move_count: if depth == 0 { breadth / 16 } else { eighths * share * breadth / 2048 },
-            widest_gap: gap * breadth / 16,
+            late_move_count: if depth == 0 { 2 - has_network as i32 } else { eighths * breadth / 128 },
+            allowance: allowance * breadth / 16,
+            gap_per_lateness,
             depth,
             base_reduction: parameters::reduction_base()
                 - relief
@@ -43,11 +49,11 @@ impl Pruning {
         }
     }
 
-    /// The better a quiet node stands, the likelier it is that even an odd move cuts off.
+    /// How far below the best the move after `tried` others may rank. It is negative once no move may follow.
     #[inline(always)]
-    pub fn allow_for(&mut self, lead: i32) {
-        let most = parameters::most_lead();
-        self.widest_gap += lead.clamp(-most, most) * parameters::rank_gap_per_lead() / 16;
+    pub fn widest_gap(&self, tried: i32) -> i32 {
+        let gap = self.allowance - self.gap_per_lateness * log(tried + 1) / 32;
+        if tried < self.late_move_count { gap } else { -1 }
     }
 
     /// In 1024ths of a ply, for the move that comes after `tried` others.

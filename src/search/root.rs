@@ -94,7 +94,7 @@ impl Worker<'_> {
     #[inline(always)]
     pub fn search_root<T: Tier>(&mut self, tier: T, mut node: Node, moves: &mut [RootMove]) -> i32 {
         let mut best = -INFINITE;
-        let pruning = Pruning::new(&node, false, self.thread.evaluator.has_network());
+        let pruning = Pruning::new(&node, 0, self.thread.evaluator.has_network());
         let weak = self.shared.task.candidates;
         let count = pruning.late_move_count.max(weak.map_or(0, |weak| weak.count));
         let mut deferred = Vec::new();

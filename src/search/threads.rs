@@ -1,24 +1,26 @@
-//! Runs one search on one or more threads, which share the transposition table and avoid each other's moves.
+//! Runs one search on one or more threads, which share what they learn and avoid each other's moves.
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::thread;
 
 use super::deepening::Deepening;
 use super::time::Budget;
-use super::worker::{Shared, ThreadData, Worker};
+use super::worker::{Shared, Statistics, ThreadData, Worker};
 use super::{Report, Task, TranspositionTable};
 
 /// Searches on one thread for each of `threads`, the first of them on the calling thread.
 pub fn search(
     task: &Task<'_>,
     table: &mut TranspositionTable,
+    statistics: &Statistics,
     threads: &mut [ThreadData],
     on_iteration: Option<&mut dyn FnMut(&Report)>,
 ) -> Report {
     let Some((main, helpers)) = threads.split_first_mut() else { return Report::default() };
     table.start_search();
     let budget = task.limits.clock.map(|clock| Budget::new(clock, task.move_overhead, task.position));
-    let shared = &Shared::new(task, table, budget.map(|budget| budget.limit), !helpers.is_empty());
+    let shared =
+        &Shared::new(task, table, statistics, budget.map(|budget| budget.limit), !helpers.is_empty());
     // The clock may only cut a weak player off, or its choice would depend on the machine's speed.
     let budget = budget.filter(|_| task.candidates.is_none());
     let lead = || {

@@ -17,10 +17,23 @@ use crate::eval::{Evaluator, Outlook};
 /// How often the clock and the stop flag are looked at.
 const POLL_NODES: u64 = 256;
 
-/// What one thread keeps from search to search.
-pub struct ThreadData {
+/// What all threads learn together, and keep from search to search. With tables of their own they
+/// would rank and prune differently, and could use less of each other's results.
+#[derive(Default)]
+pub struct Statistics {
     pub(super) history: History,
     pub(super) corrections: Corrections,
+}
+
+impl Statistics {
+    pub fn clear(&mut self) {
+        self.history.clear();
+        self.corrections.clear();
+    }
+}
+
+/// What one thread keeps from search to search.
+pub struct ThreadData {
     pub(super) eval_cache: EvalCache,
     pub(super) policy_cache: PolicyCache,
     pub(super) plies: Vec<Ply>,
@@ -46,8 +59,6 @@ impl Default for ThreadData {
     fn default() -> Self {
         let plies = (0..=MAX_PLY).map(|_| Ply::default()).collect();
         Self {
-            history: History::default(),
-            corrections: Corrections::default(),
             eval_cache: EvalCache::default(),
             policy_cache: PolicyCache::default(),
             plies,
@@ -73,8 +84,6 @@ impl ThreadData {
     }
 
     pub fn clear(&mut self) {
-        self.history.clear();
-        self.corrections.clear();
         self.eval_cache.clear();
         self.policy_cache.clear();
     }
@@ -84,6 +93,8 @@ impl ThreadData {
 pub struct Shared<'a> {
     pub task: &'a Task<'a>,
     pub table: &'a TranspositionTable,
+    pub history: &'a History,
+    pub corrections: &'a Corrections,
     pub repetitions: Repetitions,
     /// `None` on one thread.
     pub busy: Option<BusyMoves>,
@@ -97,12 +108,15 @@ impl<'a> Shared<'a> {
     pub fn new(
         task: &'a Task<'a>,
         table: &'a TranspositionTable,
+        Statistics { history, corrections }: &'a Statistics,
         clock_limit: Option<Duration>,
         parallel: bool,
     ) -> Self {
         Self {
             task,
             table,
+            history,
+            corrections,
             repetitions: Repetitions::new(task),
             busy: parallel.then(BusyMoves::new),
             time_limit: task.limits.time.into_iter().chain(clock_limit).min(),
