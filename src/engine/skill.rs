@@ -6,7 +6,7 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
 use super::{Limits, Line, Network, Report};
-use crate::board::{Move, Position, Prospects, Zones};
+use crate::board::{Move, Position, Prospects, Roads, Zones};
 use crate::cpu::Portable;
 use crate::eval::{Evaluator, Outlook};
 use crate::search::Candidates;
@@ -25,8 +25,8 @@ struct Level {
 const LEVELS: [Level; 9] = [
     Level { depth: 1, candidates: 40, error: 1350.0, absent_minded: 0.7 },
     Level { depth: 1, candidates: 22, error: 420.0, absent_minded: 0.2 },
-    Level { depth: 1, candidates: 15, error: 340.0, absent_minded: 0.0 },
-    Level { depth: 1, candidates: 11, error: 185.0, absent_minded: 0.0 },
+    Level { depth: 1, candidates: 15, error: 370.0, absent_minded: 0.0 },
+    Level { depth: 1, candidates: 11, error: 190.0, absent_minded: 0.0 },
     Level { depth: 1, candidates: 8, error: 100.0, absent_minded: 0.0 },
     Level { depth: 2, candidates: 8, error: 98.0, absent_minded: 0.0 },
     Level { depth: 2, candidates: 8, error: 50.0, absent_minded: 0.0 },
@@ -89,7 +89,9 @@ impl<'a> Handicap<'a> {
         let mut evaluator = Evaluator::default();
         evaluator.start(network, 0);
         let unseen = Prospects { distances: [Prospects::FAR; 2], ..Prospects::default() };
-        let outlook = Outlook { theirs: unseen, threat: None, ..Outlook::of(Portable, position, Move::NONE) };
+        let seen = Outlook::of(Portable, position, Move::NONE);
+        let outlook =
+            Outlook { roads: [seen.roads[0], Roads::default()], theirs: unseen, threat: None, ..seen };
         let mut moves = Vec::new();
         evaluator.rank(Portable, position, &outlook, Zones::EVERYWHERE, &mut moves);
         let mv = moves.into_iter().max_by_key(|ranked| ranked.prior() + self.misjudgement(ranked.mv()))?.mv();
