@@ -73,19 +73,22 @@ impl Book {
             .context("the embedded book does not fit these rules; `waystone openings` makes one for --book")
     }
 
-    /// The book that an earlier release shipped in place of [`Self::embedded`], which its matches need to resume.
-    pub fn retired(rules: Rules) -> Result<Option<Self>> {
-        let text = match (rules.size(), rules.half_komi() < 2) {
-            (3, _) | (4, true) => return Ok(None),
-            (4, false) => include_str!("../../openings/4x4.txt"),
-            (5, true) => include_str!("../../openings/retired/5x5-komi0.txt"),
-            (5, false) => include_str!("../../openings/retired/5x5.txt"),
-            (6, true) => include_str!("../../openings/retired/6x6-komi0.txt"),
-            (6, false) => include_str!("../../openings/retired/6x6.txt"),
-            (7, _) => include_str!("../../openings/retired/7x7.txt"),
-            _ => include_str!("../../openings/retired/8x8.txt"),
+    /// The books that earlier releases shipped in place of [`Self::embedded`], which their matches need to resume.
+    pub fn retired(rules: Rules) -> Result<Vec<Self>> {
+        macro_rules! retired {
+            ($($path:literal),*) => { &[$(include_str!(concat!("../../openings/retired/", $path))),*] };
+        }
+        let texts: &[&str] = match (rules.size(), rules.half_komi() < 2) {
+            (3, _) | (4, true) => &[],
+            (4, false) => &[include_str!("../../openings/4x4.txt")],
+            (5, true) => retired!("1/5x5-komi0.txt", "2/5x5-komi0.txt"),
+            (5, false) => retired!("1/5x5.txt", "2/5x5.txt"),
+            (6, true) => retired!("1/6x6-komi0.txt", "2/6x6-komi0.txt"),
+            (6, false) => retired!("1/6x6.txt", "2/6x6.txt"),
+            (7, _) => retired!("1/7x7.txt"),
+            _ => retired!("1/8x8.txt"),
         };
-        Self::read(text.as_bytes(), BookFormat::MoveList, rules).map(Some)
+        texts.iter().map(|text| Self::read(text.as_bytes(), BookFormat::MoveList, rules)).collect()
     }
 
     /// Reads a book, and checks that every opening can be played under `rules`.

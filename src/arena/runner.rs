@@ -31,8 +31,8 @@ pub struct Settings {
     /// In all shards together.
     pub games: u64,
     pub book: Book,
-    /// Takes the place of `book` if the match in `ptn_file` was begun with it.
-    pub retired_book: Option<Book>,
+    /// One of these takes the place of `book` if the match in `ptn_file` was begun with it.
+    pub retired_books: Vec<Book>,
     /// Ends the match as soon as it has a verdict on the first of two engines.
     pub sprt: Option<Sprt>,
     /// Games at once.
@@ -54,7 +54,7 @@ impl Settings {
             format: Format::RoundRobin,
             games,
             book,
-            retired_book: None,
+            retired_books: Vec::new(),
             sprt: None,
             concurrency: 1,
             shard: (0, 1),
@@ -106,7 +106,7 @@ impl Settings {
 
     /// The book that the match in `archive` was begun with.
     fn book_for(&self, archive: &Archive, names: &[String]) -> &Book {
-        let mut books = std::iter::once(&self.book).chain(&self.retired_book);
+        let mut books = std::iter::once(&self.book).chain(&self.retired_books);
         books.find(|book| archive.holds(self.fingerprint(names, book))).unwrap_or(&self.book)
     }
 }

@@ -199,7 +199,7 @@ fn a_killed_match_resumes_with_no_game_lost_or_repeated() {
 }
 
 #[test]
-fn a_match_begun_with_the_books_of_the_first_release_resumes() {
+fn a_match_begun_with_the_book_of_an_earlier_release_resumes() {
     for (size, komi, fingerprint) in [
         (4, 0, "46b52682"),
         (4, 2, "c1f57ac8"),
@@ -209,6 +209,10 @@ fn a_match_begun_with_the_books_of_the_first_release_resumes() {
         (6, 2, "ce797164"),
         (7, 2, "360c65e9"),
         (8, 2, "0e04e368"),
+        (5, 0, "4cf3bd62"),
+        (5, 2, "216a47e6"),
+        (6, 0, "6607a218"),
+        (6, 2, "8550246b"),
     ] {
         let folder = Folder::new();
         let event = format!("[Event \"Waystone match {fingerprint}\"]\n");

@@ -210,9 +210,9 @@ impl Args {
         ensure!(self.format != FormatName::Sprt || entrants.len() == 2, "an SPRT needs exactly 2 engines");
         let plain = Settings::new(conditions, entrants, self.book(conditions.rules)?, self.games);
         let may_be_old = self.resume && self.book.is_none();
-        let retired_book = if may_be_old { Book::retired(conditions.rules)? } else { None };
+        let retired_books = if may_be_old { Book::retired(conditions.rules)? } else { Vec::new() };
         Ok(Settings {
-            retired_book: retired_book.map(|book| self.in_playing_order(book)),
+            retired_books: retired_books.into_iter().map(|book| self.in_playing_order(book)).collect(),
             format: match self.format {
                 FormatName::RoundRobin | FormatName::Sprt => Format::RoundRobin,
                 FormatName::Gauntlet => Format::Gauntlet,
