@@ -12,6 +12,7 @@ mod parameters;
 mod picker;
 mod policy_cache;
 mod pruning;
+mod pvs;
 mod repetition;
 mod report;
 mod root;
