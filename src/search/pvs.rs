@@ -229,7 +229,7 @@ impl<'a> Worker<'a> {
         }
         let lead = risk.scale((estimate + evaluation) / 2 - node.beta, -8);
         let pruning = Pruning::new(&node, lead, self.thread.evaluator.has_network());
-        self.search_moves(tier, node, pruning, table_move, quiet)
+        self.search_moves(tier, node, pruning, table_move, evaluation, quiet)
     }
 
     /// A move to try against a threat in the hope of a cut-off that spares the ranking, or `Move::NONE`.
@@ -250,9 +250,10 @@ impl<'a> Worker<'a> {
         mut node: Node,
         pruning: Pruning,
         table_move: Move,
+        evaluation: i32,
         quiet: bool,
     ) -> i32 {
-        let (ply, depth, evaluation) = (node.ply, node.depth, self.thread.plies[node.ply].evaluation);
+        let (ply, depth) = (node.ply, node.depth);
         if depth >= parameters::refresh_depth() {
             self.thread.evaluator.refresh(tier, &self.position);
         }
