@@ -53,6 +53,12 @@ pub struct Recipe {
     /// That of the policy network, which 0 leaves as it is [default: 0.003, or --rate if that is higher]
     #[arg(long, value_parser = parse_fraction)]
     policy_rate: Option<f32>,
+    /// Positions in each step [default: 1024]
+    #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
+    batch: Option<u32>,
+    /// Adam's epsilon; a larger one slows the weights that are seldom used [default: 0.0001]
+    #[arg(long, value_parser = parse_fraction)]
+    epsilon: Option<f32>,
     /// Weight decay; less data wants more [default: 0.02]
     #[arg(long, value_parser = parse_fraction)]
     decay: Option<f32>,
@@ -69,8 +75,18 @@ impl Recipe {
         parent: Option<Weights>,
         seed: u64,
     ) -> Settings {
-        let Self { filters: banks, hidden: blocks, epochs, rate, policy_rate, decay, foresight } = *self;
-        let wishes = Wishes { banks, blocks, epochs, rate, policy_rate, decay, foresight };
+        let Self {
+            filters: banks,
+            hidden: blocks,
+            epochs,
+            rate,
+            policy_rate,
+            batch,
+            epsilon,
+            decay,
+            foresight,
+        } = *self;
+        let wishes = Wishes { banks, blocks, epochs, rate, policy_rate, batch, epsilon, decay, foresight };
         Settings { files, output, parent, wishes, seed, resume: false }
     }
 }

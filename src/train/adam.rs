@@ -1,6 +1,7 @@
 //! The Adam optimiser, with decoupled weight decay.
 
 use super::model::Row;
+use super::recipe::Recipe;
 use crate::cpu::LANES;
 use crate::eval::network::{Shape, layout::INPUT_SET};
 
@@ -58,7 +59,7 @@ impl Part<'_> {
         &mut self,
         gradients: &mut [Row],
         rate_of_row: impl Fn(usize) -> f32,
-        decay: f32,
+        &Recipe { decay, epsilon, .. }: &Recipe,
         steps: f32,
     ) {
         let unbiased = (1.0 - libm::powf(BETA2, steps)).sqrt() / (1.0 - libm::powf(BETA1, steps));
@@ -71,7 +72,7 @@ impl Part<'_> {
                 // The small constants keep unused rows' moments clear of slow subnormal numbers.
                 means[lane] = BETA1 * means[lane] + (1.0 - BETA1) * gradient + 1e-20;
                 squares[lane] = BETA2 * squares[lane] + (1.0 - BETA2) * gradient * gradient + 1e-20;
-                let pull = means[lane] / (squares[lane].sqrt() + 1e-4) + decay * weights[lane];
+                let pull = means[lane] / (squares[lane].sqrt() + epsilon) + decay * weights[lane];
                 weights[lane] = (weights[lane] - rate * pull).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
             }
             (self.rows[row], self.means[row], self.squares[row], *gradients) =

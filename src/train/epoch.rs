@@ -14,7 +14,8 @@ use super::value_model::ValueModel;
 use crate::cpu::{Cpu, Job, Tier};
 use crate::engine::Stop;
 
-const BATCH: usize = 1024;
+/// A network that stays as it is needs only enough positions to measure its loss.
+const FROZEN_POSITIONS: usize = 16_384;
 
 /// Trains on the training games, and then measures the validation games. `epoch` counts from 0.
 pub fn run(recipe: &Recipe, data: &Dataset, adam: &mut Adam, epoch: u32, stop: &Stop) -> Result<Epoch> {
@@ -96,9 +97,8 @@ impl<'a, M: Model> Learner<'a, M> {
 
     #[inline(always)]
     fn study<T: Tier>(&mut self, tier: T, buffer: &Buffer) {
-        // A network that stays as it is needs only enough positions to measure its loss.
         let frozen = self.schedule.as_ref().is_some_and(|schedule| schedule.rate == 0.0);
-        let positions = if frozen { buffer.len().min(16 * BATCH) } else { buffer.len() };
+        let positions = if frozen { buffer.len().min(FROZEN_POSITIONS) } else { buffer.len() };
         for index in (0..positions).take_while(|_| !self.stop.is_stopped()) {
             let gradients = self.schedule.as_ref().map(|_| &mut self.gradients[..]);
             if let Some(losses) =
@@ -111,13 +111,13 @@ impl<'a, M: Model> Learner<'a, M> {
             let Some(Schedule { recipe, rate, positions, seen }) = &mut self.schedule else { continue };
             *seen += 1;
             // Little data still gets several steps in each epoch.
-            let batch = (*positions / 16).clamp(1, BATCH as u64);
+            let batch = (*positions / 16).clamp(1, recipe.batch.into());
             if seen.is_multiple_of(batch) {
                 let left = 1.0 - *seen as f64 / (*positions * recipe.epochs as u64) as f64;
                 self.part.step(
                     &mut self.gradients,
                     |row| *rate * left as f32 * self.model.pace(row),
-                    recipe.decay,
+                    recipe,
                     (*seen / batch) as f32,
                 );
             }

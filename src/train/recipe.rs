@@ -6,6 +6,8 @@ use crate::eval::network::{Shape, Weights};
 
 /// The policy network's labels are less noisy than the value network's, so it bears a higher rate.
 const LEAST_POLICY_RATE: f32 = 0.003;
+const BATCH: u32 = 1024;
+const EPSILON: f32 = 1e-4;
 
 /// What the user asked for. The rest comes from the run that is resumed, or else from the defaults.
 #[derive(Clone, Copy, Default)]
@@ -15,6 +17,8 @@ pub struct Wishes {
     pub epochs: Option<u32>,
     pub rate: Option<f32>,
     pub policy_rate: Option<f32>,
+    pub batch: Option<u32>,
+    pub epsilon: Option<f32>,
     pub decay: Option<f32>,
     pub foresight: Option<f32>,
 }
@@ -31,6 +35,8 @@ impl Wishes {
             epochs: flag(note, "--epochs"),
             rate: flag(note, "--rate"),
             policy_rate: flag(note, "--policy-rate"),
+            batch: flag(note, "--batch"),
+            epsilon: flag(note, "--epsilon"),
             decay: flag(note, "--decay"),
             foresight: flag(note, "--foresight"),
         }
@@ -43,6 +49,8 @@ pub struct Recipe {
     pub epochs: u32,
     pub rate: f32,
     policy_rate: Option<f32>,
+    pub batch: u32,
+    pub epsilon: f32,
     pub decay: f32,
     pub foresight: f32,
     pub seed: u64,
@@ -59,6 +67,8 @@ impl Recipe {
             // A trained network forgets what it knows at the rate that suits a new one.
             rate: wishes.rate.or(resumed.rate).unwrap_or(if parent.is_some() { 0.0002 } else { 0.003 }),
             policy_rate: wishes.policy_rate.or(resumed.policy_rate),
+            batch: wishes.batch.or(resumed.batch).unwrap_or(BATCH),
+            epsilon: wishes.epsilon.or(resumed.epsilon).unwrap_or(EPSILON),
             decay: wishes.decay.or(resumed.decay).unwrap_or(0.02),
             foresight: wishes.foresight.or(resumed.foresight).unwrap_or(0.7),
             seed,
@@ -70,15 +80,20 @@ impl Recipe {
     }
 
     pub fn note(&self, parent: Option<&Weights>, data: &Dataset) -> String {
-        let Self { shape: Shape { size, banks, blocks }, epochs, rate, policy_rate, decay, foresight, seed } =
-            *self;
+        let Self { shape: Shape { size, banks, blocks }, epochs, rate, decay, foresight, seed, .. } = *self;
         let origin =
             parent.map_or("random weights".to_owned(), |parent| format!("network {:08x}", parent.checksum()));
+        // These are left out at their defaults, so that the note of a checkpoint from before them still matches.
         let hidden = if blocks > 1 { format!(" --hidden {}", blocks * LANES) } else { String::new() };
-        let policy_rate = policy_rate.map_or(String::new(), |rate| format!(" --policy-rate {rate}"));
+        let extras = [
+            self.policy_rate.map(|rate| format!(" --policy-rate {rate}")),
+            (self.batch != BATCH).then(|| format!(" --batch {}", self.batch)),
+            (self.epsilon != EPSILON).then(|| format!(" --epsilon {}", self.epsilon)),
+        ];
+        let extras = String::from_iter(extras.into_iter().flatten());
         format!(
             "{size}x{size}, from {origin}, on {} positions of {} games, with --filters {}{hidden} --epochs {epochs} \
-             --rate {rate}{policy_rate} --decay {decay} --foresight {foresight} --seed {seed}",
+             --rate {rate}{extras} --decay {decay} --foresight {foresight} --seed {seed}",
             data.positions,
             data.games,
             banks * LANES

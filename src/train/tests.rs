@@ -254,6 +254,23 @@ fn a_policy_rate_of_zero_trains_the_value_network_alone_even_after_a_resume() {
     assert!(child.rows[..policy] != parent.rows[..policy] && child.rows[policy..] == parent.rows[policy..]);
 }
 
+#[test]
+fn the_batch_and_epsilon_each_change_a_run_and_outlast_a_resume() {
+    let folder = tempfile::tempdir().unwrap();
+    let games = folder.path().join("games");
+    play(&games, 500, (0, 1));
+    let plain = training(&games, folder.path().join("new"));
+    let usual = trainer::train(&plain, &Stop::new(), &mut |_| Ok(())).unwrap();
+    for wishes in [Wishes { batch: Some(16), ..plain.wishes }, Wishes { epsilon: Some(0.1), ..plain.wishes }]
+    {
+        let settings = trainer::Settings { wishes, ..plain.clone() };
+        let straight = trainer::train(&settings, &Stop::new(), &mut |_| Ok(())).unwrap();
+        assert!(straight.rows != usual.rows);
+        assert!(trainer::train(&settings, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
+        assert_eq!(trainer::train(&plain, &Stop::new(), &mut keep_none).unwrap(), straight);
+    }
+}
+
 fn keep_none(epoch: &trainer::Epoch) -> anyhow::Result<()> {
     assert!(epoch.epoch > 1, "the first epoch was in the checkpoint");
     Ok(())
