@@ -119,7 +119,8 @@ fn rematches_vary_unless_there_is_a_seed() {
 
 #[test]
 fn rematches_vary_on_a_borrowed_engine_too() {
-    let (duel, mut engine) = (duel(EMPTY, "a1", Color::White), Engine::new());
+    // The four corners of the empty board are equal, whatever the network.
+    let (duel, mut engine) = (duel(EMPTY, "", Color::Black), Engine::new());
     let replies: Vec<_> =
         (0..40).map(|_| duel.reply_with(&mut engine, None, &Stop::new()).unwrap()).collect();
     assert!(replies.iter().any(|&reply| reply != replies[0]));
