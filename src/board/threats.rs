@@ -130,28 +130,41 @@ impl Position {
     /// A move by which the mover wins on flats, in a position where it has no road in one.
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn flat_win_in_one(&self) -> Option<Move> {
+        self.flat_finish(Outcome::Flats(self.to_move()))
+    }
+
+    /// A move that ends the game level, in a position where the mover has no win in one.
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    pub fn flat_draw_in_one(&self) -> Option<Move> {
+        self.flat_finish(Outcome::Draw)
+    }
+
+    #[cfg_attr(not(target_family = "wasm"), inline(always))]
+    fn flat_finish(&self, outcome: Outcome) -> Option<Move> {
         if !self.could_end_on_flats() || self.in_swap() {
             return None;
         }
         let (mover, empty) = (self.to_move(), self.empty());
         let reserve = self.reserve(mover);
         let (kind, gain) = if reserve.stones > 0 { (Kind::Flat, 2) } else { (Kind::Cap, 0) };
-        if (reserve.total() == 1 || empty.is_power_of_two()) && self.half_flat_lead(mover) + gain > 0 {
+        let lead = self.half_flat_lead(mover) + gain;
+        let enough = if outcome == Outcome::Draw { lead == 0 } else { lead > 0 };
+        if (reserve.total() == 1 || empty.is_power_of_two()) && enough {
             return Some(Move::place(first(empty), kind));
         }
-        if self.empty_squares_are_in_line() { self.winning_fill() } else { None }
+        if self.empty_squares_are_in_line() { self.fill(outcome) } else { None }
     }
 
-    /// A spread that fills the board and wins.
+    /// A spread that fills the board with this result.
     #[cold]
-    fn winning_fill(&self) -> Option<Move> {
-        let (empty, win) = (self.empty(), Some(Outcome::Flats(self.to_move())));
+    fn fill(&self, outcome: Outcome) -> Option<Move> {
+        let empty = self.empty();
         let mut found = None;
         let mut consider = |mv: Move| {
             if found.is_none() && empty & !mv.touched() == 0 && mv.carried() < self.height(mv.square()) {
                 let mut after = self.clone();
                 after.play(mv);
-                found = (after.outcome() == win).then_some(mv);
+                found = (after.outcome() == Some(outcome)).then_some(mv);
             }
         };
         for from in squares(self.owned(self.to_move()) & self.tall() & rays::cross(first(empty), 7)) {

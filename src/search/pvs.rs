@@ -112,7 +112,7 @@ impl<'a> Worker<'a> {
         )
     }
 
-    /// Settles what needs no moves: finished games, wins in one and quiet positions at the horizon.
+    /// Settles what needs no moves: finished games, wins and draws in one, and quiet positions at the horizon.
     #[inline(always)]
     fn enter<T: Tier>(&mut self, tier: T, node: &mut Node) -> i32 {
         let ply = node.ply;
@@ -146,14 +146,24 @@ impl<'a> Worker<'a> {
             self.shared.history.observe(!self.position.to_move(), node.previous, gain);
         }
         let horizon = if threatened { -parameters::quiescence_plies() } else { 0 };
-        if node.depth <= horizon || ply >= MAX_PLY {
-            return evaluation;
+        let draw = self.position.flat_draw_in_one();
+        let score = if draw.is_some() && node.beta <= 0 {
+            0
+        } else if node.depth <= horizon || ply >= MAX_PLY {
+            evaluation
+        } else {
+            self.thread.plies[ply].threatened = threatened;
+            tier.run(
+                #[inline(always)]
+                || self.expand(tier, *node, evaluation, risk, !threatened),
+            )
+        };
+        // The move that ends the game level may have been pruned, or lie past the horizon.
+        let Some(mv) = draw.filter(|_| score <= 0) else { return score };
+        if node.on_pv {
+            self.thread.plies[ply].line = vec![mv];
         }
-        self.thread.plies[ply].threatened = threatened;
-        tier.run(
-            #[inline(always)]
-            || self.expand(tier, *node, evaluation, risk, !threatened),
-        )
+        0
     }
 
     /// Breaks with the score if the game is over or the mover wins at once.
@@ -229,7 +239,15 @@ impl<'a> Worker<'a> {
         }
         let lead = risk.scale((estimate + evaluation) / 2 - node.beta, -8);
         let pruning = Pruning::new(&node, lead, self.thread.evaluator.has_network());
-        self.search_moves(tier, node, pruning, table_move, evaluation, quiet)
+        let score = self.search_moves(tier, node, pruning, table_move, evaluation, quiet);
+        // A proof stands even where pruning keeps the search from finding it again.
+        match entry {
+            Some(entry) if node.on_pv && entry.score != score && entry.proves(score) => {
+                self.thread.plies[node.ply].line.clear();
+                entry.score
+            }
+            _ => score,
+        }
     }
 
     /// A move to try against a threat in the hope of a cut-off that spares the ranking, or `Move::NONE`.

@@ -16,12 +16,15 @@ const MOST_SHORTFALL: i32 = 2;
 /// Whether the entry's score can stand for a search of the node.
 #[inline(always)]
 pub fn table_settles(entry: &Entry, node: &Node) -> bool {
+    if node.on_pv {
+        return entry.proves(if entry.score > 0 { node.beta } else { node.alpha });
+    }
     let shortfall = node.depth - entry.depth;
     let proof = if entry.score >= node.beta { entry.score >= PROVEN } else { entry.score <= -PROVEN };
     let clear = shortfall <= MOST_SHORTFALL
         && entry.score.abs().max(node.beta.abs()) < PROVEN
         && (entry.score - node.beta).abs() > parameters::table_margin() * shortfall;
-    !node.on_pv && entry.settles(node.beta) && (shortfall <= 0 || proof || clear)
+    entry.settles(node.beta) && (shortfall <= 0 || proof || clear)
 }
 
 impl Worker<'_> {

@@ -31,6 +31,18 @@ impl Entry {
     pub fn settles(&self, than: i32) -> bool {
         self.bound as u8 & if self.score >= than { Bound::Lower as u8 } else { Bound::Upper as u8 } != 0
     }
+
+    /// Whether the mover is known to win, or to lose, at least as soon as the score says.
+    #[inline(always)]
+    pub fn is_proof(&self) -> bool {
+        self.score.abs() >= PROVEN && self.settles(0)
+    }
+
+    /// Whether this is a proof that says at least as much as `score` does.
+    #[inline(always)]
+    pub fn proves(&self, score: i32) -> bool {
+        self.is_proof() && if self.score > 0 { self.score >= score } else { self.score <= score }
+    }
 }
 
 pub struct TranspositionTable {
@@ -117,7 +129,7 @@ impl TranspositionTable {
             if live && slot[0].load(Relaxed) ^ data == key {
                 let deeper = age_of(data) == self.age && depth_of(data) > entry.depth + 3;
                 // A proof outlasts any estimate.
-                let proved = is_proof(decoded(data, 0));
+                let proved = decoded(data, 0).is_proof();
                 if (proved || deeper && entry.bound != Bound::Exact) && entry.score.abs() < PROVEN {
                     return;
                 }
@@ -153,11 +165,6 @@ fn decoded(data: u64, ply: usize) -> Entry {
     let bound = [Bound::Exact, Bound::Upper, Bound::Lower, Bound::Exact][(data >> 40) as usize & 3];
     let score = shifted((data >> 16) as i16 as i32, -(ply as i32));
     Entry { mv: Move::from_bits(data as u16), score, depth: depth_of(data), bound }
-}
-
-#[inline(always)]
-fn is_proof(entry: Entry) -> bool {
-    entry.score.abs() >= PROVEN && entry.settles(0)
 }
 
 #[inline(always)]

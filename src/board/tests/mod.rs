@@ -71,8 +71,8 @@ fn of_all_move_values_exactly_the_generated_ones_are_legal() {
 }
 
 #[test]
-fn wins_in_one_match_brute_force() {
-    let (mut roads, mut flats) = (0, 0);
+fn wins_and_draws_in_one_match_brute_force() {
+    let (mut roads, mut flats, mut draws) = (0, 0, 0);
     for position in every_size(20) {
         let mover = position.to_move();
         let outcomes: Vec<_> =
@@ -83,8 +83,13 @@ fn wins_in_one_match_brute_force() {
         assert!(position.could_end_on_flats() || outcomes.iter().all(|end| matches!(end, Outcome::Road(_))));
         roads += (best == Some(Outcome::Road(mover))) as u32;
         flats += (best == Some(Outcome::Flats(mover))) as u32;
+        if best.is_none() {
+            let draw = position.flat_draw_in_one().map(|mv| after(&position, mv).outcome().unwrap());
+            assert_eq!(draw, outcomes.into_iter().find(|&end| end == Outcome::Draw));
+            draws += draw.is_some() as u32;
+        }
     }
-    assert!(roads > 300 && flats > 100, "{roads} roads, {flats} flat wins");
+    assert!(roads > 300 && flats > 100 && draws > 10, "{roads} roads, {flats} flat wins, {draws} draws");
 }
 
 #[test]

@@ -1,4 +1,5 @@
 mod answers;
+mod blind_spots;
 mod openings;
 
 use std::time::Duration;
