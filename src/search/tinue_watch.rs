@@ -7,7 +7,7 @@ use std::iter::once;
 
 use super::lines::Walk;
 use super::root::RootMove;
-use super::score::PROVEN;
+use super::score::{PROVEN, WIN};
 use super::worker::Shared;
 use super::{MAX_PLY, parameters};
 use crate::board::{Color, Move};
@@ -20,7 +20,7 @@ pub struct TinueWatch<'a> {
     shared: &'a Shared<'a>,
     /// By attacker. A short search never makes them.
     finders: [Option<ChainFinder<'a>>; 2],
-    /// The search's nodes at the last check.
+    /// The search's nodes at the last check that found nothing.
     checked_at: u64,
 }
 
@@ -37,7 +37,6 @@ impl<'a> TinueWatch<'a> {
         if allowance < LEAST_NODES || moves[0].score.abs() >= PROVEN {
             return false;
         }
-        self.checked_at = nodes;
         let line: Vec<Move> = once(moves[0].mv).chain(moves[0].pv.iter().copied()).collect();
         for plies in (0..=line.len()).take(parameters::watched_positions() as usize) {
             let Some(walk) = Walk::to_unsettled(shared, &line[..plies]) else { continue };
@@ -45,12 +44,13 @@ impl<'a> TinueWatch<'a> {
             let Some(win) = finder.find(&line[..plies], allowance, &|| shared.must_stop()) else { continue };
             walk.store_win(&win);
             if let Some(index) = moves.iter().position(|root| plies == 0 && root.mv == win[0]) {
-                moves[index].score = moves[0].score;
-                moves[index].pv.clear();
+                (moves[index].score, moves[index].pv) = (WIN - win.len() as i32, win[1..].to_vec());
                 moves[..=index].rotate_right(1);
             }
             return true;
         }
+        // After a proof the share stays unspent, for the move that becomes best.
+        self.checked_at = nodes;
         false
     }
 

@@ -128,9 +128,11 @@ impl TranspositionTable {
             let live = age_of(data) >= self.oldest;
             if live && slot[0].load(Relaxed) ^ data == key {
                 let deeper = age_of(data) == self.age && depth_of(data) > entry.depth + 3;
-                // A proof outlasts any estimate.
-                let proved = decoded(data, 0).is_proof();
-                if (proved || deeper && entry.bound != Bound::Exact) && entry.score.abs() < PROVEN {
+                // A proof outlasts any estimate, and any longer proof.
+                let old = decoded(data, ply);
+                if (old.is_proof() || deeper && entry.bound != Bound::Exact) && entry.score.abs() < PROVEN
+                    || entry.is_proof() && old.score != entry.score && old.proves(entry.score)
+                {
                     return;
                 }
                 if entry.mv == Move::NONE {
@@ -197,6 +199,23 @@ mod tests {
         assert_eq!(table.probe(78, 6), None);
         table.clear();
         assert_eq!(table.probe(77, 6), None);
+    }
+
+    #[test]
+    fn the_shortest_proof_is_kept() {
+        let table = TranspositionTable::new(1).unwrap();
+        for (sign, bound) in [(1, Bound::Lower), (-1, Bound::Upper)] {
+            let key = bound as u64;
+            let kept = [WIN - 9, WIN - 11, 50, WIN - 7].map(|score| {
+                table.store(
+                    key,
+                    2,
+                    Entry { mv: "a1".parse().unwrap(), score: sign * score, depth: 5, bound },
+                );
+                sign * table.probe(key, 2).unwrap().score
+            });
+            assert_eq!(kept, [WIN - 9, WIN - 9, WIN - 9, WIN - 7]);
+        }
     }
 
     #[test]

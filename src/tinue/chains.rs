@@ -6,7 +6,7 @@ use super::table::Table;
 use super::{Problem, SolverLimits};
 use crate::board::Move;
 
-/// The table has room for all that these nodes can find, so that reading a win back is quick.
+/// Few enough that the table seldom drops a proof, as reading a win back proves those again past any limit.
 const MOST_NODES: u64 = 30_000;
 const TABLE_BYTES: usize = 2 << 20;
 
