@@ -35,7 +35,8 @@ impl Job for Deepening<'_, '_> {
         let (mut completed, mut stable) = (0, 0);
         let (mut watch, watches) =
             (TinueWatch::new(self.worker.shared), self.is_main && task.candidates.is_none());
-        'deepening: for depth in 1..=task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH) {
+        let last_depth = task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
+        'deepening: for depth in 1..=last_depth {
             let (former_best, former_score) = (moves[0].mv, moves[0].score);
             for line in 0..lines {
                 let former = moves[line].score;
@@ -55,7 +56,7 @@ impl Job for Deepening<'_, '_> {
             completed = depth;
             stable = if moves[0].mv == former_best { stable + 1 } else { 0 };
             if let Some(callback) = self.on_iteration.take() {
-                callback(&self.report(depth, &mut moves[..lines]));
+                callback(&self.report(depth, 0, &mut moves[..lines]));
                 self.on_iteration = Some(callback);
             }
             let solved = moves[..lines].iter().all(|root| WIN - root.score.abs() + 2 <= depth as i32);
@@ -64,8 +65,14 @@ impl Job for Deepening<'_, '_> {
                 break;
             }
         }
-        self.worker.publish_nodes();
-        if self.is_main { self.report(completed, &mut moves[..lines]) } else { Report::default() }
+        // Unless the search ran out of depth, what the report proves must stay a small part of the effort.
+        let nodes = self.worker.publish_nodes();
+        let spare_steps = if completed == last_depth { u64::MAX } else { nodes / 8 };
+        if self.is_main {
+            self.report(completed, spare_steps, &mut moves[..lines])
+        } else {
+            Report::default()
+        }
     }
 }
 
@@ -103,12 +110,12 @@ impl Deepening<'_, '_> {
                 .is_none_or(|budget| budget.allows_more(task.started.elapsed(), stable, effort, fall))
     }
 
-    fn report(&mut self, depth: u32, moves: &mut [RootMove]) -> Report {
+    fn report(&mut self, depth: u32, spare_steps: u64, moves: &mut [RootMove]) -> Report {
         let (shared, evaluator) = (self.worker.shared, &mut self.worker.thread.line_evaluator);
         evaluator.start(shared.task.network, 0);
         moves.sort_by_key(|root| Reverse(root.score));
         let mut lines: Vec<Line> =
-            moves.iter().map(|root| Walk::new(shared).line(root, depth, evaluator)).collect();
+            moves.iter().map(|root| Walk::new(shared).line(root, depth, spare_steps, evaluator)).collect();
         if shared.task.candidates.is_none() {
             lines.sort_by_key(|line| Reverse(line.value));
         }

@@ -14,7 +14,9 @@ use crate::eval::{Evaluator, LIMIT, Outlook};
 use crate::game::repetition::is_draw;
 
 /// The most moves tried in following a proof to its end, or in proving a draw.
-const MOST_STEPS: u32 = 20_000;
+const MOST_STEPS: u64 = 20_000;
+/// Enough for most draws that come with the reply.
+const LEAST_STEPS: u64 = 200;
 /// The solver's proofs are stored as this deep, so that they keep their places in the table.
 const PROOF_DEPTH: i32 = 20;
 
@@ -26,14 +28,22 @@ pub struct Walk<'a> {
     moves: Vec<Move>,
     /// Of the positions before the last, since the game's last placement.
     keys: Vec<u64>,
-    steps: u32,
+    steps: u64,
+    most_steps: u64,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(shared: &'a Shared<'a>) -> Self {
         let task = shared.task;
         let keys = task.earlier_keys[task.earlier_keys.len() - task.reversible_plies()..].to_vec();
-        Self { shared, positions: vec![task.position.clone()], moves: Vec::new(), keys, steps: 0 }
+        Self {
+            shared,
+            positions: vec![task.position.clone()],
+            moves: Vec::new(),
+            keys,
+            steps: 0,
+            most_steps: MOST_STEPS,
+        }
     }
 
     /// The path of `moves`, unless the game ends on it or its mover is then known to win.
@@ -56,8 +66,9 @@ impl<'a> Walk<'a> {
         }
     }
 
-    /// `depth` is that of the last whole iteration.
-    pub fn line(mut self, root: &RootMove, depth: u32, evaluator: &mut Evaluator) -> Line {
+    /// `depth` is that of the last whole iteration. A draw is only called certain if trying `spare_steps`
+    /// more moves than the least proves it. Most drawn lines are not forced, and use them all up.
+    pub fn line(mut self, root: &RootMove, depth: u32, spare_steps: u64, evaluator: &mut Evaluator) -> Line {
         let (us, mut value) = (self.position().to_move(), biased(root.score, -root.bias));
         self.push(root.mv);
         for &mv in &root.pv {
@@ -78,7 +89,7 @@ impl<'a> Walk<'a> {
             }
         }
         let (moves, flat_lead) = (self.moves.clone(), self.flat_lead(us, evaluator));
-        if value == 0 && self.result() == Some(Outcome::Draw) && self.is_forced_draw() {
+        if value == 0 && self.result() == Some(Outcome::Draw) && self.is_forced_draw(spare_steps) {
             return Line::drawn(moves, flat_lead);
         }
         Line::new(value, moves, flat_lead, self.position().rules())
@@ -143,7 +154,7 @@ impl<'a> Walk<'a> {
         let mut choices: Vec<(Move, usize)> = Vec::new();
         if self.position().to_move() == winner {
             choices.extend(self.known_win());
-        } else if self.steps < MOST_STEPS {
+        } else if self.steps < self.most_steps {
             for mv in self.position().legal_moves() {
                 let length = self.after(mv, |walk| match walk.result() {
                     Some(result) => (result.winner() == Some(winner)).then_some(0),
@@ -173,7 +184,8 @@ impl<'a> Walk<'a> {
     }
 
     /// Whether, after the first move, each side can hold the other to a draw as soon as the path does.
-    fn is_forced_draw(&mut self) -> bool {
+    fn is_forced_draw(&mut self, spare_steps: u64) -> bool {
+        self.most_steps = self.steps + spare_steps.saturating_add(LEAST_STEPS).min(MOST_STEPS);
         let plies = self.moves.len() - 1;
         (0..plies).for_each(|_| self.pop());
         Color::ALL.into_iter().all(|color| self.holds(color, plies))
@@ -188,11 +200,12 @@ impl<'a> Walk<'a> {
         if self.position().winning_move().is_some() {
             return to_move;
         }
-        if plies == 0 || self.steps > MOST_STEPS {
+        if plies == 0 {
             return false;
         }
         let moves = self.position().legal_moves().into_iter();
-        let mut held = moves.map(|mv| self.after(mv, |walk| walk.holds(color, plies - 1)));
+        let mut held = moves
+            .map(|mv| self.steps <= self.most_steps && self.after(mv, |walk| walk.holds(color, plies - 1)));
         if to_move { held.any(|holds| holds) } else { held.all(|holds| holds) }
     }
 

@@ -71,6 +71,15 @@ fn a_certain_draw_is_called_one() {
 }
 
 #[test]
+fn a_draw_that_is_dear_to_prove_is_left_to_the_final_report() {
+    let game = Game::from_tps("11112S,x,2,11/1221S,1,2,1/1,2,2221S,21/1,2,2,2 1 25", 4).unwrap();
+    let mut last_iteration = None;
+    let on_iteration = |report: &crate::Report| last_iteration = Some(report.lines[0].score);
+    let report = Engine::new().search(&game, &Limits::depth(5), &Stop::new(), on_iteration);
+    assert_eq!((last_iteration, report.lines[0].score), (Some(Score::Estimate(0)), Score::Draw(5)));
+}
+
+#[test]
 fn no_win_is_proved_through_a_third_repetition() {
     let game = played("21,x3/1,x3/1,x,2,1S/x,1,x2 1 13", 0, "a4> c2- b4< c1+ a4> c2-");
     let limits = Limits { search_moves: vec!["b4<".parse().unwrap()], ..Limits::depth(8) };
