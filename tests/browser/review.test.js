@@ -88,6 +88,7 @@ test("positions, links and the server's moves are read, and faults are named", a
     if (title === "3×3") await sees(page, ".chances", "White has a forced win");
     await press(page, "Other games");
   }
+  await sees(page, ".recent a", "3×3");
   assert.equal(await page.locator(".recent a").count(), 3);
 });
 
