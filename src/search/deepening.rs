@@ -7,7 +7,6 @@ use super::node::Node;
 use super::root::{RootMove, salvage};
 use super::score::{INFINITE, PROVEN, WIN};
 use super::time::Budget;
-use super::tinue_watch::TinueWatch;
 use super::worker::Worker;
 use super::{Line, MAX_DEPTH, Report, parameters};
 use crate::cpu::{Job, Tier};
@@ -33,20 +32,12 @@ impl Job for Deepening<'_, '_> {
         let lines = task.lines.clamp(1, moves.len());
         let only_move = moves.get(1).is_none_or(|second| second.score <= -PROVEN);
         let (mut completed, mut stable) = (0, 0);
-        let (mut watch, watches) =
-            (TinueWatch::new(self.worker.shared), self.is_main && task.candidates.is_none());
         let last_depth = task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
         'deepening: for depth in 1..=last_depth {
             let (former_best, former_score) = (moves[0].mv, moves[0].score);
             for line in 0..lines {
                 let former = moves[line].score;
-                loop {
-                    self.aspire(tier, depth as i32, &mut moves[line..]);
-                    if !watches || self.worker.aborted || !watch.check(&mut moves[line..], self.worker.nodes)
-                    {
-                        break;
-                    }
-                }
+                self.aspire(tier, depth as i32, &mut moves[line..]);
                 if self.worker.aborted {
                     salvage(&mut moves[line..], former);
                     break 'deepening;

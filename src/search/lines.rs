@@ -17,8 +17,6 @@ use crate::game::repetition::is_draw;
 const MOST_STEPS: u64 = 20_000;
 /// Enough for most draws that come with the reply.
 const LEAST_STEPS: u64 = 200;
-/// The solver's proofs are stored as this deep, so that they keep their places in the table.
-const PROOF_DEPTH: i32 = 20;
 
 /// A path from the root.
 pub struct Walk<'a> {
@@ -43,26 +41,6 @@ impl<'a> Walk<'a> {
             keys,
             steps: 0,
             most_steps: MOST_STEPS,
-        }
-    }
-
-    /// The path of `moves`, unless the game ends on it or its mover is then known to win.
-    pub fn to_unsettled(shared: &'a Shared<'a>, moves: &[Move]) -> Option<Self> {
-        let mut walk = Self::new(shared);
-        let goes_on = moves.iter().all(|&mv| {
-            walk.push(mv);
-            walk.result().is_none()
-        });
-        (goes_on && walk.known_win().is_none()).then_some(walk)
-    }
-
-    /// Puts a win of the mover's into the table. No defence may last longer than `line` does.
-    pub fn store_win(mut self, line: &[Move]) {
-        for (index, &mv) in line.iter().enumerate() {
-            let win = WIN - (line.len() - index) as i32;
-            let (score, bound) = if index % 2 == 0 { (win, Bound::Lower) } else { (-win, Bound::Upper) };
-            self.shared.table.store(self.table_key(), 0, Entry { mv, score, depth: PROOF_DEPTH, bound });
-            self.push(mv);
         }
     }
 
@@ -95,7 +73,7 @@ impl<'a> Walk<'a> {
         Line::new(value, moves, flat_lead, self.position().rules())
     }
 
-    pub fn position(&self) -> &Position {
+    fn position(&self) -> &Position {
         &self.positions[self.moves.len()]
     }
 
@@ -126,13 +104,9 @@ impl<'a> Walk<'a> {
         self.position().outcome().or(is_draw(&self.keys, self.position().key()).then_some(Outcome::Draw))
     }
 
-    fn table_key(&self) -> u64 {
-        let reversible = self.moves.iter().all(|mv| mv.is_spread());
-        self.shared.repetitions.table_key(self.position().key(), reversible)
-    }
-
     fn entry(&self) -> Option<Entry> {
-        self.shared.table.probe(self.table_key(), 0)
+        let reversible = self.moves.iter().all(|mv| mv.is_spread());
+        self.shared.table.probe(self.shared.repetitions.table_key(self.position().key(), reversible), 0)
     }
 
     /// Extends the path to a win of `winner` within `plies` of the root, from as late in it as can be.

@@ -23,7 +23,6 @@ mod statistic;
 mod task;
 mod threads;
 mod time;
-mod tinue_watch;
 mod transposition;
 #[cfg(feature = "tuning")]
 pub mod tuning;

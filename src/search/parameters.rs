@@ -113,10 +113,6 @@ parameters! {
     refresh_depth = 2;
     /// Extensions may lengthen a path by this many sixteenths of the iteration's depth.
     extension_share = 4;
-    /// The tinue solver checks this many positions of the best line, the root first.
-    watched_positions = 2;
-    /// It gets a node at each of them for so many of the search's.
-    nodes_per_solver_node = 32;
     /// From this depth, threads avoid each other's moves.
     sharing_depth = 2;
     /// A score that falls by this much in an iteration earns half as much time again.

@@ -125,13 +125,6 @@ impl<'a> Shared<'a> {
             finished: AtomicBool::new(false),
         }
     }
-
-    /// For any reason but the node limit.
-    pub fn must_stop(&self) -> bool {
-        self.finished.load(Relaxed)
-            || self.task.stop.is_stopped()
-            || self.time_limit.is_some_and(|limit| self.task.started.elapsed() >= limit)
-    }
 }
 
 pub struct Worker<'a> {
@@ -186,7 +179,10 @@ impl<'a> Worker<'a> {
     fn poll(&mut self) {
         let (shared, total) = (self.shared, self.publish_nodes());
         self.next_poll = self.nodes + POLL_NODES.min(shared.node_limit.saturating_sub(total));
-        self.aborted |= total >= shared.node_limit || shared.must_stop();
+        self.aborted |= total >= shared.node_limit
+            || shared.finished.load(Relaxed)
+            || shared.task.stop.is_stopped()
+            || shared.time_limit.is_some_and(|limit| shared.task.started.elapsed() >= limit);
     }
 
     /// Returns the nodes of all threads.

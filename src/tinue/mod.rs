@@ -3,7 +3,6 @@
 //! The defender escapes by ending the game on flats, with any result, or by repetition.
 
 mod budget;
-mod chains;
 mod check;
 mod children;
 mod hints;
@@ -24,7 +23,6 @@ use std::time::Duration;
 
 use crate::board::{Color, Move, Position};
 use crate::game::{Game, repetition};
-pub use chains::ChainFinder;
 use inquiry::Inquiry;
 use proof::ProofTree;
 pub use report::{TinueQuery, TinueReport, TinueScope, examine};
