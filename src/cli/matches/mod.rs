@@ -47,7 +47,7 @@ pub struct Args {
     #[command(flatten)]
     engines: Engines,
     /// Keys for every engine that does not set them itself
-    #[arg(long, alias = "each", value_name = "KEY=VALUE", num_args = 0..)]
+    #[arg(long, visible_alias = "each", value_name = "KEY=VALUE", num_args = 0..)]
     all_engines: Vec<String>,
     /// Board size
     #[arg(long, short, default_value = "5", value_parser = parse_size)]

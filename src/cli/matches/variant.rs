@@ -11,10 +11,10 @@ pub struct Variant {
     #[arg(long, default_value = "swap")]
     opening: OpeningName,
     /// Stones for each player, or for White and for Black [default: standard for the size]
-    #[arg(long, alias = "stones", value_name = "N[,N]", value_parser = parse_counts)]
+    #[arg(long, value_name = "N[,N]", value_parser = parse_counts)]
     flats: Option<[u32; 2]>,
     /// Capstones, likewise
-    #[arg(long, alias = "capstones", value_name = "N[,N]", value_parser = parse_counts)]
+    #[arg(long, value_name = "N[,N]", value_parser = parse_counts)]
     caps: Option<[u32; 2]>,
 }
 
@@ -22,7 +22,6 @@ pub struct Variant {
 enum OpeningName {
     Swap,
     NoSwap,
-    #[value(alias = "double black stack")]
     DoubleBlackStack,
 }
 

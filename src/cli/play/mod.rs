@@ -51,7 +51,7 @@ pub struct Args {
     #[command(flatten)]
     input: Input,
     /// Your colour: white or black [default: the one to move]
-    #[arg(long, alias = "colour", value_parser = parse_color)]
+    #[arg(long, value_parser = parse_color)]
     color: Option<Color>,
     #[command(flatten)]
     strength: Strength,

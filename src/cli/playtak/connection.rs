@@ -19,7 +19,7 @@ const LONGEST_TIMEOUT: Duration = Duration::from_secs(30);
 #[command(next_help_heading = "The connection")]
 pub struct Args {
     /// Log in to this account [default: as a guest]
-    #[arg(long, alias = "username")]
+    #[arg(long)]
     name: Option<Name>,
     /// The file that holds its password [default: the variable WAYSTONE_PLAYTAK_PASSWORD holds it]
     #[arg(long, value_name = "FILE", requires = "name")]

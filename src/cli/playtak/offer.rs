@@ -37,13 +37,13 @@ pub struct Args {
     #[arg(long, value_name = "SECONDS", requires = "bonus_move", conflicts_with = "accept", value_parser = value_parser!(u32).range(1..=LONGEST_CLOCK))]
     bonus_time: Option<u32>,
     /// Each player's stones [default: as usual for the size]
-    #[arg(long, alias = "stones", value_name = "N", value_parser = value_parser!(u32).range(10..=80))]
+    #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(10..=80))]
     flats: Option<u32>,
     /// Each player's capstones [default: as usual for the size]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=5))]
     caps: Option<u32>,
     /// The bot's colour [default: by chance]
-    #[arg(long, alias = "colour", ignore_case = true, value_parser = ["white", "black"])]
+    #[arg(long, ignore_case = true, value_parser = ["white", "black"])]
     color: Option<String>,
     /// Play only this player
     #[arg(long, value_name = "NAME")]
@@ -74,7 +74,7 @@ pub struct Args {
         default_missing_value = "0,0.5,1,1.5,2,2.5,3,3.5,4", value_parser = parse_komi)]
     allow_komi: Vec<u32>,
     /// Let players choose their colour
-    #[arg(long, help_heading = ALLOWANCES, alias = "allow-colour")]
+    #[arg(long, help_heading = ALLOWANCES)]
     allow_color: bool,
 }
 
