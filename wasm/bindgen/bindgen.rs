@@ -6,7 +6,7 @@ use wasm_bindgen_cli_support::Bindgen;
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let [module, folder] = &arguments[..] else { bail!("usage: waystone-bindgen MODULE FOLDER") };
+    let [module, folder] = &arguments[..] else { bail!("usage: bindgen MODULE FOLDER") };
     Bindgen::new()
         .input_path(module)
         .out_name("bindings")
