@@ -35,8 +35,8 @@ mod train;
 mod web;
 
 pub use board::{
-    Color, Direction, IllegalMove, Kind, Move, MoveParts, Opening, Outcome, Reserve, Rules, RulesError,
-    SetupError, Square, Stack,
+    Color, Direction, DrawRule, IllegalMove, Kind, Move, MoveParts, Opening, Outcome, Reserve, Rules,
+    RulesError, SetupError, Square, Stack,
 };
 pub use calls::{Call, CallError};
 #[cfg(feature = "cli")]
@@ -44,9 +44,12 @@ pub use calls::{Call, CallError};
 pub use cli::main as run_command_line;
 pub use engine::{
     Clock, Engine, Evaluation, Limits, Line, Network, NetworkError, Report, Score, SettingError,
-    SettingErrorKind, Stop, Wdl,
+    SettingErrorKind, Stop, Style, Wdl,
 };
-pub use game::{Game, GameError, GameErrorKind, InputError, InputGame, InputGames, InputOptions, read_games};
+pub use game::{
+    CheckedPosition as Position, Game, GameError, GameErrorKind, InputError, InputGame, InputGames,
+    InputOptions, Undo, read_games,
+};
 pub use notation::{ParseMoveError, ParseSquareError, TpsError};
 pub use play::{Duel, Ending, PlayError, Referee};
 pub use tinue::{RuledOut, TinueProof, TinueQuery, TinueReport, TinueScope, TinueVerdict, Win};

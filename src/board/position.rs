@@ -15,6 +15,12 @@ pub struct Surface {
     pub(super) ply: u32,
 }
 
+impl Surface {
+    pub fn key(&self) -> u64 {
+        self.key
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Position {
     pub(super) surface: Surface,
@@ -86,7 +92,13 @@ impl Position {
         self.surface.ply < self.swap_plies
     }
 
-    /// Identifies the rules, the stacks and the side to move.
+    /// What `play` would return.
+    #[inline(always)]
+    pub fn surface(&self) -> Surface {
+        self.surface
+    }
+
+    /// Identifies the stacks, the side to move, and the rules but for the draw rule.
     #[inline(always)]
     pub fn key(&self) -> u64 {
         self.surface.key

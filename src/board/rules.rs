@@ -1,4 +1,4 @@
-//! What is fixed for a whole game: size, komi, reserves and the opening.
+//! What is fixed for a whole game: size, komi, reserves, the opening and the draw rule.
 
 use super::{Color, Square, bitboard};
 
@@ -13,6 +13,17 @@ pub enum Opening {
     NoSwap,
     /// As `Swap`, but White's first ply places two black flats on one square.
     DoubleBlackStack,
+}
+
+/// What ends a game that goes nowhere.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum DrawRule {
+    /// A position that stands for the third time draws.
+    #[default]
+    Repetition,
+    /// As on playtak.com: fifty plies without a placement or a crush draw, and repetition does not.
+    FiftyPlies,
 }
 
 /// Pieces that are not on the board.
@@ -52,13 +63,14 @@ pub enum RulesError {
     TooManyCaps(u32),
 }
 
-/// The size, komi, reserves and opening of a game.
+/// The size, komi, reserves, opening and draw rule of a game.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Rules {
     size: u8,
     half_komi: i8,
     reserves: [Reserve; 2],
     opening: Opening,
+    draw_rule: DrawRule,
 }
 
 impl Rules {
@@ -67,13 +79,14 @@ impl Rules {
     pub(crate) const MAX_STONES: u32 = u128::BITS - 1;
     pub(crate) const MAX_CAPS: u32 = 32;
 
-    /// Standard reserves, no komi and the swap opening.
+    /// Standard reserves, no komi, the swap opening and the draw by repetition.
     pub fn new(size: i64) -> Result<Self, RulesError> {
         if !(3..=8).contains(&size) {
             return Err(RulesError::Size(size));
         }
         let size = size as u8;
-        Ok(Self { size, half_komi: 0, reserves: [standard_reserve(size); 2], opening: Opening::Swap })
+        let reserves = [standard_reserve(size); 2];
+        Ok(Self { size, half_komi: 0, reserves, opening: Opening::Swap, draw_rule: DrawRule::Repetition })
     }
 
     /// Half komi is komi times two, and is added to Black's flat count.
@@ -105,6 +118,11 @@ impl Rules {
         Self { opening, ..self }
     }
 
+    /// The same rules with another draw rule.
+    pub fn with_draw_rule(self, draw_rule: DrawRule) -> Self {
+        Self { draw_rule, ..self }
+    }
+
     /// The squares along one edge, which is also the carry limit.
     #[inline(always)]
     pub fn size(&self) -> u8 {
@@ -125,6 +143,11 @@ impl Rules {
     /// How the first two plies are played.
     pub fn opening(&self) -> Opening {
         self.opening
+    }
+
+    /// What ends a game that goes nowhere.
+    pub fn draw_rule(&self) -> DrawRule {
+        self.draw_rule
     }
 
     /// The pieces that `color` starts with.

@@ -1,8 +1,6 @@
 //! The eight symmetries of a square board.
 
-#[cfg(test)]
-use super::{Direction, Move};
-use super::{Position, Square};
+use super::{Direction, Move, Position, Square};
 
 /// Bit 0 mirrors the files, bit 1 mirrors the ranks, and bit 2 then swaps files with ranks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,14 +16,12 @@ impl Symmetry {
         if self.0 & 4 != 0 { Square::new(rank, file) } else { Square::new(file, rank) }
     }
 
-    #[cfg(test)]
     const fn direction(self, direction: Direction) -> Direction {
         let index = direction as u8;
         let mirrored = if index < 2 { self.0 >> 1 & 1 } else { self.0 & 1 };
         Direction::ALL[(index ^ mirrored ^ (self.0 >> 1 & 2)) as usize]
     }
 
-    #[cfg(test)]
     pub fn apply(self, mv: Move, size: u8) -> Move {
         let square = self.square(mv.square(), size);
         if mv.is_spread() {
@@ -54,6 +50,11 @@ impl Position {
         };
         image.surface.key = image.fresh_key();
         image
+    }
+
+    /// The symmetries that leave the position as it is.
+    pub fn symmetries(&self) -> impl Iterator<Item = Symmetry> {
+        Symmetry::ALL.into_iter().filter(|&symmetry| self.transformed(symmetry).key() == self.key())
     }
 
     /// A key that symmetric positions share.

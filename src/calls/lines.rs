@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use super::track::{Choice, spelled};
 use crate::board::Color;
-use crate::engine::{Engine, Limits, Line, Report, Score, Stop};
+use crate::engine::{Engine, Limits, Line, Report, Score, Stop, Style};
 use crate::game::Game;
 use crate::review::{Assessment, Proved};
 
@@ -82,15 +82,11 @@ fn assessment(game: &Game, line: &Line) -> Assessment {
 }
 
 pub fn search(game: &Game, engine: &mut Engine, stop: &Stop, mut tell: impl FnMut(&Lines)) -> Lines {
-    let set_lines = |engine: &mut Engine, lines| engine.set_lines(lines).expect("a small number of lines");
-    engine.set_skill(Engine::FULL_SKILL).expect("the highest level");
-    engine.set_variety(false);
-    set_lines(engine, LINES);
-    let report = engine.search(game, &Limits::time(LONGEST_SEARCH), stop, |report| {
+    let style = Style::default().with_lines(LINES).expect("a small number of lines");
+    let report = engine.search_with(style, game, &Limits::time(LONGEST_SEARCH), stop, |report| {
         if report.nodes >= FIRST_NODES_TOLD {
             tell(&Lines::new(game, report));
         }
     });
-    set_lines(engine, 1);
     Lines::new(game, &report)
 }

@@ -2,8 +2,8 @@
 
 pub mod bench;
 mod errors;
-mod full_strength;
 mod skill;
+mod style;
 #[cfg(test)]
 mod tests;
 mod tinue;
@@ -16,6 +16,7 @@ use std::time::Duration;
 use errors::within;
 pub use errors::{SettingError, SettingErrorKind};
 use skill::Handicap;
+pub use style::Style;
 
 use crate::board::{Move, Rules, Zones};
 use crate::cpu::{Cpu, Portable};
@@ -44,13 +45,12 @@ pub struct Engine {
     hash_megabytes: usize,
     statistics: Statistics,
     threads: Vec<ThreadData>,
-    lines: usize,
+    /// For searches that bring none of their own.
+    style: Style,
     move_overhead: Duration,
     evaluation: Evaluation,
-    own_network: Option<Arc<Network>>,
-    added_networks: Vec<Arc<Network>>,
-    skill: u8,
-    variety: bool,
+    /// Used in place of the embedded ones, one for each size.
+    networks: Vec<Arc<Network>>,
     seed: Option<u64>,
     /// Stands in for `seed` until the next game.
     game_seed: u64,
@@ -67,9 +67,9 @@ impl Engine {
     pub(crate) const DEFAULT_HASH_MEGABYTES: usize = 32;
     pub(crate) const MAX_HASH_MEGABYTES: usize = 65_536;
     pub(crate) const MAX_THREADS: usize = 256;
-    pub(crate) const MAX_LINES: usize = 256;
+    pub(crate) const MAX_LINES: usize = Style::MAX_LINES;
     pub(crate) const DEFAULT_MOVE_OVERHEAD: Duration = Duration::from_millis(30);
-    pub(crate) const FULL_SKILL: u8 = 10;
+    pub(crate) const FULL_SKILL: u8 = Style::FULL_SKILL;
 
     /// One thread, one line and full strength.
     pub fn new() -> Self {
@@ -79,13 +79,10 @@ impl Engine {
             hash_megabytes: Self::DEFAULT_HASH_MEGABYTES,
             statistics: Statistics::default(),
             threads: vec![ThreadData::default()],
-            lines: 1,
+            style: Style::default(),
             move_overhead: Self::DEFAULT_MOVE_OVERHEAD,
             evaluation: Evaluation::default(),
-            own_network: None,
-            added_networks: Vec::new(),
-            skill: Self::FULL_SKILL,
-            variety: false,
+            networks: Vec::new(),
             seed: None,
             game_seed: platform::entropy(),
             cpu: Cpu::detect(),
@@ -113,9 +110,9 @@ impl Engine {
         Ok(())
     }
 
-    /// How many best lines a search reports.
+    /// Sets [`Style::with_lines`] for [`Engine::search`].
     pub fn set_lines(&mut self, lines: usize) -> Result<(), SettingError> {
-        self.lines = within("the number of lines", lines, Self::MAX_LINES)?;
+        self.style = self.style.with_lines(lines)?;
         Ok(())
     }
 
@@ -132,10 +129,10 @@ impl Engine {
         }
     }
 
-    /// Uses the network in this file for games of its size; `None` returns to the embedded ones.
+    /// Returns to the embedded networks, but for games of the size of the one in this file.
     pub fn set_network_file(&mut self, path: Option<&Path>) -> Result<(), SettingError> {
         let loaded = path.map(Weights::read).transpose()?;
-        self.own_network = loaded.map(|weights| Arc::new(Network::new(&weights)));
+        self.networks = Vec::from_iter(loaded.map(|weights| Arc::new(Network::new(&weights))));
         self.new_game();
         Ok(())
     }
@@ -144,19 +141,19 @@ impl Engine {
     /// WebAssembly builds embed none.
     pub fn add_network(&mut self, network: impl Into<Arc<Network>>) {
         let network = network.into();
-        self.added_networks.retain(|other| other.size() != network.size());
-        self.added_networks.push(network);
+        self.networks.retain(|other| other.size() != network.size());
+        self.networks.push(network);
         self.forget();
     }
 
-    /// Varies the opening at full strength, by choosing at random among moves that are nearly as good.
+    /// Sets [`Style::with_variety`] for [`Engine::search`].
     pub fn set_variety(&mut self, variety: bool) {
-        self.variety = variety;
+        self.style = self.style.with_variety(variety);
     }
 
-    /// From 1 to 10, where 10 is full strength.
+    /// Sets [`Style::with_skill`] for [`Engine::search`].
     pub fn set_skill(&mut self, skill: u8) -> Result<(), SettingError> {
-        self.skill = within("the skill level", skill.into(), Self::FULL_SKILL.into())? as u8;
+        self.style = self.style.with_skill(skill)?;
         Ok(())
     }
 
@@ -194,14 +191,27 @@ impl Engine {
         game: &Game,
         limits: &Limits,
         stop: &Stop,
-        mut on_iteration: impl FnMut(&Report),
+        on_iteration: impl FnMut(&Report),
     ) -> Report {
-        self.run(game, limits, stop, Some(&mut on_iteration))
+        self.search_with(self.style, game, limits, stop, on_iteration)
     }
 
-    /// As `search`. Without a callback it spares the work of reporting each iteration.
+    /// As [`Engine::search`], in this `style` whatever the engine is set to.
+    pub fn search_with(
+        &mut self,
+        style: Style,
+        game: &Game,
+        limits: &Limits,
+        stop: &Stop,
+        mut on_iteration: impl FnMut(&Report),
+    ) -> Report {
+        self.run(style, game, limits, stop, Some(&mut on_iteration))
+    }
+
+    /// As `search_with`. Without a callback it spares the work of reporting each iteration.
     pub(crate) fn run(
         &mut self,
+        style: Style,
         game: &Game,
         limits: &Limits,
         stop: &Stop,
@@ -212,7 +222,7 @@ impl Engine {
         }
         let (started, position) = (Instant::now(), game.position());
         let (network, seed) = (self.network_for(&game.rules()), self.seed.unwrap_or(self.game_seed));
-        let handicap = Handicap::new(self.skill, seed, position);
+        let handicap = Handicap::new(style.skill, seed, position);
         if let Some(handicap) = handicap {
             self.forget();
             if limits.search_moves.is_empty()
@@ -223,21 +233,19 @@ impl Engine {
         }
         let narrowed = handicap.map(|handicap| handicap.narrow(limits));
         let threads = if handicap.is_some() { 1 } else { self.threads.len() };
-        let varied = self.variety && self.lines == 1;
+        let varied = style.variety && style.lines == 1;
         let bias = |mv| match handicap {
             Some(handicap) => handicap.misjudgement(mv),
             None if varied => variety::whim(seed, position, mv),
             None => 0,
         };
         let task = Task {
-            position: game.position(),
-            moves: game.moves(),
-            earlier_keys: game.earlier_keys(),
+            game,
             limits: narrowed.as_ref().unwrap_or(limits),
             stop,
             started,
             move_overhead: self.move_overhead,
-            lines: self.lines,
+            lines: style.lines,
             bias: &bias,
             candidates: handicap.map(|handicap| handicap.candidates()),
             network: network.as_ref(),
@@ -262,25 +270,24 @@ impl Engine {
         moves.into_iter().rev().map(|ranked| ranked.mv()).collect()
     }
 
-    /// Refuses a loaded network that games under these rules would not use.
+    /// Refuses networks that games under these rules would not use.
     pub(crate) fn check_network_fits(&self, rules: &Rules) -> Result<(), SettingError> {
-        match self.own_network.as_ref().map(|network| network.size()) {
-            Some(size) if size != rules.size() => Err(SettingError::new(
-                SettingErrorKind::Network,
-                format!("the network is for {size}x{size}, but the game is {0}x{0}", rules.size()),
-            )),
-            _ => Ok(()),
+        let Some(size) = self.networks.last().map(|network| network.size()) else { return Ok(()) };
+        if self.evaluation == Evaluation::Classic || self.own_network(rules).is_some() {
+            return Ok(());
         }
+        let message = format!("the network is for {size}x{size}, but the game is {0}x{0}", rules.size());
+        Err(SettingError::new(SettingErrorKind::Network, message))
+    }
+
+    fn own_network(&self, rules: &Rules) -> Option<Arc<Network>> {
+        self.networks.iter().find(|network| network.size() == rules.size()).cloned()
     }
 
     fn network_for(&self, rules: &Rules) -> Option<Arc<Network>> {
         if self.evaluation == Evaluation::Classic {
             return None;
         }
-        let mut given = self.own_network.iter().chain(&self.added_networks);
-        given
-            .find(|network| network.size() == rules.size())
-            .cloned()
-            .or_else(|| embedded::network(rules.size()))
+        self.own_network(rules).or_else(|| embedded::network(rules.size()))
     }
 }

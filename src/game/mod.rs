@@ -1,11 +1,14 @@
 //! A checked game: its rules, its start, and legal moves from there.
 
+mod history;
 mod input;
+mod position;
 mod reading;
-pub mod repetition;
 mod replay;
 
+use history::History;
 pub use input::{InputError, InputGame, InputGames, InputOptions, read_games};
+pub use position::{Position as CheckedPosition, Undo};
 
 use crate::board::{Color, IllegalMove, Move, Outcome, Position, Rules, RulesError, SetupError};
 use crate::notation::ParseMoveError;
@@ -71,8 +74,7 @@ pub struct Game {
     start: Position,
     position: Position,
     moves: Vec<Move>,
-    /// The key of the position before each move.
-    earlier_keys: Vec<u64>,
+    history: History,
 }
 
 impl Game {
@@ -97,7 +99,7 @@ impl Game {
     }
 
     pub(crate) fn from_position(start: Position) -> Self {
-        Self { position: start.clone(), start, moves: Vec::new(), earlier_keys: Vec::new() }
+        Self { position: start.clone(), start, moves: Vec::new(), history: History::default() }
     }
 
     /// Why `mv` cannot be played, if it cannot.
@@ -108,31 +110,28 @@ impl Game {
     /// Plays a move if it is legal; otherwise the game is unchanged.
     pub fn play(&mut self, mv: Move) -> Result<(), GameError> {
         self.check(mv).map_err(|cause| refused(GameErrorKind::Illegal(mv, cause)))?;
-        self.earlier_keys.push(self.position.key());
-        self.moves.push(mv);
-        self.position.play(mv);
+        self.push(mv);
         Ok(())
+    }
+
+    fn push(&mut self, mv: Move) {
+        self.history.play(&mut self.position, mv);
+        self.moves.push(mv);
     }
 
     /// Takes back the last move, and returns it.
     pub fn undo(&mut self) -> Option<Move> {
-        let last = *self.moves.last()?;
-        *self = self.truncated(self.moves.len() - 1);
-        Some(last)
+        self.moves.pop().inspect(|&mv| self.history.undo(&mut self.position, mv))
     }
 
-    /// The game as it stood after its first `plies` moves.
+    /// The game as it stood after its first `plies` moves, which are played again.
     pub fn truncated(&self, plies: usize) -> Self {
-        let kept = plies.min(self.moves.len());
-        let mut position = self.start.clone();
-        for &mv in &self.moves[..kept] {
-            position.play(mv);
-        }
-        let (moves, earlier_keys) = (self.moves[..kept].to_vec(), self.earlier_keys[..kept].to_vec());
-        Self { start: self.start.clone(), position, moves, earlier_keys }
+        let mut game = Self::from_position(self.start.clone());
+        self.moves.iter().take(plies).for_each(|&mv| game.push(mv));
+        game
     }
 
-    /// The size, komi, reserves and opening.
+    /// The size, komi, reserves, opening and draw rule.
     pub fn rules(&self) -> Rules {
         *self.position.rules()
     }
@@ -152,7 +151,7 @@ impl Game {
         if self.outcome().is_some() { Vec::new() } else { self.position.legal_moves() }
     }
 
-    /// The result on the board. Not every referee applies repetition, which [`Game::result`] adds.
+    /// The result on the board. Not every referee applies the draw rule, which [`Game::result`] adds.
     pub fn outcome(&self) -> Option<Outcome> {
         self.position.outcome()
     }
@@ -168,9 +167,5 @@ impl Game {
 
     pub(crate) fn position(&self) -> &Position {
         &self.position
-    }
-
-    pub(crate) fn earlier_keys(&self) -> &[u64] {
-        &self.earlier_keys
     }
 }

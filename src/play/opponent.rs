@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::PlayError;
 use crate::board::{Color, Move};
-use crate::engine::{Clock, Engine, Limits, Report, Stop};
+use crate::engine::{Clock, Engine, Limits, Report, Stop, Style};
 use crate::game::Game;
 
 const FULL_STRENGTH_TIME: Duration = Duration::from_secs(2);
@@ -20,24 +20,16 @@ pub fn check_level(level: u8) -> Result<u8, PlayError> {
     if (1..=Engine::FULL_SKILL).contains(&level) { Ok(level) } else { Err(PlayError::Level) }
 }
 
-/// Leaves the engine at full strength, and without variety.
 pub fn reply(engine: &mut Engine, level: u8, game: &Game, clock: Option<Clock>, stop: &Stop) -> Report {
     // The lower levels limit themselves, and a time would make them depend on the machine.
     let time = (clock.is_none() && level == Engine::FULL_SKILL).then_some(FULL_STRENGTH_TIME);
-    set_manner(engine, level, true);
-    let report = engine.search(game, &Limits { time, clock, ..Limits::default() }, stop, |_| {});
-    set_manner(engine, Engine::FULL_SKILL, false);
-    report
+    let style =
+        Style::default().with_variety(true).with_skill(level).expect("a level is checked when it is set");
+    engine.search_with(style, game, &Limits { time, clock, ..Limits::default() }, stop, |_| {})
 }
 
 pub fn hint(engine: &mut Engine, game: &Game, stop: &Stop) -> Option<Move> {
-    set_manner(engine, Engine::FULL_SKILL, false);
-    engine.search(game, &Limits::time(HINT_TIME), stop, |_| {}).best_move()
-}
-
-fn set_manner(engine: &mut Engine, level: u8, variety: bool) {
-    engine.set_skill(level).expect("a level is checked when it is set");
-    engine.set_variety(variety);
+    engine.search_with(Style::default(), game, &Limits::time(HINT_TIME), stop, |_| {}).best_move()
 }
 
 pub struct Opponent {

@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::assessment::sign;
 use super::{Assessment, Proved};
 use crate::board::{Color, Move};
-use crate::engine::{Engine, Limits, Line, Score, Stop};
+use crate::engine::{Engine, Limits, Line, Report, Score, Stop, Style};
 use crate::game::Game;
 use crate::tinue::{self, Problem, Solver};
 
@@ -103,10 +103,9 @@ impl<'a> Analyst<'a> {
             Allowance::Nodes(nodes) => Limits::nodes(nodes),
         };
         let (limits, mut iterations) = (Limits { search_moves, ..limits }, Vec::new());
-        let mut report = self.engine.at_full_strength(|engine| {
-            engine.new_game();
-            engine.search(game, &limits, self.stop, |report| iterations.push(report.lines[0].clone()))
-        });
+        self.engine.new_game();
+        let note = |report: &Report| iterations.push(report.lines[0].clone());
+        let mut report = self.engine.search_with(Style::default(), game, &limits, self.stop, note);
         let best = report.lines.swap_remove(0);
         iterations.pop_if(|last| last.value == best.value);
         Assessment { effort: Some((report.depth, report.nodes)), ..steadied(game, best, iterations.pop()) }

@@ -11,7 +11,6 @@ use super::{Line, MAX_PLY};
 use crate::board::{Color, Move, Outcome, Position, Zones};
 use crate::cpu::{Job, Portable, Tier};
 use crate::eval::{Evaluator, LIMIT, Outlook};
-use crate::game::repetition::is_draw;
 
 /// The most moves tried in following a proof to its end, or in proving a draw.
 const MOST_STEPS: u64 = 20_000;
@@ -24,24 +23,14 @@ pub struct Walk<'a> {
     /// The root first.
     positions: Vec<Position>,
     moves: Vec<Move>,
-    /// Of the positions before the last, since the game's last placement.
-    keys: Vec<u64>,
     steps: u64,
     most_steps: u64,
 }
 
 impl<'a> Walk<'a> {
     pub fn new(shared: &'a Shared<'a>) -> Self {
-        let task = shared.task;
-        let keys = task.earlier_keys[task.earlier_keys.len() - task.reversible_plies()..].to_vec();
-        Self {
-            shared,
-            positions: vec![task.position.clone()],
-            moves: Vec::new(),
-            keys,
-            steps: 0,
-            most_steps: MOST_STEPS,
-        }
+        let positions = vec![shared.task.game.position().clone()];
+        Self { shared, positions, moves: Vec::new(), steps: 0, most_steps: MOST_STEPS }
     }
 
     /// `depth` is that of the last whole iteration. A draw is only called certain if trying `spare_steps`
@@ -79,7 +68,6 @@ impl<'a> Walk<'a> {
 
     fn push(&mut self, mv: Move) {
         let mut next = self.position().clone();
-        self.keys.push(next.key());
         next.play(mv);
         self.positions.push(next);
         self.moves.push(mv);
@@ -87,7 +75,6 @@ impl<'a> Walk<'a> {
     }
 
     fn pop(&mut self) {
-        self.keys.pop();
         self.positions.pop();
         self.moves.pop();
     }
@@ -101,12 +88,14 @@ impl<'a> Walk<'a> {
     }
 
     fn result(&self) -> Option<Outcome> {
-        self.position().outcome().or(is_draw(&self.keys, self.position().key()).then_some(Outcome::Draw))
+        let (position, plies) = (self.position(), self.moves.len());
+        let again = self.positions[..plies].iter().skip(1).filter(|other| other.key() == position.key());
+        let draws = self.shared.task.game.draws_at(position, plies, again.count());
+        position.outcome().or(draws.then_some(Outcome::Draw))
     }
 
     fn entry(&self) -> Option<Entry> {
-        let reversible = self.moves.iter().all(|mv| mv.is_spread());
-        self.shared.table.probe(self.shared.repetitions.table_key(self.position().key(), reversible), 0)
+        self.shared.table.probe(self.shared.table_key(self.position(), self.moves.len()), 0)
     }
 
     /// Extends the path to a win of `winner` within `plies` of the root, from as late in it as can be.

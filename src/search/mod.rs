@@ -3,6 +3,7 @@
 mod busy;
 mod corrections;
 mod deepening;
+mod draws;
 mod eval_cache;
 mod history;
 mod limits;
@@ -13,7 +14,6 @@ mod picker;
 mod policy_cache;
 mod pruning;
 mod pvs;
-mod repetition;
 mod report;
 mod root;
 mod score;

@@ -123,7 +123,7 @@ impl<'a> Worker<'a> {
         if self.count_node() {
             return 0;
         }
-        if self.is_repetition(node) {
+        if self.is_draw(node) {
             return 0;
         }
         self.thread.plies[ply].outlook = None;
@@ -350,7 +350,7 @@ impl<'a> Worker<'a> {
             self.shared.history.praise(!self.position.to_move(), node.earlier, node.previous, depth);
         }
         if !quiet {
-            // The moves that were left out lose to the threat, unless they repeat a position.
+            // The moves that were left out lose to the threat, unless they draw by the rule.
             best.score = best.score.max(ply as i32 + 2 - WIN);
             if best.score < 0
                 && best.bound != Bound::Lower

@@ -40,6 +40,12 @@ impl Worker<'_> {
         let chosen = &task.limits.search_moves;
         if moves.iter().any(|ranked| chosen.contains(&ranked.mv())) {
             moves.retain(|ranked| chosen.contains(&ranked.mv()));
+        } else if task.lines > 1 && !task.game.has_repeated() {
+            // Mirror images share a line.
+            let size = self.position.size();
+            for symmetry in self.position.symmetries() {
+                moves.retain(|ranked| ranked.mv().bits() <= symmetry.apply(ranked.mv(), size).bits());
+            }
         }
         let table_move = self.shared.table.probe(self.table_key(&Node::root(task)), 0).map(|entry| entry.mv);
 
@@ -80,7 +86,7 @@ impl Worker<'_> {
         let before = self.position.play(mv);
         let found = match self.position.outcome_on(tier) {
             Some(outcome) => (Some(score::of_outcome(outcome, us, 1)), None),
-            None if self.shared.repetitions.draws(self.position.key()) => (Some(0), None),
+            None if self.shared.draws(&self.position, 1) => (Some(0), None),
             None => {
                 let reply = self.position.win_in_one(tier, &Roads::of(tier, &self.position, !us));
                 (reply.map(|_| 2 - WIN), reply)

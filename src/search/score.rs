@@ -39,7 +39,7 @@ pub enum Score {
     Win(u32),
     /// A proven loss within this many plies.
     Loss(u32),
-    /// A certain draw within this many plies: a level flat count, or a third repetition.
+    /// A certain draw within this many plies: a level flat count, or the draw rule.
     Draw(u32),
 }
 

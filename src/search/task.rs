@@ -4,17 +4,15 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Limits, Stop};
-use crate::board::{Move, Position};
+use crate::board::Move;
 use crate::cpu::Cpu;
 use crate::eval::network::Network;
+use crate::game::Game;
 use crate::platform::Instant;
 
 pub struct Task<'a> {
-    /// An unfinished position.
-    pub position: &'a Position,
-    /// The moves that led to it, and the key of the position before each.
-    pub moves: &'a [Move],
-    pub earlier_keys: &'a [u64],
+    /// It is not over on the board.
+    pub game: &'a Game,
     pub limits: &'a Limits,
     pub stop: &'a Stop,
     pub started: Instant,
@@ -41,10 +39,11 @@ pub struct Candidates {
 
 impl Task<'_> {
     pub(super) fn previous(&self) -> Move {
-        self.moves.last().copied().unwrap_or(Move::NONE)
+        self.game.moves().last().copied().unwrap_or(Move::NONE)
     }
 
+    /// By the most that are counted, the evaluation has long faded.
     pub(super) fn reversible_plies(&self) -> usize {
-        self.moves.iter().rev().take_while(|mv| mv.is_spread()).count()
+        self.game.moves().iter().rev().take(500).take_while(|mv| mv.is_spread()).count()
     }
 }

@@ -18,7 +18,7 @@ pub fn search(
 ) -> Report {
     let Some((main, helpers)) = threads.split_first_mut() else { return Report::default() };
     table.start_search();
-    let budget = task.limits.clock.map(|clock| Budget::new(clock, task.move_overhead, task.position));
+    let budget = task.limits.clock.map(|clock| Budget::new(clock, task.move_overhead, task.game.position()));
     let shared =
         &Shared::new(task, table, statistics, budget.map(|budget| budget.limit), !helpers.is_empty());
     // The clock may only cut a weak player off, or its choice would depend on the machine's speed.

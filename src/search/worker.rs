@@ -9,7 +9,6 @@ use super::eval_cache::EvalCache;
 use super::history::History;
 use super::picker::Picker;
 use super::policy_cache::PolicyCache;
-use super::repetition::Repetitions;
 use super::{MAX_PLY, Task, TranspositionTable};
 use crate::board::{Move, Position};
 use crate::eval::{Evaluator, Outlook};
@@ -95,7 +94,7 @@ pub struct Shared<'a> {
     pub table: &'a TranspositionTable,
     pub history: &'a History,
     pub corrections: &'a Corrections,
-    pub repetitions: Repetitions,
+    pub is_near_draw: bool,
     /// `None` on one thread.
     pub busy: Option<BusyMoves>,
     time_limit: Option<Duration>,
@@ -117,7 +116,7 @@ impl<'a> Shared<'a> {
             table,
             history,
             corrections,
-            repetitions: Repetitions::new(task),
+            is_near_draw: task.game.is_near_draw(),
             busy: parallel.then(BusyMoves::new),
             time_limit: task.limits.time.into_iter().chain(clock_limit).min(),
             node_limit: task.limits.nodes.unwrap_or(u64::MAX),
@@ -145,7 +144,7 @@ pub struct Worker<'a> {
 
 impl<'a> Worker<'a> {
     pub fn new(shared: &'a Shared<'a>, thread: &'a mut ThreadData) -> Self {
-        let (position, keys) = (shared.task.position.clone(), Vec::with_capacity(MAX_PLY));
+        let (position, keys) = (shared.task.game.position().clone(), Vec::with_capacity(MAX_PLY));
         thread.plies.iter_mut().for_each(|ply| ply.killer = None);
         let next_poll = POLL_NODES.min(shared.node_limit);
         Self {

@@ -209,11 +209,12 @@ impl Settings {
             },
             Control::NetworkFile => {
                 let path = (!["", EMPTY].contains(&value)).then(|| Path::new(value));
-                if path.is_some() && !self.profile.may_name_files {
+                if self.profile.may_name_files {
+                    self.engine.set_network_file(path).map_err(|error| error.to_string())?;
+                } else if path.is_some() {
                     let client = if IS_WASM { "WebAssembly build" } else { "server" };
                     return Err(format!("a client of the {client} may not name files"));
                 }
-                self.engine.set_network_file(path).map_err(|error| error.to_string())?;
             }
         }
         Ok(())

@@ -2,7 +2,7 @@
 
 use super::Problem;
 use crate::board::{Color, Move, Outcome, Position};
-use crate::game::repetition;
+use crate::game::Game;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("after `{}`, {cause}", after.iter().map(Move::to_string).collect::<Vec<_>>().join(" "))]
@@ -19,23 +19,25 @@ pub enum Cause {
     Unanswered,
     #[error("the game ends without the attacker's road")]
     Ended,
-    #[error("the position stands for the third time")]
+    #[error("the draw rule ends the game")]
     Repeated,
 }
 
 /// Checks that `lines`, each from the problem's position, force a road. Returns the most plies it takes.
 pub fn check(problem: &Problem, lines: &[&[Move]]) -> Result<usize, Flaw> {
     let mut checker = Checker {
-        position: problem.position.clone(),
+        game: problem.game,
+        position: problem.game.position().clone(),
         attacker: problem.attacker,
-        keys: problem.earlier_keys.to_vec(),
+        keys: Vec::new(),
         played: Vec::new(),
         last_road: Move::NONE,
     };
     checker.plies_left(lines).map_err(|cause| Flaw { after: checker.played, cause })
 }
 
-struct Checker {
+struct Checker<'a> {
+    game: &'a Game,
     position: Position,
     attacker: Color,
     keys: Vec<u64>,
@@ -43,7 +45,7 @@ struct Checker {
     last_road: Move,
 }
 
-impl Checker {
+impl Checker<'_> {
     /// `lines` are what is left of those that reach this position.
     fn plies_left(&mut self, lines: &[&[Move]]) -> Result<usize, Cause> {
         match self.position.outcome() {
@@ -51,7 +53,8 @@ impl Checker {
             Some(_) => return Err(Cause::Ended),
             None => {}
         }
-        if repetition::is_draw(&self.keys, self.position.key()) {
+        let again = self.keys.iter().skip(1).filter(|&&key| key == self.position.key()).count();
+        if !self.played.is_empty() && self.game.draws_at(&self.position, self.played.len(), again) {
             return Err(Cause::Repeated);
         }
         let mut given = lines.iter().filter_map(|line| line.first().copied());

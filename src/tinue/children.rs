@@ -51,7 +51,7 @@ impl Search<'_> {
     #[inline(always)]
     pub fn push_moves<T: Tier>(&self, tier: T, family: &Family, moves: &mut Vec<Move>) {
         // A move that ignores a threat may still draw by repetition.
-        let threat = family.threat.filter(|_| family.attacking || self.drawn.is_empty());
+        let threat = family.threat.filter(|_| family.attacking || self.repeated.is_none());
         self.position.push_candidates(tier, threat, moves);
     }
 
@@ -60,7 +60,7 @@ impl Search<'_> {
     pub fn child<T: Tier>(&mut self, tier: T, family: &Family, mv: Move) -> Child {
         let before = self.position.play(mv);
         let key = self.position.key();
-        let status = if self.drawn.contains(&key) {
+        let status = if self.repeated.is_some_and(|game| game.repeats_to_draw(key, 0)) {
             Status::ESCAPED
         } else if family.attacking {
             self.look_with_defender_to_move(tier, family.goal)

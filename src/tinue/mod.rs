@@ -1,6 +1,6 @@
 //! Proves or refutes a tinue: a road that the attacker can force.
 //!
-//! The defender escapes by ending the game on flats, with any result, or by repetition.
+//! The defender escapes by ending the game on flats, with any result, or by the draw rule.
 
 mod budget;
 mod check;
@@ -21,8 +21,8 @@ mod written;
 
 use std::time::Duration;
 
-use crate::board::{Color, Move, Position};
-use crate::game::{Game, repetition};
+use crate::board::{Color, Move};
+use crate::game::Game;
 use inquiry::Inquiry;
 use proof::ProofTree;
 pub use report::{TinueQuery, TinueReport, TinueScope, examine};
@@ -36,22 +36,22 @@ const BEFORE_SURVEY_PERCENT: u32 = 30;
 const SURVEY_PERCENT: u32 = 85;
 const SHORTENING_PERCENT: u32 = 92;
 
-/// A position, and whose road is in question. Either side may be to move.
+/// A game, and whose road is in question. Either side may be to move.
 #[derive(Clone, Copy)]
 pub struct Problem<'a> {
-    pub position: &'a Position,
-    /// The keys of the game's earlier positions. A third occurrence is a draw.
-    pub earlier_keys: &'a [u64],
+    pub game: &'a Game,
     pub attacker: Color,
 }
 
 impl<'a> Problem<'a> {
     pub fn new(game: &'a Game, attacker: Color) -> Self {
-        Self { position: game.position(), earlier_keys: game.earlier_keys(), attacker }
+        Self { game, attacker }
     }
 
-    fn is_over(&self) -> bool {
-        self.position.outcome().is_some() || repetition::is_draw(self.earlier_keys, self.position.key())
+    /// The longest win to look for. One that outlasts the rule of fifty plies may still hold, but is not claimed.
+    fn longest(&self, limits: &SolverLimits) -> u8 {
+        let left = self.game.plies_to_draw().map(|plies| plies as u32);
+        limits.max_plies.into_iter().chain(left).fold(LONGEST.into(), u32::min) as u8
     }
 }
 
@@ -73,12 +73,6 @@ pub struct SolverLimits<'a> {
 impl Default for SolverLimits<'_> {
     fn default() -> Self {
         Self { nodes: None, time: None, max_plies: None, shorten: true, stop: &|| false }
-    }
-}
-
-impl SolverLimits<'_> {
-    fn longest(&self) -> u8 {
-        self.max_plies.map_or(LONGEST, |plies| plies.min(LONGEST.into()) as u8)
     }
 }
 
@@ -141,9 +135,9 @@ impl Solver {
         self.nodes
     }
 
-    /// A game that is finished, on the board or by repetition, has the verdict `None`.
+    /// A game that is finished, on the board or by the draw rule, has the verdict `None`.
     pub fn solve(&mut self, problem: &Problem, limits: &SolverLimits) -> TinueVerdict {
-        let solve = |search: &mut Search| conclude(search, Inquiry::new(limits.longest()), limits);
+        let solve = |search: &mut Search| conclude(search, Inquiry::new(problem.longest(limits)), limits);
         self.start(problem, limits, solve).unwrap_or(TinueVerdict::None)
     }
 
@@ -155,13 +149,13 @@ impl Solver {
     ) -> (TinueVerdict, Vec<(Move, TinueVerdict)>) {
         let survey = |search: &mut Search| {
             // A search of the whole position finds a first win much sooner than one of each move.
-            let mut inquiry = Inquiry::new(limits.longest());
+            let mut inquiry = Inquiry::new(problem.longest(limits));
             search.budget.allow(Some(BEFORE_SURVEY_PERCENT));
             while search.attacking() && !inquiry.is_complete() && !search.budget.is_spent() {
                 inquiry.advance(search);
             }
             search.budget.allow(Some(SURVEY_PERCENT));
-            let mut moves = survey::judge_moves(search, &mut inquiry, limits);
+            let mut moves = survey::judge_moves(search, &mut inquiry, problem.longest(limits), limits);
             let verdict = conclude(search, inquiry, limits);
             if let TinueVerdict::Tinue(win) = &verdict {
                 survey::adopt_win(search, &mut moves, win);
@@ -189,7 +183,7 @@ impl Solver {
     ) -> Option<R> {
         self.table.clear();
         let mut search = Search::new(&mut self.table, problem, *limits);
-        let result = (!problem.is_over()).then(|| work(&mut search));
+        let result = problem.game.result().is_none().then(|| work(&mut search));
         self.nodes = search.budget.nodes;
         result
     }

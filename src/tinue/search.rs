@@ -13,7 +13,7 @@ use super::table::Table;
 use super::{Problem, SolverLimits};
 use crate::board::{Color, Move, Position};
 use crate::cpu::{Cpu, Job, Portable, Tier};
-use crate::game::repetition;
+use crate::game::Game;
 
 /// What the defender's real moves add to the proof number of a quiet move that is still being tested.
 const UNTESTED_DEFENCES: u32 = 100;
@@ -23,8 +23,8 @@ const HINT_THRESHOLDS: Numbers = Numbers { proof: 60, disproof: 240 };
 pub struct Search<'a> {
     pub position: Position,
     pub attacker: Color,
-    /// Positions that the game has seen twice, so that reaching one draws.
-    pub drawn: Vec<u64>,
+    /// The game, if it has seen a position twice, so that reaching that one draws.
+    pub repeated: Option<&'a Game>,
     pub table: &'a mut Table,
     pub budget: Budget<'a>,
     cpu: Cpu,
@@ -50,11 +50,11 @@ impl Job for Attempt<'_, '_> {
 
 impl<'a> Search<'a> {
     /// `table` must be empty, or hold only facts about this problem.
-    pub fn new(table: &'a mut Table, problem: &Problem, limits: SolverLimits<'a>) -> Self {
+    pub fn new(table: &'a mut Table, problem: &Problem<'a>, limits: SolverLimits<'a>) -> Self {
         Self {
-            position: problem.position.clone(),
+            position: problem.game.position().clone(),
             attacker: problem.attacker,
-            drawn: repetition::drawing_keys(problem.earlier_keys, problem.position.key()),
+            repeated: Some(problem.game).filter(|game| game.has_repeated()),
             table,
             budget: Budget::new(limits),
             cpu: Cpu::detect(),

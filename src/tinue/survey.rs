@@ -11,9 +11,10 @@ use crate::cpu::Portable;
 pub fn judge_moves(
     search: &mut Search,
     whole: &mut Inquiry,
+    longest: u8,
     limits: &SolverLimits,
 ) -> Vec<(Move, TinueVerdict)> {
-    let mut inquiries = first_looks(search, whole, limits.longest());
+    let mut inquiries = first_looks(search, whole, longest);
     while !search.budget.is_spent() && inquiries.iter().any(|(_, inquiry)| inquiry.wants_more(limits)) {
         for (mv, inquiry) in inquiries.iter_mut().filter(|(_, inquiry)| inquiry.wants_more(limits)) {
             search.after(*mv, |search| inquiry.advance(search));

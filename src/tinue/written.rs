@@ -21,7 +21,7 @@ impl TinueProof {
     /// The proof of the win that `solver` has just found.
     pub(super) fn checked(solver: &mut Solver, problem: &Problem, win: &Win) -> Result<Self, Flaw> {
         let tree = solver.proof(problem, win, MOST_LINES);
-        let proof = Self { start: problem.position.clone(), attacker: problem.attacker, tree };
+        let proof = Self { start: problem.game.position().clone(), attacker: problem.attacker, tree };
         if proof.is_complete() {
             check(problem, &proof.lines().collect::<Vec<_>>())?;
         }

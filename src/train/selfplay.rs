@@ -14,7 +14,7 @@ use super::data_file::Writer;
 use super::records::{MAX_PLIES, Ply, Record};
 use super::variety;
 use crate::board::{Color, Rules};
-use crate::engine::{Engine, Evaluation, Limits, Report, Score, Stop};
+use crate::engine::{Engine, Evaluation, Limits, Report, Score, Stop, Style};
 use crate::game::Game;
 
 const HASH_MEGABYTES: usize = 1;
@@ -152,6 +152,5 @@ fn play(engines: &mut [Engine], settings: &Settings, variants: bool, seed: u64) 
 fn search(engine: &mut Engine, game: &Game, nodes: u64, every_move: bool) -> Result<Report> {
     let whole = Limits { soft_nodes: Some(nodes.div_ceil(2)), ..Limits::nodes(nodes.saturating_mul(3)) };
     let (lines, limits) = if every_move { (64, Limits::depth(SWAP_DEPTH)) } else { (1, whole) };
-    engine.set_lines(lines)?;
-    Ok(engine.run(game, &limits, &Stop::new(), None))
+    Ok(engine.run(Style::default().with_lines(lines)?, game, &limits, &Stop::new(), None))
 }

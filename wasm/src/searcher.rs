@@ -7,7 +7,9 @@ use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
 use waystone::ptn::PtnGame;
 use waystone::review::{self, Effort};
-use waystone::{Call, Clock, Engine, Evaluation, Game, Limits, Network, Stop, TinueQuery, TinueScope, json};
+use waystone::{
+    Call, Clock, Engine, Evaluation, Game, Limits, Network, Stop, Style, TinueQuery, TinueScope, json,
+};
 
 use crate::boundary::{Failure, fetch_network, read, stop, write};
 use crate::moves;
@@ -126,12 +128,13 @@ impl Searcher {
         }
         let engine = if options.classic { self.engine() } else { self.engine_for(game.rules().size())? };
         engine.set_evaluation(if options.classic { Evaluation::Classic } else { Evaluation::Network });
-        engine.set_lines(options.lines.unwrap_or(1))?;
-        engine.set_skill(options.skill.unwrap_or(FULL_SKILL))?;
         engine.set_seed(options.seed);
-        engine.set_variety(options.variety);
+        let style = Style::default().with_variety(options.variety).with_lines(options.lines.unwrap_or(1))?;
+        let style = style.with_skill(options.skill.unwrap_or(FULL_SKILL))?;
         let described = |report: &_| write(&json::Analysis::new(&game, report));
-        Ok(described(&engine.search(&game, &limits, &stop(), |report| tell(progress, &described(report)))))
+        Ok(described(
+            &engine.search_with(style, &game, &limits, &stop(), |report| tell(progress, &described(report))),
+        ))
     }
 
     #[wasm_bindgen(js_name = solveTinue)]

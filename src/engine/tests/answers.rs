@@ -5,9 +5,9 @@ use rand_chacha::ChaCha8Rng;
 
 use super::search;
 use crate::board::testing::{random_positions, rules};
-use crate::board::{Move, Outcome};
+use crate::board::{DrawRule, Move, Outcome};
 use crate::cpu::Row;
-use crate::engine::{Engine, Evaluation, Limits, Line, Network, Score, Stop, Wdl};
+use crate::engine::{Engine, Evaluation, Limits, Line, Network, Score, Stop, Style, Wdl};
 use crate::eval::network::{Shape, Weights};
 use crate::game::Game;
 
@@ -128,4 +128,46 @@ fn the_expected_flat_lead_counts_komi_and_is_the_movers() {
     assert_eq!(flats("1,2,1/2,1S,2/1,2S,x 1 5", 1), 0.5);
     let even = "2,x5/x2,2,x3/x2,2,x3/x,2,1C,1,1,x/x,2,1,x3/1,1,2,x3 1 7";
     assert!(flats(even, 0) > flats(even, 12) + 3.0);
+}
+
+#[test]
+fn mirror_images_share_a_line_unless_they_are_asked_for() {
+    let (game, style) = (Game::new(rules(6, 4)), Style::default().with_lines(20).unwrap());
+    let first_moves = |search_moves: &[&str]| {
+        let search_moves = search_moves.iter().map(|mv| mv.parse().unwrap()).collect();
+        let limits = Limits { search_moves, ..Limits::depth(2) };
+        let report = Engine::new().search_with(style, &game, &limits, &Stop::new(), |_| {});
+        let mut moves: Vec<_> = report.lines.iter().map(|line| line.moves[0].to_string()).collect();
+        moves.sort();
+        moves
+    };
+    assert_eq!(first_moves(&[]), ["a1", "b1", "b2", "c1", "c2", "c3"]);
+    assert_eq!(first_moves(&["f6", "a6"]), ["a6", "f6"]);
+}
+
+#[test]
+fn without_the_draw_by_repetition_a_threat_must_be_met() {
+    let moves = "a5 a1 b1 b5 c1 e4 c3 a3 d1 e5 c3+ a3+ c4- a4- c3+ a3+ c4-";
+    let mut engine = Engine::new();
+    for (rule, repeats) in [(DrawRule::Repetition, true), (DrawRule::FiftyPlies, false)] {
+        let mut game = Game::new(rules(5, 0).with_draw_rule(rule));
+        game.play_moves(moves).unwrap();
+        game.play(search(&mut engine, &game, &Limits::nodes(5000)).best_move().unwrap()).unwrap();
+        assert_eq!(!game.winning_moves().is_empty(), repeats, "{rule:?}");
+    }
+}
+
+#[test]
+fn the_fiftieth_idle_ply_saves_a_lost_game() {
+    // White has two ways to a road throughout, and shuffles a wall instead.
+    let fifty = |rules: crate::Rules| Ok(rules.with_draw_rule(DrawRule::FiftyPlies));
+    let mut game = Game::from_tps_with("1S,x3,2S/x5/x5/1,1,1,1,x/x3,1,x 1 10", fifty).unwrap();
+    game.play_moves(&"a5> e5< b5< d5> ".repeat(12)).unwrap();
+    let mut engine = Engine::new();
+    let shuffling = Limits { search_moves: vec!["a5>".parse().unwrap()], ..Limits::depth(6) };
+    // What is proved four plies earlier must not be taken from the table.
+    assert!(search(&mut engine, &game.truncated(44), &shuffling).lines[0].score.cp() > 50);
+    assert_eq!(search(&mut engine, &game, &shuffling).lines[0].score.cp(), 0);
+    game.play_ptn("a5>").unwrap();
+    assert_eq!(search(&mut engine, &game, &Limits::depth(6)).lines[0].score, Score::Draw(1));
 }

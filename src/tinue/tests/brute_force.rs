@@ -16,7 +16,7 @@ pub struct BruteForce {
 impl BruteForce {
     pub fn roads(game: &Game, winner: Color) -> Self {
         let spreads = game.moves().iter().rev().take_while(|mv| mv.is_spread()).count();
-        let keys = game.earlier_keys()[game.moves().len() - spreads..].to_vec();
+        let keys = game.earlier_keys().skip(game.moves().len() - spreads).collect();
         Self { position: game.position().clone(), winner, roads_only: true, keys, deciders: [Move::NONE; 16] }
     }
 

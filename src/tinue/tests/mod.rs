@@ -35,7 +35,7 @@ fn lines(proof: &ProofTree) -> Vec<&[Move]> {
 fn check_win(solver: &mut Solver, problem: &Problem, win: &Win) -> bool {
     let proof = solver.proof(problem, win, 20_000);
     if proof.complete {
-        let tps = crate::notation::tps::write(problem.position);
+        let tps = crate::notation::tps::write(problem.game.position());
         assert_eq!(check(problem, &lines(&proof)), Ok(win.line.len()), "{tps}");
     }
     proof.complete

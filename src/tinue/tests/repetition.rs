@@ -4,7 +4,7 @@ use ahash::AHashMap;
 
 use super::{length, problem, within};
 use crate::board::testing::after;
-use crate::board::{Color, Move, Outcome, Position};
+use crate::board::{Color, DrawRule, Move, Outcome, Position};
 use crate::game::Game;
 use crate::tinue::check::{Cause, check};
 use crate::tinue::path::Path;
@@ -47,10 +47,24 @@ fn a_game_that_is_already_drawn_has_no_tinue() {
 fn an_attacker_may_not_win_through_a_third_occurrence() {
     let game = played("1S,x2,1/1,x,111,12/x2,2,1/x,2,2,2S 1 11", "");
     let key = after(game.position(), "2c3-11".parse().unwrap()).key();
-    let solve = |earlier_keys| Solver::new(1).solve(&Problem { earlier_keys, ..problem(&game) }, &within(3));
-    let (once, twice) = ([key], [key, key]);
-    assert_eq!(length(&solve(&once)), Some(3));
-    assert_eq!(solve(&twice), TinueVerdict::None);
+    let solve = |times| Solver::new(1).solve(&problem(&game.clone().having_seen(key, times)), &within(3));
+    assert_eq!(length(&solve(1)), Some(3));
+    assert_eq!(solve(2), TinueVerdict::None);
+}
+
+#[test]
+fn under_the_rule_of_fifty_plies_only_they_save_the_defender() {
+    let tps = "1S,x3,2S/x5/x5/1,1,1,1,x/x3,1,x 1 10";
+    let solve = |rounds: usize, rest: &str| {
+        let mut game =
+            Game::from_tps_with(tps, |rules| Ok(rules.with_draw_rule(DrawRule::FiftyPlies))).unwrap();
+        game.play_moves(&("a5> e5< b5< d5> ".repeat(rounds) + rest)).unwrap();
+        length(&Solver::new(1).solve(&Problem::new(&game, Color::White), &within(2)))
+    };
+    assert_eq!(
+        [solve(1, "a5> e5< b5<"), solve(11, "a5> e5< b5<"), solve(12, "a5>")],
+        [Some(2), Some(2), None]
+    );
 }
 
 /// Every position that chains of threats can reach from one start, and the moves between them.
