@@ -62,7 +62,7 @@ pub fn run(args: Args) -> Result<()> {
     let Args { name, opponent, since, until, count, .. } = args;
     ensure!(since.zip(until).is_none_or(|(since, until)| since <= until), "--since is after --until");
     let size = args.size.map(|rules| rules.size());
-    let mut api = Api::new(args.api, &Trust::new(args.ca_file.as_deref())?, args.timeout);
+    let api = Api::new(args.api, &Trust::new(args.ca_file.as_deref())?, args.timeout);
     let new_file = args.output.as_deref().filter(|path| path.symlink_metadata().is_err());
     let mut archive = args.output.as_deref().map(Archive::open).transpose()?;
     let query = Query { player: name.clone(), opponent, size, since, until, count };
@@ -70,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
 
     let bar = common::progress_bar(0, "games");
     let (mut fetched, mut empty) = (0_u64, 0_u64);
-    let ending = download.run(&mut api, |step| {
+    let ending = download.run(&api, |step| {
         match step {
             Step::Progress(done, total) => bar.update(|state| {
                 state.set_len(total);

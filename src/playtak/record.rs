@@ -13,7 +13,12 @@ use crate::notation::ptn::{PtnGame, Reader, Variation};
 const EVENT: &str = "Waystone ";
 /// What the site stores for a game without a result.
 pub const NO_RESULT: &str = "0-0";
-pub const RESULTS: [&str; 8] = ["R-0", "0-R", "F-0", "0-F", "1-0", "0-1", "1/2-1/2", NO_RESULT];
+
+/// The result that `text` spells, or else `NO_RESULT`.
+pub fn known_result(text: &str) -> &'static str {
+    let results = ["R-0", "0-R", "F-0", "0-F", "1-0", "0-1", "1/2-1/2"];
+    results.into_iter().find(|&known| known == text).unwrap_or(NO_RESULT)
+}
 
 /// What the tags say of a game. White comes first in each pair.
 pub struct Heading {

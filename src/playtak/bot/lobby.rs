@@ -5,17 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::Filter;
 use crate::playtak::Name;
-use crate::playtak::wire::{Command, Seek};
+use crate::playtak::wire::{Command, Listing, Seek};
 
 const MOST_SEEKS: usize = 1000;
 /// A seek that the server does not list after this long is posted again, and an acceptance given up.
 const PATIENCE: Duration = Duration::from_secs(15);
-
-struct Listing {
-    seeker: Name,
-    is_bot: bool,
-    seek: Seek,
-}
 
 /// It lasts for one connection, as the server forgets a seek with its client.
 #[derive(Default)]
@@ -34,8 +28,8 @@ pub enum Response {
 }
 
 impl Lobby {
-    pub fn add(&mut self, id: u64, seeker: Name, is_bot: bool, seek: Seek) {
-        self.listings.insert(id, Listing { seeker, is_bot, seek });
+    pub fn add(&mut self, id: u64, listing: Listing) {
+        self.listings.insert(id, listing);
         if self.listings.len() > MOST_SEEKS {
             self.listings.pop_first();
         }
@@ -110,12 +104,10 @@ mod tests {
     use crate::playtak::wire::{Command, Message};
 
     fn add(lobby: &mut Lobby, fields: &str) {
-        let Some(Message::SeekAdded { id, seeker, is_bot, seek }) =
-            Message::parse(&format!("Seek new {fields}"))
-        else {
+        let Some(Message::SeekAdded(id, listing)) = Message::parse(&format!("Seek new {fields}")) else {
             panic!("{fields}")
         };
-        lobby.add(id, seeker, is_bot, seek);
+        lobby.add(id, listing);
     }
 
     #[test]

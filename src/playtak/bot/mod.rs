@@ -12,6 +12,6 @@ mod run;
 mod table;
 mod thinker;
 
-pub use outcome::{Finished, Tally};
+pub use player::Event;
 pub use policy::{Filter, Policy};
-pub use run::{Bot, Event};
+pub use run::Bot;

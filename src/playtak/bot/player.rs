@@ -7,10 +7,10 @@ use anyhow::Result;
 use super::chat::{Request, Restraint, Topic};
 use super::clock::Lag;
 use super::lobby::{Lobby, Response};
-use super::policy::Wishes;
+use super::outcome::{Finished, Tally};
+use super::policy::{Policy, Wishes};
 use super::table::Table;
 use super::thinker::{Thinker, Work};
-use super::{Event, Finished, Policy, Tally};
 use crate::playtak::Name;
 use crate::playtak::history::Api;
 use crate::playtak::record::NO_RESULT;
@@ -20,6 +20,16 @@ use crate::playtak::wire::{Command, Fault, GameEvent, Heard, Message, Start};
 const WISHES_LAST: Duration = Duration::from_secs(300);
 /// The first stone goes in a corner or near one, and nobody wants to wait for that.
 const LONGEST_FIRST_MOVE: Duration = Duration::from_secs(2);
+
+/// What the operator is told.
+pub enum Event {
+    LoggedIn(Name),
+    /// With the wait before the next try.
+    Disconnected(String, Duration),
+    /// The bot was asked to stop, and has a game in hand.
+    Finishing,
+    Finished(Box<Finished>, Tally),
+}
 
 pub struct Player {
     policy: Policy,
@@ -85,11 +95,6 @@ impl Player {
         self.is_leaving && self.table.is_none() && self.lingers_until.is_none_or(|time| now >= time)
     }
 
-    /// How soon `act` must be called, if the search has a deadline.
-    pub fn time_left(&self, now: Instant) -> Option<Duration> {
-        self.thinker.time_left(now)
-    }
-
     pub fn on_disconnection(&mut self) {
         (self.name, self.lobby, self.thinking) = (None, Lobby::default(), None);
         self.thinker.cancel();
@@ -122,20 +127,10 @@ impl Player {
                 }
             }
             Heard::RoundTrip(time) => self.lag.add(time),
-            Heard::Message(Message::SeekAdded { id, seeker, is_bot, seek }) => {
-                self.lobby.add(id, seeker, is_bot, seek);
-            }
+            Heard::Message(Message::SeekAdded(id, listing)) => self.lobby.add(id, listing),
             Heard::Message(Message::SeekRemoved(id)) => self.lobby.remove(id),
             Heard::Message(Message::Start(start)) => self.sit_down(start, now),
-            Heard::Message(Message::Game(id, event))
-                if self
-                    .table
-                    .as_ref()
-                    .is_some_and(|table| table.start().id == id && table.is_ambiguous(&event)) =>
-            {
-                return Err(Fault::Lost("an undo crossed our move".to_owned()));
-            }
-            Heard::Message(Message::Game(id, event)) => self.hear_of_game(id, &event, now),
+            Heard::Message(Message::Game(id, event)) => self.hear_of_game(id, &event, now)?,
             Heard::Message(Message::Tell(sender, text)) => self.answer(sender, &text, now),
             Heard::Message(Message::NotOk) => {
                 self.lobby.on_refusal();
@@ -169,16 +164,21 @@ impl Player {
         }
     }
 
-    fn hear_of_game(&mut self, id: u64, event: &GameEvent, now: Instant) {
-        let Some(mut table) = self.table.take_if(|table| table.start().id == id) else { return };
+    fn hear_of_game(&mut self, id: u64, event: &GameEvent, now: Instant) -> Result<(), Fault> {
+        let Some(mut table) = self.table.take_if(|table| table.start().id == id) else { return Ok(()) };
         match event {
             GameEvent::Over(result) => self.record(table.finish(result), now),
             GameEvent::Abandoned(quitter) => self.record(table.abandon(quitter), now),
+            _ if table.is_ambiguous(event) => {
+                self.table = Some(table);
+                return Err(Fault::Lost("an undo crossed our move".to_owned()));
+            }
             _ => {
                 table.hear(event, now).into_iter().for_each(|round_trip| self.lag.add(round_trip));
                 self.table = Some(table);
             }
         }
+        Ok(())
     }
 
     fn answer(&mut self, sender: Name, text: &str, now: Instant) {
@@ -228,8 +228,8 @@ impl Player {
     }
 
     /// Called when all that has arrived has been heard.
-    pub fn act(&mut self, now: Instant) -> Result<()> {
-        let Some(name) = self.name.clone() else { return Ok(()) };
+    pub fn act(&mut self, now: Instant) {
+        let Some(name) = self.name.clone() else { return };
         match self.table.as_mut().map(|table| table.act(now)) {
             // The reason for a resignation is given however much we have said.
             Some(commands) if matches!(commands[..], [_, Command::Resign(_)]) => {
@@ -238,15 +238,14 @@ impl Player {
             Some(commands) => commands.into_iter().for_each(|command| self.send(command, now)),
             None => self.look_for_game(&name, now),
         }
-        // First drop a search that events have overtaken, so that its answer is never taken.
         self.steer_thinker(now);
-        if let Some(answer) = self.thinker.answer(now)?
-            && let Some(table) = &mut self.table
-        {
-            if let Some(command) = table.take(answer, now) {
-                self.send(command, now);
-            }
-            self.steer_thinker(now);
+    }
+
+    /// Waits for the search that the last `act` wanted, and takes its answer.
+    pub async fn think(&mut self) -> Result<()> {
+        let (answer, now) = (self.thinker.answer().await?, Instant::now());
+        if let Some(command) = answer.and_then(|answer| self.table.as_mut()?.take(answer, now)) {
+            self.send(command, now);
         }
         Ok(())
     }
@@ -261,7 +260,7 @@ impl Player {
             Some(job) => {
                 let limits = [self.policy.longest_move, job.game.in_swap().then_some(LONGEST_FIRST_MOVE)];
                 let limit = limits.into_iter().flatten().min().filter(|_| job.work == Work::Reply);
-                self.thinker.begin(job, limit.map(|limit| now + limit));
+                self.thinker.begin(job, limit);
             }
             None => self.thinker.cancel(),
         }

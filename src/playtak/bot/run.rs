@@ -3,29 +3,34 @@
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, anyhow};
+use backon::{BackoffBuilder, ExponentialBuilder};
+use futures_util::FutureExt;
+use tokio::time::sleep;
 
-use super::player::Player;
+use super::player::{Event, Player};
+use super::policy::Policy;
 use super::thinker::Thinker;
-use super::{Finished, Policy, Tally};
 use crate::engine::Stop;
 use crate::play::Duel;
-use crate::playtak::Name;
 use crate::playtak::history::Api;
-use crate::playtak::wire::{Bell, Fault, GameEvent, Heard, Message, Server, Session, Start};
+use crate::playtak::wire::{Command, Fault, GameEvent, Heard, Message, Server, Session, Start};
 
 /// How often timers and the stop flag are looked at when nothing happens.
 const TICK: Duration = Duration::from_millis(100);
 /// A connection that lasts this long was no failure, and the waits start again from the shortest.
 const STEADY: Duration = Duration::from_secs(30);
 
-/// What the operator is told.
-pub enum Event {
-    LoggedIn(Name),
-    /// With the wait before the next try.
-    Disconnected(String, Duration),
-    /// The bot was asked to stop, and has a game in hand.
-    Finishing,
-    Finished(Box<Finished>, Tally),
+/// The waits before connecting again. They stay short while our clock may be running.
+const IN_A_GAME: ExponentialBuilder = doubling(Duration::from_millis(125), Duration::from_secs(4));
+const BETWEEN_GAMES: ExponentialBuilder = doubling(Duration::from_millis(500), Duration::from_secs(60));
+
+/// Jitter makes each wait up to twice as long.
+const fn doubling(shortest: Duration, longest: Duration) -> ExponentialBuilder {
+    ExponentialBuilder::new()
+        .with_min_delay(shortest)
+        .with_max_delay(longest)
+        .with_jitter()
+        .without_max_times()
 }
 
 pub struct Bot {
@@ -39,11 +44,10 @@ pub struct Bot {
 impl Bot {
     /// Plays until the policy's games are done or, once `stop` is set, until the game in hand ends.
     pub fn run(self, stop: &Stop, mut tell: impl FnMut(Event) -> Result<()>) -> Result<()> {
-        let bell = Bell::new();
-        let player = Player::new(self.policy, Thinker::start(self.duel, bell.ringer())?, self.history);
-        let mut run =
-            Run { player, bell, stop, tell: &mut tell, failures: 0, last_ready: None, has_moved: false };
-        let ending = run.stay_connected(&self.server);
+        let player = Player::new(self.policy, Thinker::start(self.duel)?, self.history);
+        let mut run = Run { player, stop, tell: &mut tell, failures: 0, last_ready: None, has_moved: false };
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        let ending = runtime.block_on(run.stay_connected(&self.server));
         run.player.give_up_game(Instant::now());
         ending.and(run.report())
     }
@@ -51,21 +55,20 @@ impl Bot {
 
 struct Run<'a> {
     player: Player,
-    bell: Bell,
     stop: &'a Stop,
     tell: &'a mut dyn FnMut(Event) -> Result<()>,
     /// Connections in a row that came to nothing.
-    failures: u32,
+    failures: usize,
     last_ready: Option<Instant>,
     /// Whether the server has taken a move on this connection.
     has_moved: bool,
 }
 
 impl Run<'_> {
-    fn stay_connected(&mut self, server: &Server) -> Result<()> {
+    async fn stay_connected(&mut self, server: &Server) -> Result<()> {
         loop {
             let opened = Instant::now();
-            let Err(error) = self.converse(server) else { return Ok(()) };
+            let Err(error) = self.converse(server).await else { return Ok(()) };
             self.player.on_disconnection();
             let cause = match error.downcast::<Fault>()? {
                 Fault::Lost(cause) => cause,
@@ -79,7 +82,8 @@ impl Run<'_> {
             }
             let away = self.last_ready.map_or(Duration::ZERO, |time| time.elapsed());
             let is_game_held = self.player.game().is_some_and(|game| away < holding_time(game));
-            let wait = wait(self.failures, is_game_held).mul_f64(rand::random_range(0.8..1.0));
+            let waits = if is_game_held { IN_A_GAME } else { BETWEEN_GAMES };
+            let wait = waits.build().nth(self.failures).expect("the waits have no end");
             self.failures += 1;
             self.player.events.push(Event::Disconnected(format!("{}: {cause}", server.address), wait));
             let until = Instant::now() + wait;
@@ -88,32 +92,43 @@ impl Run<'_> {
                 if self.player.is_done(Instant::now()) || (self.stop.is_stopped() && !is_game_held) {
                     return Ok(());
                 }
-                self.bell.wait(TICK.min(until.saturating_duration_since(Instant::now())));
+                sleep(TICK.min(until - Instant::now())).await;
             }
         }
     }
 
     /// One connection, until the bot is done. A `Fault` is the connection's, and any other error is ours.
-    fn converse(&mut self, server: &Server) -> Result<()> {
-        let mut session = Session::open(server, self.bell.ringer())?;
+    async fn converse(&mut self, server: &Server) -> Result<()> {
+        let mut session = Session::open(server).await?;
         loop {
-            while let Some(heard) = session.receive()? {
-                self.has_moved |= matches!(heard, Heard::Message(Message::Game(_, GameEvent::Clocks(_))))
-                    && session.is_ready();
-                self.player.hear(heard, Instant::now())?;
+            // The server is heard first, so that the answer of a search that it has overtaken is never taken.
+            let mut arrived = tokio::select! {
+                biased;
+                heard = session.receive() => Some(heard),
+                thought = self.player.think() => thought.map(|()| None)?,
+                () = sleep(TICK) => None,
+            };
+            while let Some(heard) = arrived {
+                if let Some(heard) = heard? {
+                    self.has_moved |= matches!(heard, Heard::Message(Message::Game(_, GameEvent::Clocks(_))))
+                        && session.is_ready();
+                    self.player.hear(heard, Instant::now())?;
+                }
+                arrived = session.receive().now_or_never();
             }
             // A game is on disk before the next is sought.
             self.report()?;
-            self.player.act(Instant::now())?;
+            self.player.act(Instant::now());
+            let mut commands = Vec::new();
             if session.is_ready() {
                 self.last_ready = Some(Instant::now());
-                self.player.commands.drain(..).try_for_each(|command| session.send(&command))?;
+                commands = std::mem::take(&mut self.player.commands);
             }
+            session.send(commands).await?;
             if self.player.is_done(Instant::now()) {
-                session.quit();
+                let _ = session.send(vec![Command::Quit]).await;
                 return Ok(());
             }
-            self.bell.wait(self.player.time_left(Instant::now()).map_or(TICK, |left| left.min(TICK)));
         }
     }
 
@@ -129,23 +144,4 @@ impl Run<'_> {
 /// How long the server may keep a game for us: its limit, after the time it takes to miss our pings.
 fn holding_time(game: &Start) -> Duration {
     Duration::from_secs(90 + if game.terms.tournament { 900 } else { 120 })
-}
-
-/// It doubles, but stays short while our clock may be running.
-fn wait(failures: u32, is_game_held: bool) -> Duration {
-    let (shortest, longest) = if is_game_held { (250, 8000) } else { (1000, 120_000) };
-    Duration::from_millis((shortest << failures.min(16)).min(longest))
-}
-
-#[cfg(test)]
-mod tests {
-    use super::wait;
-
-    #[test]
-    fn waits_double_up_to_a_limit() {
-        let waits =
-            |is_game_held| [0, 1, 2, 9, u32::MAX].map(|failures| wait(failures, is_game_held).as_millis());
-        assert_eq!(waits(false), [1000, 2000, 4000, 120_000, 120_000]);
-        assert_eq!(waits(true), [250, 500, 1000, 8000, 8000]);
-    }
 }

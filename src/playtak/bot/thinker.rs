@@ -1,17 +1,18 @@
 //! The engine, on a thread of its own, so that a search never holds up a ping.
 
-use std::sync::mpsc::{self, Receiver, Sender, TryRecvError};
-use std::thread;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+use std::{future, thread};
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
+use futures_util::FutureExt;
+use tokio::sync::oneshot;
 
 use super::outcome::Thought;
 use crate::board::{Color, Move};
 use crate::engine::{Clock, Stop};
 use crate::game::Game;
 use crate::play::{Duel, Referee};
-use crate::playtak::wire::Ringer;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Work {
@@ -35,70 +36,61 @@ pub enum Answer {
     Draw { is_welcome: bool },
 }
 
-pub struct Thinker {
-    jobs: Sender<(u64, Job, Stop)>,
-    answers: Receiver<(u64, Answer)>,
-    /// Of the only job whose answer is still wanted.
-    serial: u64,
+/// The job whose answer is wanted. Dropping it stops the engine.
+struct Search {
     stop: Stop,
-    deadline: Option<Instant>,
+    answer: oneshot::Receiver<Option<Answer>>,
+}
+
+impl Drop for Search {
+    fn drop(&mut self) {
+        self.stop.stop();
+    }
+}
+
+pub struct Thinker {
+    jobs: Sender<(Job, Stop, oneshot::Sender<Option<Answer>>)>,
+    search: Option<Search>,
 }
 
 impl Thinker {
-    pub fn start(mut duel: Duel, ringer: Ringer) -> Result<Self> {
-        let ((jobs, inbox), (outbox, answers)) = (mpsc::channel::<(u64, Job, Stop)>(), mpsc::channel());
+    pub fn start(mut duel: Duel) -> Result<Self> {
+        let (jobs, inbox) = mpsc::channel();
+        let thinker = Self { jobs, search: None };
         duel.set_referee(Referee::Outside);
         thread::Builder::new().stack_size(16 << 20).spawn(move || {
             let mut game_id = None;
-            for (serial, job, stop) in inbox {
+            for (job, stop, answer) in inbox {
                 if game_id.replace(job.game_id) != Some(job.game_id) {
                     duel.new_game(job.game.clone(), !job.color);
                 }
-                if let Some(answer) = work(&mut duel, &job, &stop) {
-                    let _ = outbox.send((serial, answer));
-                    ringer.ring();
-                }
+                let _ = answer.send(work(&mut duel, &job, &stop));
             }
         })?;
-        Ok(Self { jobs, answers, serial: 0, stop: Stop::new(), deadline: None })
+        Ok(thinker)
     }
 
-    /// Drops the present job for this one, which must give its answer by `deadline`.
-    pub fn begin(&mut self, job: Job, deadline: Option<Instant>) {
-        self.cancel();
-        (self.stop, self.deadline) = (Stop::new(), deadline);
+    /// Drops the present job for this one, which must give its answer within `longest`.
+    pub fn begin(&mut self, job: Job, longest: Option<Duration>) {
+        let (stop, (sender, answer)) = (Stop::new(), oneshot::channel());
+        self.search = Some(Search { stop: stop.clone(), answer });
         // If the thread has ended, `answer` says so.
-        let _ = self.jobs.send((self.serial, job, self.stop.clone()));
+        let _ = self.jobs.send((job, stop.clone(), sender));
+        if let Some(timer) = longest.map(tokio::time::sleep) {
+            tokio::spawn(timer.map(move |()| stop.stop()));
+        }
     }
 
     pub fn cancel(&mut self) {
-        self.stop.stop();
-        (self.serial, self.deadline) = (self.serial + 1, None);
+        self.search = None;
     }
 
-    /// How soon `answer` must be called to keep the deadline.
-    pub fn time_left(&self, now: Instant) -> Option<Duration> {
-        self.deadline.map(|deadline| deadline.saturating_duration_since(now))
-    }
-
-    pub fn answer(&mut self, now: Instant) -> Result<Option<Answer>> {
-        if self.deadline.take_if(|deadline| *deadline <= now).is_some() {
-            self.stop.stop();
-        }
-        loop {
-            match self.answers.try_recv() {
-                Ok((serial, answer)) if serial == self.serial => return Ok(Some(answer)),
-                Ok(_) => {}
-                Err(TryRecvError::Empty) => return Ok(None),
-                Err(TryRecvError::Disconnected) => bail!("the engine has stopped"),
-            }
-        }
-    }
-}
-
-impl Drop for Thinker {
-    fn drop(&mut self) {
-        self.cancel();
+    /// Waits for the end of the present job, and for ever if there is none.
+    pub async fn answer(&mut self) -> Result<Option<Answer>> {
+        let Some(search) = &mut self.search else { return future::pending().await };
+        let answer = (&mut search.answer).await;
+        self.search = None;
+        answer.ok().context("the engine has stopped")
     }
 }
 

@@ -1,11 +1,14 @@
 //! Requests to the API: paced, and tried again when the fault may pass.
 
-use std::collections::VecDeque;
+use std::num::NonZero;
 use std::str::FromStr;
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result};
+use backon::{BlockingRetryable, ExponentialBuilder};
+use governor::clock::Clock;
+use governor::{DefaultDirectRateLimiter, Quota, RateLimiter};
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
@@ -15,9 +18,8 @@ use ureq::http::{StatusCode, Uri};
 use super::row::Row;
 use crate::playtak::wire::{Trust, is_loopback};
 
-/// The site allows 60.
-const REQUESTS_A_MINUTE: usize = 50;
-const MINUTE: Duration = Duration::from_secs(60);
+/// At most 50 requests in any minute, of the 60 that the site allows.
+const PACE: Quota = Quota::per_minute(NonZero::new(40).unwrap()).allow_burst(NonZero::new(10).unwrap());
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 const LARGEST_BODY: u64 = 32 << 20;
 
@@ -52,17 +54,21 @@ pub struct Page {
     pub total: u64,
 }
 
+#[derive(Debug, thiserror::Error)]
 enum Failure {
     /// With the wait that the server asks for.
-    Throttled(Option<Duration>),
+    #[error("too many requests")]
+    Throttled(Duration),
+    #[error("{0}")]
     Passing(String),
+    #[error("{0}")]
     Lasting(String),
 }
 
 pub struct Api {
     agent: Agent,
     base: String,
-    pace: Pace,
+    pace: DefaultDirectRateLimiter,
 }
 
 impl Api {
@@ -75,7 +81,7 @@ impl Api {
         if address.is_local {
             config = config.proxy(None);
         }
-        Self { agent: config.build().into(), base: address.base, pace: Pace::default() }
+        Self { agent: config.build().into(), base: address.base, pace: RateLimiter::direct(PACE) }
     }
 
     /// One try, for a caller that cannot wait.
@@ -83,28 +89,29 @@ impl Api {
         self.request::<Row>(&format!("/{id}"), &[]).ok().filter(|row| row.id == id)
     }
 
-    pub(super) fn page(&mut self, query: &[(&str, String)]) -> Result<Page> {
-        let mut tries = 0;
-        loop {
-            thread::sleep(self.pace.admit(Instant::now()));
-            let growing = Duration::from_secs(1 << tries);
-            // The waits after 429 must add up to more than the server's minute.
-            let (cause, wait, most_tries) = match self.request("", query) {
-                Ok(page) => return Ok(page),
-                Err(Failure::Throttled(wait)) => ("too many requests".to_owned(), wait.unwrap_or(growing), 7),
-                Err(Failure::Passing(cause)) => (cause, growing, 4),
-                Err(Failure::Lasting(cause)) => (cause, growing, 1),
-            };
-            tries += 1;
-            if tries >= most_tries || wait > LONGEST_WAIT {
-                bail!("cannot get games from {}: {cause}", self.base);
-            }
-            log::warn!("{}: {cause}; trying again in {} s", self.base, wait.as_secs());
-            thread::sleep(wait);
-        }
+    pub(super) fn page(&self, query: &[(&str, String)]) -> Result<Page> {
+        let mut errors = 0..3;
+        // The six waits after 429 add up to more than the server's minute.
+        (|| self.request("", query))
+            .retry(ExponentialBuilder::new().with_max_times(6))
+            .when(|failure| match *failure {
+                Failure::Throttled(asked) => asked <= LONGEST_WAIT,
+                Failure::Passing(_) => errors.next().is_some(),
+                Failure::Lasting(_) => false,
+            })
+            .notify(|failure, wait| {
+                let whole = if let Failure::Throttled(asked) = *failure { wait.max(asked) } else { wait };
+                log::warn!("{}: {failure}; trying again in {} s", self.base, whole.as_secs());
+                thread::sleep(whole - wait);
+            })
+            .call()
+            .with_context(|| format!("cannot get games from {}", self.base))
     }
 
     fn request<T: DeserializeOwned>(&self, route: &str, query: &[(&str, String)]) -> Result<T, Failure> {
+        while let Err(early) = self.pace.check() {
+            thread::sleep(early.wait_time_from(self.pace.clock().now()));
+        }
         let request = self.agent.get(format!("{}/games-history{route}", self.base));
         let mut response = request.query_pairs(query.iter().map(|(key, value)| (key, value))).call()?;
         let wait = response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok());
@@ -127,9 +134,7 @@ impl Api {
             None => format!("it answered {status}"),
         };
         Err(match status {
-            StatusCode::TOO_MANY_REQUESTS => {
-                Failure::Throttled(wait.filter(|&wait| wait > 0).map(Duration::from_secs))
-            }
+            StatusCode::TOO_MANY_REQUESTS => Failure::Throttled(Duration::from_secs(wait.unwrap_or(0))),
             _ if status.is_server_error() => Failure::Passing(cause),
             _ => Failure::Lasting(cause),
         })
@@ -152,36 +157,9 @@ impl From<ureq::Error> for Failure {
     }
 }
 
-/// The times of the latest requests.
-#[derive(Default)]
-struct Pace(VecDeque<Instant>);
-
-impl Pace {
-    /// Books a request, and returns how long it must wait.
-    fn admit(&mut self, now: Instant) -> Duration {
-        let oldest = if self.0.len() == REQUESTS_A_MINUTE { self.0.pop_front() } else { None };
-        let time = oldest.map_or(now, |oldest| now.max(oldest + MINUTE));
-        self.0.push_back(time);
-        time - now
-    }
-}
-
 #[cfg(test)]
 mod tests {
-    use std::time::{Duration, Instant};
-
-    use super::{ApiAddress, MINUTE, Pace};
-
-    #[test]
-    fn no_minute_holds_sixty_requests() {
-        let (mut pace, mut times) = (Pace::default(), vec![Instant::now()]);
-        for _ in 0..200 {
-            let now = *times.last().unwrap() + Duration::from_millis(10);
-            times.push(now + pace.admit(now));
-        }
-        assert!(times.windows(60).all(|run| run[59] - run[0] >= MINUTE));
-        assert!(times[200] - times[0] < 4 * MINUTE);
-    }
+    use super::ApiAddress;
 
     #[test]
     fn an_address_needs_neither_its_version_nor_a_slash() {

@@ -105,7 +105,7 @@ impl Download {
         Ok(Self { query, known: ids.into_iter().map(|(id, _)| id).collect(), reached })
     }
 
-    pub fn run(&self, api: &mut Api, mut tell: impl FnMut(Step) -> Result<()>) -> Result<()> {
+    pub fn run(&self, api: &Api, mut tell: impl FnMut(Step) -> Result<()>) -> Result<()> {
         let (query, event) = (&self.query, self.query.event());
         let order = if query.count.is_some() { Order::NewestFirst } else { Order::OldestFirst };
         let (mut held, mut found, mut has_played) = (Vec::new(), 0, self.reached.is_some());
@@ -143,8 +143,8 @@ impl Download {
     }
 
     /// Dates can only be asked for without a name, so they are turned into ids first.
-    fn ids(&self, api: &mut Api) -> Result<RangeInclusive<u64>> {
-        let mut edge = |date: String, order: Order| -> Result<Option<u64>> {
+    fn ids(&self, api: &Api) -> Result<RangeInclusive<u64>> {
+        let edge = |date: String, order: Order| -> Result<Option<u64>> {
             let page = api.page(&[("date", date), ("order", order.word()), ("limit", "1".to_owned())])?;
             Ok(page.items.first().map(|row| row.id))
         };
@@ -165,7 +165,7 @@ impl Order {
     }
 }
 
-fn has_any_game(api: &mut Api, player: &Name) -> Result<bool> {
+fn has_any_game(api: &Api, player: &Name) -> Result<bool> {
     let (query, mut has_any) = (Query::everything_of(player.clone()), false);
     walk(api, &query, ALL_IDS, Order::NewestFirst, |row, _, _| {
         has_any = query.matches(row);
@@ -176,7 +176,7 @@ fn has_any_game(api: &mut Api, player: &Name) -> Result<bool> {
 
 /// Gives `visit` each row that the server finds, with the number read and the number in all.
 fn walk(
-    api: &mut Api,
+    api: &Api,
     query: &Query,
     mut ids: RangeInclusive<u64>,
     order: Order,

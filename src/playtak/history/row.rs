@@ -7,7 +7,7 @@ use serde::Deserialize;
 use crate::board::{Move, Opening, Rules};
 use crate::notation::ptn::{self, PtnGame, Variation};
 use crate::playtak::Terms;
-use crate::playtak::record::{Heading, NO_RESULT, RESULTS};
+use crate::playtak::record::{Heading, known_result};
 
 /// Columns were added over the years, so all but the first two may be missing or null.
 #[derive(Deserialize)]
@@ -55,7 +55,7 @@ impl Row {
     }
 
     pub fn result(&self) -> &'static str {
-        RESULTS.into_iter().find(|&known| self.result.as_deref() == Some(known)).unwrap_or(NO_RESULT)
+        known_result(self.result.as_deref().unwrap_or_default())
     }
 
     pub fn to_ptn(&self, event: &str) -> Result<PtnGame> {

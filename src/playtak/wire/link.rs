@@ -1,92 +1,84 @@
 //! Lines of text over TCP or a WebSocket, with or without TLS.
 
-use std::io::{self, ErrorKind, Read, Write};
+use std::io;
 use std::time::Duration;
 
-use rustls::pki_types::ServerName;
-use rustls::{ClientConnection, StreamOwned};
-use tungstenite::handshake::HandshakeError;
-use tungstenite::http::StatusCode;
-use tungstenite::{ClientRequestBuilder, Message, WebSocket};
+use futures_util::{SinkExt, StreamExt};
+use tokio::io::{AsyncReadExt, AsyncWriteExt};
+use tokio::net::{self, TcpStream};
+use tokio::time::timeout;
+use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, client_async_tls_with_config};
+use tokio_util::bytes::BytesMut;
+use tokio_util::codec::{AnyDelimiterCodec, Decoder};
+use tungstenite::Error::ConnectionClosed;
+use tungstenite::{ClientRequestBuilder, Message};
 
-use super::address::Scheme;
-use super::lines::Lines;
-use super::socket::Socket;
-use super::{Address, Fault, Ringer, Trust};
+use super::address::{Address, Scheme};
+use super::fault::Fault;
+use super::trust::Trust;
 
-trait Stream: Read + Write {
-    fn socket(&mut self) -> &mut Socket;
-}
-
-impl Stream for Socket {
-    fn socket(&mut self) -> &mut Socket {
-        self
-    }
-}
-
-impl Stream for StreamOwned<ClientConnection, Socket> {
-    fn socket(&mut self) -> &mut Socket {
-        &mut self.sock
-    }
-}
+/// Only the list of players online, which we do not read, comes near it.
+const LONGEST_LINE: usize = 4096;
 
 enum Carrier {
-    Tcp(Socket),
-    WebSocket(Box<WebSocket<Box<dyn Stream>>>),
+    Tcp(TcpStream),
+    WebSocket(Box<WebSocketStream<MaybeTlsStream<TcpStream>>>),
 }
 
 pub struct Link {
     carrier: Carrier,
-    lines: Lines,
+    unread: BytesMut,
+    lines: AnyDelimiterCodec,
 }
 
 impl Link {
-    pub fn open(address: &Address, trust: &Trust, timeout: Duration, ringer: Ringer) -> Result<Self, Fault> {
-        let mut socket = Socket::connect(address, timeout, ringer)?;
-        let carrier = match address.scheme {
-            Scheme::Tcp => {
-                socket.stop_waiting();
-                Carrier::Tcp(socket)
+    /// `patience` is for each of the name's addresses, and then for the handshakes.
+    pub async fn open(address: &Address, trust: &Trust, patience: Duration) -> Result<Self, Fault> {
+        let mut stream = Err(Fault::Lost("the name has no address".to_owned()));
+        for candidate in net::lookup_host((address.host.as_str(), address.port)).await? {
+            if stream.is_err() {
+                stream = within(patience, TcpStream::connect(candidate)).await;
             }
-            Scheme::Ws => upgrade(address, Box::new(socket))?,
-            Scheme::Wss => {
-                let name = ServerName::try_from(address.host.clone()).map_err(unsuitable)?;
-                let tls = ClientConnection::new(trust.socket.clone(), name).map_err(unsuitable)?;
-                upgrade(address, Box::new(StreamOwned::new(tls, socket)))?
-            }
+        }
+        let stream = stream?;
+        stream.set_nodelay(true)?;
+        let carrier = if address.scheme == Scheme::Tcp {
+            Carrier::Tcp(stream)
+        } else {
+            let request = ClientRequestBuilder::new(address.uri.clone()).with_sub_protocol("binary");
+            let tls = Some(Connector::Rustls(trust.socket.clone()));
+            let (socket, _) =
+                within(patience, client_async_tls_with_config(request, stream, None, tls)).await?;
+            Carrier::WebSocket(Box::new(socket))
         };
-        Ok(Self { carrier, lines: Lines::default() })
+        let lines = AnyDelimiterCodec::new_with_max_length(b"\n".into(), Vec::new(), LONGEST_LINE);
+        Ok(Self { carrier, unread: BytesMut::new(), lines })
     }
 
-    /// Never waits.
-    pub fn receive(&mut self) -> Result<Option<String>, Fault> {
+    /// Skips overlong lines. Nothing is lost if the future is dropped.
+    pub async fn receive(&mut self) -> Result<String, Fault> {
         loop {
-            if let Some(line) = self.lines.pop() {
-                return Ok(Some(line));
-            }
-            match self.read_more() {
-                Err(tungstenite::Error::Io(error)) if error.kind() == ErrorKind::WouldBlock => {
-                    return Ok(None);
-                }
-                read => read?,
+            match self.lines.decode(&mut self.unread) {
+                Ok(Some(line)) => return Ok(String::from_utf8_lossy(&line).into_owned()),
+                Ok(None) => self.read_more().await?,
+                Err(_overlong) => {}
             }
         }
     }
 
-    fn read_more(&mut self) -> tungstenite::Result<()> {
+    async fn read_more(&mut self) -> Result<(), Fault> {
         match &mut self.carrier {
-            Carrier::Tcp(socket) => {
-                let mut buffer = [0; 4096];
-                match socket.read(&mut buffer)? {
-                    0 => return Err(tungstenite::Error::ConnectionClosed),
-                    length => self.lines.push(&buffer[..length]),
+            Carrier::Tcp(stream) => {
+                self.unread.reserve(LONGEST_LINE);
+                if stream.read_buf(&mut self.unread).await? == 0 {
+                    return Err(ConnectionClosed.into());
                 }
             }
-            Carrier::WebSocket(socket) => match socket.read()? {
-                Message::Close(_) => return Err(tungstenite::Error::ConnectionClosed),
+            Carrier::WebSocket(socket) => match socket.next().await.ok_or(ConnectionClosed)?? {
+                Message::Close(_) => return Err(ConnectionClosed.into()),
                 message @ (Message::Text(_) | Message::Binary(_)) => {
-                    self.lines.push(&message.into_data());
-                    self.lines.push(b"\n");
+                    self.unread.extend_from_slice(&message.into_data());
+                    self.unread.extend_from_slice(b"\n");
                 }
                 _ => {}
             },
@@ -94,58 +86,17 @@ impl Link {
         Ok(())
     }
 
-    pub fn send(&mut self, line: &str) -> Result<(), Fault> {
+    pub async fn send(&mut self, line: String, patience: Duration) -> Result<(), Fault> {
         match &mut self.carrier {
-            Carrier::Tcp(socket) => Ok(socket.write_all(format!("{line}\n").as_bytes())?),
-            Carrier::WebSocket(socket) => Ok(socket.send(Message::text(line))?),
+            Carrier::Tcp(stream) => within(patience, stream.write_all((line + "\n").as_bytes())).await,
+            Carrier::WebSocket(socket) => within(patience, socket.send(Message::text(line))).await,
         }
     }
 }
 
-fn upgrade(address: &Address, stream: Box<dyn Stream>) -> Result<Carrier, Fault> {
-    let request = ClientRequestBuilder::new(address.uri.clone()).with_sub_protocol("binary");
-    let (mut socket, _) = tungstenite::client(request, stream).map_err(|error| match error {
-        HandshakeError::Failure(error @ tungstenite::Error::HttpFormat(_)) => unsuitable(error),
-        HandshakeError::Failure(error) => error.into(),
-        HandshakeError::Interrupted(_) => io::Error::from(ErrorKind::TimedOut).into(),
-    })?;
-    socket.get_mut().socket().stop_waiting();
-    Ok(Carrier::WebSocket(Box::new(socket)))
-}
-
-fn unsuitable(cause: impl ToString) -> Fault {
-    Fault::Unsuitable(cause.to_string())
-}
-
-impl From<io::Error> for Fault {
-    fn from(error: io::Error) -> Self {
-        match error.get_ref().and_then(|inner| inner.downcast_ref::<rustls::Error>()) {
-            Some(rustls::Error::InvalidCertificate(cause)) => {
-                unsuitable(format!("its certificate cannot be trusted: {cause}"))
-            }
-            Some(cause) => unsuitable(format!("TLS failed: {cause}")),
-            None if error.kind() == ErrorKind::UnexpectedEof => tungstenite::Error::ConnectionClosed.into(),
-            None => Self::Lost(error.to_string()),
-        }
-    }
-}
-
-impl From<tungstenite::Error> for Fault {
-    fn from(error: tungstenite::Error) -> Self {
-        use tungstenite::Error;
-        use tungstenite::error::ProtocolError::{HandshakeIncomplete, ResetWithoutClosingHandshake};
-        match error {
-            Error::Io(error) => error.into(),
-            Error::ConnectionClosed | Error::Protocol(HandshakeIncomplete | ResetWithoutClosingHandshake) => {
-                Self::Lost("the connection was closed".to_owned())
-            }
-            Error::Http(response) => {
-                let status = response.status();
-                let cause = format!("it answered {status} instead of opening a WebSocket");
-                let passes = status.is_server_error() || status == StatusCode::TOO_MANY_REQUESTS;
-                if passes { Self::Lost(cause) } else { Self::Unsuitable(cause) }
-            }
-            other => unsuitable(other),
-        }
-    }
+async fn within<T, E: Into<Fault>>(
+    patience: Duration,
+    work: impl Future<Output = Result<T, E>>,
+) -> Result<T, Fault> {
+    timeout(patience, work).await.map_err(io::Error::from)?.map_err(Into::into)
 }

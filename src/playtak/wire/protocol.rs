@@ -4,7 +4,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::board::{Color, Move};
-use crate::playtak::record::{NO_RESULT, RESULTS};
+use crate::playtak::record::known_result;
 use crate::playtak::{Name, Terms};
 
 const LONGEST_CHAT: usize = 256;
@@ -16,6 +16,14 @@ pub struct Seek {
     pub color: Option<Color>,
     /// The only player who may accept.
     pub opponent: Option<Name>,
+}
+
+/// A seek as the lobby shows it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Listing {
+    pub seeker: Name,
+    pub is_bot: bool,
+    pub seek: Seek,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -50,12 +58,7 @@ pub enum Message {
     LoggedInElsewhere,
     Ok,
     NotOk,
-    SeekAdded {
-        id: u64,
-        seeker: Name,
-        is_bot: bool,
-        seek: Seek,
-    },
+    SeekAdded(u64, Listing),
     SeekRemoved(u64),
     /// Also when a game is resumed, and then its moves follow.
     Start(Start),
@@ -87,7 +90,7 @@ impl Message {
                 };
                 let seek = Seek { terms: terms([size, time, increment], rest)?, color, opponent };
                 let is_bot = rest.get(8) == Some(&"1");
-                Self::SeekAdded { id: id.parse().ok()?, seeker: seeker.parse().ok()?, is_bot, seek }
+                Self::SeekAdded(id.parse().ok()?, Listing { seeker: seeker.parse().ok()?, is_bot, seek })
             }
             [
                 "Game",
@@ -150,9 +153,7 @@ fn game_event(words: &[&str]) -> Option<GameEvent> {
         ["Undo"] => GameEvent::Undone,
         ["OfferDraw"] => GameEvent::DrawOffered,
         ["RemoveDraw"] => GameEvent::DrawWithdrawn,
-        ["Over", result, ..] => {
-            GameEvent::Over(RESULTS.into_iter().find(|&known| known == result).unwrap_or(NO_RESULT))
-        }
+        ["Over", result, ..] => GameEvent::Over(known_result(result)),
         ["Abandoned.", quitter, ..] => GameEvent::Abandoned(quitter.parse().ok()?),
         _ => return None,
     })
@@ -171,6 +172,7 @@ pub enum Command {
     WithdrawDraw(u64),
     Resign(u64),
     Tell(Name, String),
+    Quit,
 }
 
 impl fmt::Display for Command {
@@ -194,6 +196,7 @@ impl fmt::Display for Command {
             Self::AgreeToDraw(id) => write!(f, "Game#{id} OfferDraw"),
             Self::WithdrawDraw(id) => write!(f, "Game#{id} RemoveDraw"),
             Self::Resign(id) => write!(f, "Game#{id} Resign"),
+            Self::Quit => write!(f, "quit"),
             Self::Tell(name, text) => {
                 let plain = text.chars().map(|c| if c.is_ascii_graphic() { c } else { ' ' });
                 write!(f, "Tell {name} {}", plain.take(LONGEST_CHAT).collect::<String>())
@@ -204,11 +207,11 @@ impl fmt::Display for Command {
 
 #[cfg(test)]
 mod tests {
-    use super::{Command, GameEvent, Message};
+    use super::{Command, GameEvent, Listing, Message};
 
     #[test]
     fn a_seek_and_its_game_have_the_same_terms() {
-        let Some(Message::SeekAdded { seek, is_bot: true, .. }) =
+        let Some(Message::SeekAdded(_, Listing { seek, is_bot: true, .. })) =
             Message::parse("Seek new 4 OtherBot 6 600 10 B 4 31 2 1 0 35 300 0 1")
         else {
             panic!()

@@ -2,8 +2,10 @@
 
 use std::time::{Duration, Instant};
 
+use tokio::time::timeout_at;
+
 use super::link::Link;
-use super::{Account, Address, Command, Fault, Message, Ringer, Trust};
+use super::{Account, Address, Command, Fault, Message, Trust};
 use crate::playtak::Name;
 
 /// The server drops a client that has not pinged for a minute, even if it is moving.
@@ -37,6 +39,7 @@ enum Stage {
 pub struct Session<'a> {
     server: &'a Server,
     link: Link,
+    unsent: Vec<String>,
     stage: Stage,
     /// When we last sent something that must be answered, and whether it has been.
     asked: Instant,
@@ -44,44 +47,48 @@ pub struct Session<'a> {
 }
 
 impl<'a> Session<'a> {
-    pub fn open(server: &'a Server, ringer: Ringer) -> Result<Self, Fault> {
+    pub async fn open(server: &'a Server) -> Result<Self, Fault> {
         // The WebSocket library traces every frame, and one holds the password.
         log::set_max_level(log::max_level().min(log::LevelFilter::Debug));
-        let link = Link::open(&server.address, &server.trust, server.timeout, ringer)?;
-        Ok(Self { server, link, stage: Stage::Greeting, asked: Instant::now(), is_answered: false })
+        let link = Link::open(&server.address, &server.trust, server.timeout).await?;
+        Ok(Self {
+            server,
+            link,
+            unsent: Vec::new(),
+            stage: Stage::Greeting,
+            asked: Instant::now(),
+            is_answered: false,
+        })
     }
 
     pub fn is_ready(&self) -> bool {
         matches!(self.stage, Stage::Ready)
     }
 
-    /// Never waits. It must be called often, as it also pings.
-    pub fn receive(&mut self) -> Result<Option<Heard>, Fault> {
-        while let Some(line) = self.link.receive()? {
-            log::debug!("< {}", line.escape_debug());
-            if let Some(message) = Message::parse(&line)
-                && let Some(heard) = self.handle(message)?
-            {
-                return Ok(Some(heard));
+    /// Waits for a line, or until a ping is due. Nothing is lost if the future is dropped.
+    pub async fn receive(&mut self) -> Result<Option<Heard>, Fault> {
+        let timeout = self.server.timeout;
+        let due = self.asked + if self.is_answered { PING_INTERVAL.min(timeout) } else { timeout };
+        let Ok(line) = timeout_at(due.into(), self.link.receive()).await else {
+            if !self.is_answered {
+                return Err(Fault::Lost(format!("no answer in {} s", timeout.as_secs_f64())));
             }
-        }
-        let (waited, timeout) = (self.asked.elapsed(), self.server.timeout);
-        if !self.is_answered && waited > timeout {
-            return Err(Fault::Lost(format!("no answer in {} s", timeout.as_secs_f64())));
-        }
-        if self.is_answered && waited > PING_INTERVAL.min(timeout) {
-            self.ping()?;
-        }
-        Ok(None)
+            self.ping();
+            return Ok(None);
+        };
+        let line = line?;
+        log::debug!("< {}", line.escape_debug());
+        Message::parse(&line).map_or(Ok(None), |message| self.handle(message))
     }
 
     fn handle(&mut self, message: Message) -> Result<Option<Heard>, Fault> {
         let name = || self.server.account.name();
         match (message, &self.stage) {
             (Message::LoginPrompt, Stage::Greeting) => {
-                self.send_line(concat!("Client Waystone-", env!("CARGO_PKG_VERSION")))?;
-                self.send_line("Protocol 2")?;
-                self.link.send(&self.server.account.login_line())?;
+                self.say(concat!("Client Waystone-", env!("CARGO_PKG_VERSION")));
+                self.say("Protocol 2");
+                // Not by `say`, which would log the password.
+                self.unsent.push(self.server.account.login_line());
                 (self.stage, self.asked) = (Stage::LoggingIn, Instant::now());
             }
             (Message::LoginRefused, Stage::LoggingIn) => {
@@ -100,13 +107,13 @@ impl<'a> Session<'a> {
             }
             (Message::Welcome(name), Stage::LoggingIn) => {
                 self.stage = Stage::CatchingUp(name);
-                self.ping()?;
+                self.ping();
             }
             (Message::Ok, Stage::CatchingUp(name)) => {
                 let heard = Heard::Ready(name.clone());
                 self.stage = Stage::Ready;
                 // That answer queued behind the lobby's lists, so it takes another to measure the lag.
-                self.ping()?;
+                self.ping();
                 return Ok(Some(heard));
             }
             (Message::Ok, Stage::Ready) if !self.is_answered => {
@@ -118,21 +125,25 @@ impl<'a> Session<'a> {
         Ok(None)
     }
 
-    fn ping(&mut self) -> Result<(), Fault> {
+    fn ping(&mut self) {
         (self.asked, self.is_answered) = (Instant::now(), false);
-        self.send_line("PING")
+        self.say("PING");
     }
 
-    pub fn send(&mut self, command: &Command) -> Result<(), Fault> {
-        self.send_line(&command.to_string())
-    }
-
-    pub fn quit(mut self) {
-        let _ = self.send_line("quit");
-    }
-
-    fn send_line(&mut self, line: &str) -> Result<(), Fault> {
+    fn say(&mut self, line: &str) {
         log::debug!("> {line}");
-        self.link.send(line)
+        self.unsent.push(line.to_owned());
+    }
+
+    /// Sends the session's own lines, and then these. It must follow every `receive`.
+    pub async fn send(&mut self, commands: Vec<Command>) -> Result<(), Fault> {
+        if !self.unsent.is_empty() {
+            self.asked = Instant::now();
+        }
+        commands.iter().for_each(|command| self.say(&command.to_string()));
+        for line in self.unsent.drain(..) {
+            self.link.send(line, self.server.timeout).await?;
+        }
+        Ok(())
     }
 }

@@ -1,5 +1,7 @@
 //! The authorities whose certificates we believe.
 
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -41,8 +43,13 @@ impl Trust {
     }
 }
 
+/// The first megabyte of a file of certificates or of a password.
+pub fn read_text(path: &Path) -> io::Result<String> {
+    io::read_to_string(encoding_rs_io::DecodeReaderBytes::new(File::open(path)?.take(1 << 20)))
+}
+
 fn read(path: &Path, roots: &mut RootCertStore) -> Result<Vec<Certificate<'static>>> {
-    let text = super::read_text(path)?;
+    let text = read_text(path)?;
     let mut certificates = Vec::new();
     for certificate in CertificateDer::pem_slice_iter(text.as_bytes()) {
         let certificate = certificate?;

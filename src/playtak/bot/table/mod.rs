@@ -16,7 +16,7 @@ use super::thinker::{Answer, Job, Work};
 use crate::board::{Color, Move};
 use crate::game::Game;
 use crate::playtak::Name;
-use crate::playtak::record::{NO_RESULT, RESULTS};
+use crate::playtak::record::{NO_RESULT, known_result};
 use crate::playtak::wire::{Command, GameEvent, Start};
 
 /// An undo takes back one ply, and a person needs time to ask for the second.
@@ -333,8 +333,7 @@ impl Table {
     }
 
     fn result_on_board(&self) -> Option<&'static str> {
-        let result = self.game.as_ref().ok()?.outcome()?.to_string();
-        RESULTS.into_iter().find(|&known| known == result)
+        Some(known_result(&self.game.as_ref().ok()?.outcome()?.to_string()))
     }
 
     /// The server has announced the result.
