@@ -98,8 +98,9 @@ fn state(game: &Game) -> String {
     if let Some(outcome) = game.outcome() {
         return format!("{}\n", style(describe(outcome)).bold());
     }
-    if game.is_drawn_by_repetition() {
-        return format!("{}\n", style(format!("{}: a draw by repetition", Outcome::Draw)).bold());
+    if game.is_drawn_by_rule() {
+        let rule = if game.is_drawn_by_repetition() { "repetition" } else { "the rule of fifty plies" };
+        return format!("{}\n", style(format!("{}: a draw by {rule}", Outcome::Draw)).bold());
     }
     let (position, mover) = (game.position(), game.to_move());
     let swap = if position.in_swap() { format!(", placing a flat of {}'s", !mover) } else { String::new() };

@@ -1,7 +1,7 @@
 //! From a game as a PTN file gives it to a checked `Game`, and back.
 
 use super::{Game, GameError, GameErrorKind};
-use crate::board::{Color, Move, Opening, Position};
+use crate::board::{Color, DrawRule, Move, Opening, Position};
 use crate::notation::ptn::{self, Ply, PtnError, PtnErrorKind, PtnGame};
 use crate::notation::{ParseMoveError, excerpt, tps, write_komi};
 
@@ -76,6 +76,9 @@ impl Game {
         if rules.opening() != Opening::Swap {
             record.set_tag("Opening", ptn::opening_name(rules.opening()));
         }
+        if rules.draw_rule() == DrawRule::FiftyPlies {
+            record.set_tag("Site", "PlayTak.com");
+        }
         if self.start != Position::new(rules) {
             record.set_tag("TPS", tps::write(&self.start));
         }
@@ -97,8 +100,8 @@ impl Game {
 
 #[cfg(test)]
 mod tests {
-    use crate::board::Opening;
     use crate::board::testing::{random_game, rules};
+    use crate::board::{DrawRule, Opening};
     use crate::game::Game;
     use crate::notation::ptn::{PtnError, Reader};
 
@@ -114,6 +117,7 @@ mod tests {
             if seed >= 36 {
                 rules = rules.with_reserves([20, 20 + seed as u32 % 2], [seed as u32 % 3, 1]).unwrap();
             }
+            let rules = rules.with_draw_rule([DrawRule::Repetition, DrawRule::FiftyPlies][seed / 18 % 2]);
             let mut game = Game::new(rules);
             for (index, mv) in random_game(rules, seed as u64).into_iter().enumerate() {
                 if index == 5 && seed % 5 == 0 {
@@ -123,6 +127,23 @@ mod tests {
             }
             let again = replay(&game.to_ptn().to_string()).unwrap();
             assert_eq!((again.rules(), again.moves(), again.tps()), (rules, game.moves(), game.tps()));
+        }
+    }
+
+    #[test]
+    fn a_game_from_playtak_has_the_sites_draw_rule() {
+        for (tag, is_the_sites) in [
+            ("Site \"PlayTak.com\"", true),
+            ("site \"https://www.playtak.com/\"", true),
+            ("PlayTakID \"7\"", true),
+            ("Site \"ptn.ninja\"", false),
+            ("Event \"Like on playtak.com\"", false),
+        ] {
+            let is_drawn_after = |cycles| {
+                let moves = "c3< a1> b3> b1< ".repeat(cycles);
+                replay(&format!("[{tag}][Size \"3\"] a1 c3 {moves} c3< a1>")).unwrap().result().is_some()
+            };
+            assert_eq!([2, 11, 12].map(is_drawn_after), [!is_the_sites, !is_the_sites, true], "{tag}");
         }
     }
 

@@ -32,8 +32,7 @@ struct AnalysedLine {
 impl Analysis {
     /// `report` must come from a search of `game`.
     pub fn new(game: &Game, report: &Report) -> Self {
-        let describe =
-            if game.is_drawn_by_repetition() { AnalysedLine::after_draw } else { AnalysedLine::new };
+        let describe = if game.is_drawn_by_rule() { AnalysedLine::after_draw } else { AnalysedLine::new };
         Self {
             state: State::of(game),
             bestmove: report.best_move().map(|mv| mv.to_string()),

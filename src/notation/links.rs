@@ -108,7 +108,7 @@ fn open_ninja(path: &str) -> Result<Contents, LinkError> {
     let game = parts.next().unwrap_or_default();
     match game.split_once('/') {
         Some(("s", _)) => return Err(LinkError::Short),
-        Some(("game", _)) => return Err(LinkError::NoGame),
+        Some(("g" | "p" | "game", _)) => return Err(LinkError::NoGame),
         _ => {}
     }
     let value = |key: &str| parts.clone().find_map(|pair| pair.strip_prefix(key)).map(unescape);
@@ -201,6 +201,8 @@ mod tests {
         let packed = pack("[Size \"5\"] 1. a1 e5");
         let faults = [
             ("https://ptn.ninja/s/Ab3dE".to_owned(), LinkError::Short),
+            ("https://ptn.ninja/g/Ab3dE".to_owned(), LinkError::NoGame),
+            ("https://next.ptn.ninja/#/p/Ab3dE&ply=3".to_owned(), LinkError::NoGame),
             ("https://ptn.ninja/".to_owned(), LinkError::NoGame),
             ("https://www.playtak.com/games/12345/ninjaviewer".to_owned(), LinkError::NoGame),
             (format!("https://ptn.ninja/{}", &packed[..20]), LinkError::Damaged),

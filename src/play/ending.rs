@@ -40,6 +40,10 @@ impl Ending {
             None if duel.referee == Referee::Own && game.is_drawn_by_repetition() => {
                 told(Outcome::Draw, "A draw: the same position has come up three times.".to_owned())
             }
+            None if duel.referee == Referee::Own && game.is_drawn_by_rule() => told(
+                Outcome::Draw,
+                "A draw: fifty plies have passed without a placement or a crush.".to_owned(),
+            ),
             None => match duel.settlement? {
                 Settlement::AgreedDraw => told(Outcome::Draw, "A draw by agreement.".to_owned()),
                 Settlement::Resignation => Self {

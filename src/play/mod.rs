@@ -18,10 +18,10 @@ use crate::game::{Game, GameError};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Referee {
-    /// The [`Duel`] itself: the third occurrence of a position is a draw.
+    /// The [`Duel`] itself: the game's [`DrawRule`](crate::DrawRule) ends it.
     #[default]
     Own,
-    /// Someone else, such as a server. Play goes on through repetitions.
+    /// Someone else, such as a server. Play goes on past the draw rule.
     Outside,
 }
 

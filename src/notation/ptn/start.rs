@@ -1,7 +1,7 @@
 //! The rules and the first position that a game's tags give.
 
 use super::{PtnError, PtnErrorKind, PtnGame, tags};
-use crate::board::{Color, Position, Rules};
+use crate::board::{Color, DrawRule, Position, Rules};
 use crate::notation::{excerpt, parse_komi, tps};
 
 pub fn position(record: &PtnGame) -> Result<Position, PtnError> {
@@ -19,6 +19,9 @@ pub fn position(record: &PtnGame) -> Result<Position, PtnError> {
     if let Some((opening, _)) = read_tag(record, "Opening", tags::parse_opening)? {
         rules = rules.with_opening(opening);
     }
+    if is_from_playtak(record) {
+        rules = rules.with_draw_rule(DrawRule::FiftyPlies);
+    }
     rules = with_reserves(record, rules)?;
     match setup {
         Some((setup, line)) => {
@@ -26,6 +29,12 @@ pub fn position(record: &PtnGame) -> Result<Position, PtnError> {
         }
         None => Ok(Position::new(rules)),
     }
+}
+
+/// PTN has no tag for the draw rule, so the site that a game was played on tells it.
+fn is_from_playtak(record: &PtnGame) -> bool {
+    record.tag("PlayTakID").is_some()
+        || record.tag("Site").is_some_and(|site| site.to_ascii_lowercase().contains("playtak"))
 }
 
 /// A player's own count overrides the shared one.
