@@ -11,7 +11,6 @@ use super::lines::Outlook;
 use super::track::Step;
 use crate::board::Color;
 use crate::engine::{Engine, Stop};
-use crate::game::Game;
 use crate::notation::ptn::komi_warning;
 use crate::puzzles::Puzzle;
 use crate::review::{Effort, Review, Verdict};
@@ -49,7 +48,7 @@ pub fn review(
     });
     let (review, mut record) = (review.ok_or(Cause::Stopped)?, record.clone());
     review.annotate(&mut record);
-    let (mut data, source) = (ReviewData::new(game, &review), names(&record).join(" vs "));
+    let (mut data, source) = (ReviewData::new(&review), names(&record).join(" vs "));
     for (ply, position) in data.positions.iter_mut().skip(1).enumerate() {
         if let Some(fault) = &mut position.fault {
             fault.puzzle =
@@ -106,11 +105,11 @@ struct Player {
 }
 
 impl ReviewData {
-    pub fn new(game: &Game, review: &Review) -> Self {
+    pub fn new(review: &Review) -> Self {
         let position = |(index, assessment): (usize, _)| Position {
             outlook: Outlook::new(assessment),
             marks: index.checked_sub(1).map(|ply| review.plies[ply].marks()).unwrap_or_default(),
-            fault: index.checked_sub(1).and_then(|ply| Fault::new(game, review, ply)),
+            fault: index.checked_sub(1).and_then(|ply| Fault::new(review, ply)),
         };
         let player = |color| Player {
             accuracy: review.accuracy(color),
@@ -126,7 +125,7 @@ impl ReviewData {
 }
 
 impl Fault {
-    fn new(game: &Game, review: &Review, ply: usize) -> Option<Self> {
+    fn new(review: &Review, ply: usize) -> Option<Self> {
         let judgement = &review.plies[ply];
         let why = judgement.why.as_ref()?.text.clone();
         let tinues = [(judgement.missed_tinue, "missed tinue"), (judgement.allowed_tinue, "allowed tinue")];
@@ -143,8 +142,8 @@ impl Fault {
             },
             cost: review.cost(ply),
             why,
-            better: Step::along(game.truncated(ply), &judgement.better),
-            refutation: Step::along(game.truncated(ply + 1), &judgement.refutation),
+            better: Step::along(review.timeline.at(ply), &judgement.better),
+            refutation: Step::along(review.timeline.at(ply + 1), &judgement.refutation),
             puzzle: None,
         })
     }

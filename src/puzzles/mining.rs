@@ -4,12 +4,11 @@ use super::{Puzzle, PuzzleKind};
 use crate::board::Move;
 use crate::engine::{Engine, Stop};
 use crate::game::Game;
-use crate::review::Assessment;
 use crate::review::analyst::{Allowance, Analyst};
+use crate::review::{Assessment, Timeline};
 
 /// The nodes with which the shipped puzzles were confirmed.
 pub const DEFAULT_NODES: u64 = 200_000;
-pub(super) const HARDEST: u8 = 5;
 
 /// What the confirming nodes are divided by at each stage, and by how many points it may miss the bounds.
 const STAGES: [(u64, f64); 3] = [(200, 4.0), (10, 2.0), (1, 0.0)];
@@ -32,9 +31,10 @@ impl Engine {
     pub fn find_puzzles(&mut self, game: &Game, nodes: u64, stop: &Stop) -> Vec<Puzzle> {
         let mut analyst = Analyst::new(self, stop);
         let mut puzzles: Vec<Puzzle> = Vec::new();
+        let timeline = Timeline::new(game);
         for ply in 0..=game.moves().len() {
             // A puzzle is only a position, so it must hold without the game's history.
-            let start = Game::from_position(game.truncated(ply).position().clone());
+            let start = Game::from_position(timeline.at(ply).position().clone());
             let found = confirm(&start, nodes, &puzzles, &mut analyst);
             if stop.is_stopped() {
                 break;
@@ -64,7 +64,8 @@ fn confirm(game: &Game, nodes: u64, earlier: &[Puzzle], analyst: &mut Analyst<'_
         };
         // The two deeper stages must agree on the move.
         let has_changed = divisor == 1 && best.is_some_and(|best| best.line[0] != first);
-        if has_changed || earlier.iter().any(|puzzle| repeats(puzzle, game, first)) {
+        if has_changed || earlier.iter().rev().take(LONGEST_TINUE).any(|puzzle| repeats(puzzle, game, first))
+        {
             return None;
         }
         let other = analyst.best_other(game, &[first], allowance);
@@ -85,7 +86,7 @@ fn confirm(game: &Game, nodes: u64, earlier: &[Puzzle], analyst: &mut Analyst<'_
     let misses = GLANCES
         .map(|nodes| analyst.search(game, Vec::new(), Allowance::Nodes(nodes)).line[0] != best.line[0]);
     let puzzle = Puzzle::new(game, kind, best.line).ok()?;
-    Some(Puzzle { difficulty: difficulty(&puzzle, misses.into_iter().map(u8::from).sum()), ..puzzle })
+    Some(Puzzle { difficulty: puzzle.rated(misses.into_iter().map(u8::from).sum()), ..puzzle })
 }
 
 /// Whether `first` is only the next step of an earlier puzzle, or the same chance again.
@@ -104,18 +105,4 @@ fn has_a_choice(game: &Game) -> bool {
         position.outcome().is_none() && position.winning_move().is_none()
     };
     game.legal_moves().into_iter().filter(holds).nth(FEWEST_DEFENCES - 1).is_some()
-}
-
-/// `misses` counts the `GLANCES` that pick another move.
-pub(super) fn difficulty(puzzle: &Puzzle, misses: u8) -> u8 {
-    let first = puzzle.solution[0];
-    let points = match puzzle.kind {
-        PuzzleKind::Tinue => {
-            let threatens = |game: Game| game.position().road_threat(puzzle.start.to_move()).is_some();
-            let is_quiet = puzzle.solution.len() > 1 && !puzzle.after(&[first]).is_ok_and(threatens);
-            (puzzle.solution.len() / 2).min(4) as u8 + u8::from(is_quiet) + misses / 2
-        }
-        PuzzleKind::Best => 1 + u8::from(first.distance() > 1) + misses,
-    };
-    points.clamp(1, HARDEST)
 }

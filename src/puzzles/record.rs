@@ -1,6 +1,6 @@
 //! A puzzle as a PTN game whose main line is the solution. It uses only tags that PTN Ninja knows.
 
-use super::mining::HARDEST;
+use super::puzzle::HARDEST;
 use super::{Puzzle, PuzzleError, PuzzleKind};
 use crate::board::Outcome;
 use crate::game::Game;

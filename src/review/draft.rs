@@ -5,21 +5,25 @@
 use super::analyst::{Allowance, Analyst};
 use super::hindsight::{Findings, Hindsight};
 use super::suspects::{self, LOOKS};
-use super::{Assessment, Effort, Review};
+use super::{Assessment, Effort, Review, Timeline};
 use crate::game::Game;
 
 /// A first look takes this part of the time for a position, which leaves the rest for second looks.
 const FIRST_LOOKS_IN_THE_TIME: u32 = 9;
 /// With a time limit, no second look starts once they have cost this many first looks for each position.
 const MOST_SECOND_LOOKS: u32 = 8;
+/// Real games settle in about ten. Each round reads the whole game, so their number must not grow with it.
+const MOST_ROUNDS: u32 = 64;
 
 pub(crate) struct Draft<'a> {
     pub(super) game: &'a Game,
+    pub(super) timeline: Timeline,
     effort: Effort,
     /// For the start, and the position after each ply; `None` before the first look.
     pub(super) findings: Vec<Option<Findings>>,
     /// What the second looks have cost, in first looks.
     spent: u32,
+    rounds: u32,
 }
 
 /// About the position after `ply` plies.
@@ -46,15 +50,17 @@ pub(crate) enum Answer {
 
 impl<'a> Draft<'a> {
     pub fn new(game: &'a Game, effort: Effort) -> Self {
-        Self { game, effort, findings: vec![None; game.moves().len() + 1], spent: 0 }
+        let findings = vec![None; game.moves().len() + 1];
+        Self { game, timeline: Timeline::new(game), effort, findings, spent: 0, rounds: 0 }
     }
 
     /// The next round, which is empty once the review is complete.
-    pub fn questions(&self) -> Vec<Question> {
+    pub fn questions(&mut self) -> Vec<Question> {
+        self.rounds += 1;
         let about = |topic| move |ply| Question { ply, topic };
         let unseen = (0..self.findings.len()).filter(|&ply| self.findings[ply].is_none());
         let questions: Vec<Question> = unseen.map(about(Topic::FirstLook)).collect();
-        if !questions.is_empty() {
+        if !questions.is_empty() || self.rounds > MOST_ROUNDS {
             return questions;
         }
         let hindsight = self.hindsight();
@@ -77,15 +83,15 @@ impl<'a> Draft<'a> {
     }
 
     pub fn answer(&self, question: Question, analyst: &mut Analyst<'_>) -> Answer {
-        let (game, played) = (self.game.truncated(question.ply), self.game.moves().get(question.ply));
+        let (game, played) = (self.timeline.at(question.ply), self.game.moves().get(question.ply));
         let allowance = match self.effort {
             Effort::Time(time) => Allowance::Time(time / FIRST_LOOKS_IN_THE_TIME),
             Effort::Nodes(nodes) => Allowance::Nodes(nodes),
         };
         match (question.topic, played) {
             // A game that went on past a third repetition was played without that rule.
-            (Topic::FirstLook, None) if game.result().is_some() => {
-                game.result().map(Assessment::of_outcome).map_or(Answer::Nothing, Answer::Position)
+            (Topic::FirstLook, None) if self.game.result().is_some() => {
+                self.game.result().map(Assessment::of_outcome).map_or(Answer::Nothing, Answer::Position)
             }
             (Topic::FirstLook, _) => Answer::Position(analyst.assess(&game, allowance)),
             (Topic::Lost, _) => {

@@ -4,6 +4,9 @@ use super::{Assessment, Proved};
 use crate::board::Color;
 use crate::game::Game;
 
+/// A certain draw is followed back through the game only so far, or each line would hold all later moves.
+const LONGEST_DRAW: usize = 256;
+
 /// What has been found in one position.
 #[derive(Clone, Debug)]
 pub(super) struct Findings {
@@ -88,7 +91,7 @@ impl<'a> Hindsight<'a> {
             Some(rival) if rival.rank(mover) > played.rank(mover) => (rival.clone(), ply),
             // That the move played loses, or draws, says nothing certain of the others.
             _ if !played.is_won_by(mover) && rival.is_none_or(|rival| rival.proof.is_none()) => {
-                let is_known = played.proof == own.proof;
+                let is_known = played.proof == own.proof && played.line.len() <= LONGEST_DRAW;
                 (if is_known { played } else { played.unproved(&self.game.rules()) }, self.sources[ply + 1])
             }
             _ => (played, self.sources[ply + 1]),

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::assessment::LONGEST_ESTIMATED_LINE;
 use super::hindsight::Hindsight;
-use super::{Assessment, Why, why};
+use super::{Assessment, Timeline, Why, why};
 use crate::board::{Color, Move};
 
 /// Points, out of 100, whose loss earns a better line, `?` and `??`.
@@ -29,6 +29,7 @@ pub struct Review {
     pub plies: Vec<Judgement>,
     /// The costliest move of each player who did not win on the board.
     lessons: Vec<usize>,
+    pub(crate) timeline: Timeline,
 }
 
 /// What a review says of one move.
@@ -188,12 +189,14 @@ impl Review {
                 if after.proof.is_none() {
                     judgement.refutation.truncate(LONGEST_ESTIMATED_LINE - 1);
                 }
-                judgement.why = Some(why::explain(&start, &judgement, before.proof, after.proof));
+                let played = [&[mv], &judgement.refutation[..]].concat();
+                judgement.why =
+                    Some(why::explain(&start, &played, &judgement.better, before.proof, after.proof));
             }
             judgement
         };
         let plies = hindsight.game.moves().iter().enumerate().map(judge).collect();
-        Self { plies, positions: hindsight.positions, lessons }
+        Self { plies, timeline: Timeline::new(hindsight.game), positions: hindsight.positions, lessons }
     }
 
     fn plies_of(&self, color: Color) -> impl Iterator<Item = &Judgement> {

@@ -27,6 +27,7 @@ mod saved;
 mod suspects;
 #[cfg(test)]
 mod tests;
+mod timeline;
 mod why;
 
 use analyst::Analyst;
@@ -37,6 +38,7 @@ pub use json::Json;
 pub(crate) use judgement::{Cost, spaced};
 pub use judgement::{Judgement, Review, Verdict};
 pub use notes::remove_notes;
+pub(crate) use timeline::Timeline;
 pub use why::{Reason, Why};
 
 use crate::engine::{Engine, Stop};

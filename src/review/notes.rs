@@ -1,5 +1,7 @@
 //! Puts a review into a game's PTN, in the form that PTN Ninja reads, and takes it out again.
 
+use ahash::AHashSet;
+
 use super::{Assessment, Judgement, Proved, Review, Verdict, spaced};
 use crate::board::Move;
 use crate::notation::ptn::{Branch, Ply, PtnGame, Variation};
@@ -13,7 +15,7 @@ const ADDED_MARKS: &str = "added:\"";
 
 /// Removes the comments, marks and branches of an earlier review. A branch that has been edited stays.
 pub fn remove_notes(record: &mut PtnGame) {
-    let parents: ahash::AHashSet<String> = record
+    let parents: AHashSet<String> = record
         .branches
         .iter()
         .filter_map(|branch| Some(branch.label.split_once('/')?.0.to_owned()))
@@ -48,31 +50,54 @@ impl Review {
             ply.comments.push(evaluation(&self.positions[index + 1], judgement.verdict(), &added));
             ply.comments.extend(self.remark(index).map(|remark| format!("{REMARK_PREFIX}{remark}")));
         }
+        let mut branches = Branches::of(record);
         for (index, judgement) in self.plies.iter().enumerate() {
-            add_branch(record, index, &judgement.better);
+            branches.add(index, &judgement.better);
         }
         for (index, judgement) in self.plies.iter().enumerate().filter(|(_, ply)| ply.verdict().is_some()) {
-            add_branch(record, index + 1, &judgement.refutation);
+            branches.add(index + 1, &judgement.refutation);
         }
     }
 }
 
-/// Adds `line`, which starts after `plies` of the main line, from where it leaves the game.
-fn add_branch(record: &mut PtnGame, plies: usize, line: &[Move]) {
-    let game = record.main.plies.get(plies..).unwrap_or_default();
-    let shared = game.iter().zip(line).take_while(|(ply, mv)| ply.mv == **mv).count();
-    let (Some(replaced), rest @ [first, ..]) = (game.get(shared), &line[shared..]) else { return };
-    let first_ply = record.first_ply() + (plies + shared) as u32;
-    let is_the_same = |branch: &Branch| {
-        let starts = branch.variation.plies.first().map(|ply| ply.mv);
-        !branch.label.contains('/') && branch.first_ply == first_ply && starts == Some(*first)
-    };
-    if !record.branches.iter().any(is_the_same) {
-        let mut variation: Variation = rest.iter().copied().collect();
-        variation.plies[0].doubled = replaced.doubled;
-        let signature = signature(&variation);
-        variation.plies[0].comments.push(signature);
-        record.add_branch(None, first_ply, variation);
+/// Adds branches to a main line, without reading through all the others for each.
+struct Branches<'a> {
+    record: &'a mut PtnGame,
+    first_ply: u32,
+    labels: AHashSet<String>,
+    /// Where each branch leaves the main line, and by which move.
+    starts: AHashSet<(u32, Move)>,
+}
+
+impl<'a> Branches<'a> {
+    fn of(record: &'a mut PtnGame) -> Self {
+        let off_main = record.branches.iter().filter(|branch| !branch.label.contains('/'));
+        Self {
+            starts: off_main
+                .filter_map(|branch| Some((branch.first_ply, branch.variation.plies.first()?.mv)))
+                .collect(),
+            labels: record.branches.iter().map(|branch| branch.label.clone()).collect(),
+            first_ply: record.first_ply(),
+            record,
+        }
+    }
+
+    /// Adds `line`, which starts after `plies` of the main line, from where it leaves the game.
+    fn add(&mut self, plies: usize, line: &[Move]) {
+        let game = self.record.main.plies.get(plies..).unwrap_or_default();
+        let shared = game.iter().zip(line).take_while(|(ply, mv)| ply.mv == **mv).count();
+        let (Some(replaced), rest @ [first, ..]) = (game.get(shared), &line[shared..]) else { return };
+        let first_ply = self.first_ply + (plies + shared) as u32;
+        if self.starts.insert((first_ply, *first)) {
+            let mut variation: Variation = rest.iter().copied().collect();
+            variation.plies[0].doubled = replaced.doubled;
+            let signature = signature(&variation);
+            variation.plies[0].comments.push(signature);
+            let stem = format!("{}{}", first_ply / 2 + 1, ["w", "b"][first_ply as usize % 2]);
+            let label =
+                (1..).map(|serial| format!("{stem}{serial}")).find(|label| self.labels.insert(label.clone()));
+            self.record.branches.extend(label.map(|label| Branch { label, first_ply, variation }));
+        }
     }
 }
 

@@ -57,7 +57,7 @@ impl Draft<'_> {
     /// Completes the draft from what `save` wrote. `false`, and no change, if that does not fit the game.
     pub fn restore(&mut self, text: &str) -> bool {
         let read = |(ply, (own, look, rival)): (usize, SavedFindings)| {
-            let game = self.game.truncated(ply);
+            let game = if ply == self.game.moves().len() { self.game.clone() } else { self.timeline.at(ply) };
             let rival = match rival {
                 Some(rival) => Some(rival.read(&game)?),
                 None => None,

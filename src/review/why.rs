@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::Serialize;
 
-use super::{Judgement, Proved};
+use super::Proved;
 use crate::board::{Bitboard, Color, Kind, Move, Outcome, Position, Square, bitboard};
 use crate::cpu::Portable;
 
@@ -92,16 +92,16 @@ impl fmt::Display for Reason {
 /// `start` is the position before the move, and the proofs are those before and after it.
 pub(super) fn explain(
     start: &Position,
-    judgement: &Judgement,
+    played: &[Move],
+    better: &[Move],
     before: Option<Proved>,
     after: Option<Proved>,
 ) -> Why {
-    let played = [&[judgement.mv], &judgement.refutation[..]].concat();
     let case = Case {
-        us: judgement.mover,
-        plies: played.len().min(judgement.better.len()),
-        played: Replay::new(start, &played),
-        better: Replay::new(start, &judgement.better),
+        us: start.to_move(),
+        plies: played.len().min(better.len()),
+        played: Replay::new(start, played),
+        better: Replay::new(start, better),
     };
     let (reason, text) = (case.ending(after))
         .or_else(|| case.missed_win(before))
@@ -116,7 +116,7 @@ pub(super) fn explain(
         .or_else(|| case.needless_spread())
         .or_else(|| case.lost_square())
         .or_else(|| case.lost_flats())
-        .unwrap_or_else(|| (Reason::Other, format!("The engine prefers {}", judgement.better[0])));
+        .unwrap_or_else(|| (Reason::Other, format!("The engine prefers {}", better[0])));
     Why { reason, text: text + "." }
 }
 

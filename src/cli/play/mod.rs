@@ -5,10 +5,11 @@ mod rematch;
 mod scoresheet;
 mod table;
 
-use std::io::{self, Write};
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use prompt::say;
+use rematch::parse_color;
 use scoresheet::{Scoresheet, Sighting};
 use table::Table;
 
@@ -57,13 +58,6 @@ pub struct Args {
     strength: Strength,
 }
 
-fn parse_color(text: &str) -> Result<Color, &'static str> {
-    Color::ALL
-        .into_iter()
-        .find(|color| color.to_string().eq_ignore_ascii_case(text))
-        .ok_or("expected `white` or `black`")
-}
-
 pub fn run(mut args: Args) -> Result<()> {
     let source = args.input.file().map(Sighting::of).transpose()?;
     let loaded = load(&mut args.input)?;
@@ -99,8 +93,4 @@ fn load(input: &mut Input) -> Result<Loaded> {
         say("The file has several games. This is the first.")?;
     }
     Ok(loaded)
-}
-
-fn say(text: impl std::fmt::Display) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{text}")?)
 }

@@ -50,6 +50,10 @@ impl Prompt {
     }
 }
 
+pub fn say(text: impl std::fmt::Display) -> Result<()> {
+    Ok(writeln!(io::stdout(), "{text}")?)
+}
+
 /// Keeps only the start of an overlong line.
 fn read_line() -> io::Result<Option<Vec<u8>>> {
     let (mut input, mut line) = (io::stdin().lock(), Vec::new());

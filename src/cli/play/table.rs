@@ -7,9 +7,9 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use console::{Style, style};
 
-use super::prompt::Prompt;
+use super::prompt::{Prompt, say};
+use super::rematch;
 use super::scoresheet::Scoresheet;
-use super::{rematch, say};
 use crate::board::Move;
 use crate::cli::annotate::{review_on_all_cores, summary};
 use crate::cli::common::{is_closed_pipe, print_error, stop_on_interrupt};

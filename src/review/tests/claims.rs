@@ -226,7 +226,7 @@ fn every_claim_about_any_two_lines_is_true() {
             allowed_tinue: false,
             threat_mark: "",
         };
-        let why = why::explain(start.position(), &judgement, before, after);
+        let why = why::explain(start.position(), played_line, better_line, before, after);
         reasons.insert(why.reason);
         judgement.why = Some(why);
         check(&start, &judgement);

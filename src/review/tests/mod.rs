@@ -200,6 +200,22 @@ fn saved_findings_give_the_same_review_and_fit_no_other_game() {
 }
 
 #[test]
+fn findings_that_version_0_1_saved_are_restored() {
+    let saved = r#"[[[577,1450,"a1 c3 a3 b3 c2 c1",null,[5,300]],0,null],[[615,1760,"c3 a3 Sb3 c2 c1 c2-",null,[5,300]],0,null],
+        [[702,1130,"a3 b3 c1 b3> b2 a2",null,[5,300]],0,null],
+        [[571,1400,"a3 b3< b3 c1 b3>",null,[5,300]],1,[860,1940,"a3 b3< Sb3 c1 c2 b1",null,[8,1200]]],
+        [[100000,null,"a3",3,null],0,null],[[-100000,null,"c1",4,null],0,null],[[-100000,null,"",4,null],0,null]]"#;
+    let game = game("x3/x3/x3 1 1", "a1 c3 b3 b1 b2 c1");
+    let mut draft = Draft::new(&game, Effort::Nodes(300));
+    assert!(draft.restore(saved));
+    let review = draft.review();
+    assert_eq!(
+        (review.plies[4].label(), &review.plies[3].better[..2]),
+        ("3. b2'??".into(), &moves("a3 b3<")[..])
+    );
+}
+
+#[test]
 fn better_lines_are_branches_that_stay_only_if_edited() {
     let game = weak_game(5, 5);
     let (review, mut record) = (review(&game), game.to_ptn());

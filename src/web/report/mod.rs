@@ -44,7 +44,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn add_game(&mut self, record: &PtnGame, game: &Game, review: &Review) -> io::Result<()> {
-        let data = Reviewed { game: GameData::new(record, game), review: ReviewData::new(game, review) };
+        let data = Reviewed { game: GameData::new(record, game), review: ReviewData::new(review) };
         self.add(&format!("{}\n{}", inert(&json!({ "title": title(record, game) }))?, inert(&data)?))
     }
 
