@@ -101,15 +101,13 @@ pub fn read(source: impl Read) -> impl Iterator<Item = Result<Entry>> {
 fn entry_of(record: PtnGame) -> Entry {
     let event = record.tag("Event").unwrap_or_default().to_owned();
     // One of our games that has only the tag was cut short.
-    let result_tag = record.tag("Result").filter(|_| !event.starts_with(EVENT));
+    let result = record.result().filter(|_| record.main.result.is_some() || !event.starts_with(EVENT));
     let termination = record.tag("Termination").unwrap_or_default();
-    let winner = match record.main.result.as_deref().or(result_tag) {
-        Some("R-0" | "F-0" | "1-0") => Some(Color::White),
-        Some("0-R" | "0-F" | "0-1") => Some(Color::Black),
-        Some("1/2-1/2" | "1/2") => None,
+    let winner = match result {
+        Some(result) => result.winner(),
         // Racetrack gives no result at its ply limit, but counts a draw.
-        _ if termination.starts_with("Game terminated after") => None,
-        _ => return Entry::Unfinished,
+        None if termination.starts_with("Game terminated after") => None,
+        None => return Entry::Unfinished,
     };
     let [Some(white), Some(black)] = ["Player1", "Player2"].map(|name| record.tag(name)) else {
         return Entry::Broken(anyhow!("line {}: the game needs a Player1 and a Player2 tag", record.line));

@@ -8,8 +8,9 @@ use anyhow::{Context, Result, anyhow, ensure};
 use console::style;
 use indicatif::{HumanCount, ProgressBar, ProgressStyle};
 
-use super::common::{all_cores, parse_evaluation, parse_seconds, print_json, stop_on_interrupt};
+use super::common::{all_cores, note, parse_evaluation, parse_seconds, print_json, stop_on_interrupt};
 use super::drawing;
+use super::identity::identified;
 use super::input::Input;
 use crate::board::{Color, Move};
 use crate::engine::{Engine, Evaluation, Limits, Line, Report, Score, Stop};
@@ -120,10 +121,10 @@ pub fn run(args: Args) -> Result<()> {
         }
         let report = search(&mut engine, game, &limits, stop);
         match (args.json, game.result()) {
-            (true, None) => print_json(&Analysis::new(game, &report))?,
+            (true, None) => print_json(&identified(&loaded, Analysis::new(game, &report))?)?,
             (true, Some(_)) => {
-                print_json(&Analysis::new(game, &report))?;
-                let _ = writeln!(io::stderr(), "{}", game_over_hint(game, &report));
+                print_json(&identified(&loaded, Analysis::new(game, &report))?)?;
+                game_over_hint(game, &report).lines().for_each(note);
             }
             (false, None) => print_lines(game.to_move(), &report)?,
             (false, Some(_)) => writeln!(io::stdout(), "{}", game_over_hint(game, &report))?,

@@ -11,18 +11,30 @@ use indicatif::{ProgressBar, ProgressStyle};
 pub use super::interrupt::{stop_on_interrupt, tidy_on_interrupt};
 use crate::board::Rules;
 use crate::engine::Evaluation;
+pub use crate::notation::parse_komi;
+use crate::notation::printable;
 
 pub fn print_error(error: &anyhow::Error) {
-    let _ = writeln!(io::stderr(), "{} {error:#}", console::style("error:").for_stderr().red().bold());
+    let label = console::style("error:").for_stderr().red().bold();
+    let _ = writeln!(io::stderr(), "{label} {}", printable(&format!("{error:#}")));
+}
+
+/// Prints one line on stderr, which may name a file or quote one.
+pub fn note(text: impl std::fmt::Display) {
+    let _ = writeln!(io::stderr(), "{}", printable(&text.to_string()));
 }
 
 pub fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Prints one JSON object on one line.
+/// One JSON object on one line. JSON itself would let DEL and the C1 controls through.
+pub fn json_line(value: &impl serde::Serialize) -> Result<String> {
+    Ok(printable(&serde_json::to_string(value)?) + "\n")
+}
+
 pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
-    Ok(writeln!(io::stdout(), "{}", serde_json::to_string(value)?)?)
+    Ok(io::stdout().write_all(json_line(value)?.as_bytes())?)
 }
 
 /// A bar on stderr, hidden unless that is a terminal.
@@ -47,11 +59,6 @@ pub fn parse_fraction(text: &str) -> Result<f32, String> {
 pub fn parse_size(text: &str) -> Result<Rules, String> {
     Rules::new(text.parse().map_err(|_| "a size is a whole number from 3 to 8")?)
         .map_err(|error| error.to_string())
-}
-
-/// Reads `--komi`, in flats, as half komi.
-pub fn parse_komi(text: &str) -> Result<i64, String> {
-    crate::notation::parse_komi(text)
 }
 
 /// Reads a positive number of seconds.

@@ -1,16 +1,19 @@
 //! INPUT and the flags that pick a position in it, for every subcommand that takes a game.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read, Write};
+use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail};
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use same_file::Handle;
 
-use super::common::{parse_komi, parse_size, print_error};
+use super::common::{note, parse_komi, parse_size, print_error};
 use crate::board::Rules;
-use crate::game::{Game, InputGame, InputGames, InputOptions, read_games};
+use crate::files::is_printed_to;
+use crate::game::{Game, GameResult, InputGame, InputGames, InputOptions, read_games};
 use crate::notation::ptn::{self, PtnError, PtnErrorKind, PtnGame};
-use crate::notation::{excerpt, links};
+use crate::notation::{excerpt, links, write_komi};
 
 /// Flatten this into a subcommand's arguments.
 #[derive(Clone, clap::Args)]
@@ -30,6 +33,9 @@ pub struct Input {
     /// Komi in flats, such as 2 or 2.5, in place of the game's own
     #[arg(long, value_parser = parse_komi, allow_hyphen_values = true)]
     pub komi: Option<i64>,
+    /// What stdin or a pipe gave, if it has to be read twice.
+    #[arg(skip)]
+    pub copy: Option<Arc<File>>,
 }
 
 /// One game of the input, played up to the point that the flags pick.
@@ -37,6 +43,10 @@ pub struct Loaded {
     pub game: Game,
     /// Its tags, comments and branches, with the flags applied.
     pub record: PtnGame,
+    /// Of the whole game, wherever the flags stop.
+    pub result: Option<GameResult>,
+    pub is_komi_inferred: bool,
+    pub file: Option<PathBuf>,
     /// Counts the games of the input from 1.
     pub number: usize,
     /// Whether the input has other games too.
@@ -79,23 +89,52 @@ impl Input {
         self.read(false)
     }
 
-    fn read(&self, follow_link: bool) -> Result<Games<'_>> {
-        let (name, source): (Option<String>, Box<dyn Read + Send>) = match &self.source {
-            None => {
-                let rules = self
-                    .size
-                    .context("give a PTN or TPS file, a TPS in quotes, or --size for an empty board")?;
-                (None, Box::new(Cursor::new(Game::new(rules).to_ptn().to_string())))
-            }
-            Some(path) if path == Path::new("-") => (Some("stdin".to_owned()), Box::new(io::stdin())),
-            Some(path) => match inline_text(path) {
-                Some(text) => (None, Box::new(Cursor::new(text))),
-                None => {
-                    let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-                    (Some(path.display().to_string()), Box::new(file))
-                }
-            },
+    /// Lets stdin or a pipe be read more than once.
+    pub fn make_repeatable(&mut self) -> Result<()> {
+        if self.file().is_none()
+            && let Ok((Some(name), mut source)) = self.open()
+        {
+            let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
+            io::copy(&mut source, &mut copy).with_context(|| format!("cannot read {name}"))?;
+            self.copy = Some(Arc::new(copy));
+        }
+        Ok(())
+    }
+
+    /// The name, unless the game was typed on the command line, and the bytes.
+    fn open(&self) -> Result<(Option<String>, Box<dyn Read + Send>)> {
+        let Some(path) = &self.source else {
+            let rules =
+                self.size.context("give a PTN or TPS file, a TPS in quotes, or --size for an empty board")?;
+            return Ok((None, Box::new(Cursor::new(Game::new(rules).to_ptn().to_string()))));
         };
+        if let Some(text) = inline_text(path) {
+            return Ok((None, Box::new(Cursor::new(text))));
+        }
+        let is_stdin = path == Path::new("-");
+        let name = if is_stdin { "stdin".to_owned() } else { path.display().to_string() };
+        let open = || -> Result<Box<dyn Read + Send>> {
+            const FED_BACK: &str = "this command's own output goes there; to annotate in place, use --output";
+            if let Some(mut copy) = self.copy.clone() {
+                copy.rewind()?;
+                return Ok(Box::new(copy));
+            } else if is_stdin {
+                ensure!(!is_printed_to(Handle::stdin()), FED_BACK);
+                return Ok(Box::new(io::stdin()));
+            }
+            let file = File::open(path)?;
+            ensure!(!is_printed_to(file.try_clone().and_then(Handle::from_file)), FED_BACK);
+            // What is added from now on could be our own output, by way of a pipe.
+            let length =
+                Some(file.metadata()?).filter(|file| file.is_file()).map_or(u64::MAX, |file| file.len());
+            Ok(Box::new(file.take(length)))
+        };
+        let source = open().with_context(|| format!("cannot read {name}"))?;
+        Ok((Some(name), source))
+    }
+
+    fn read(&self, follow_link: bool) -> Result<Games<'_>> {
+        let (name, source) = self.open()?;
         let options = InputOptions {
             size: self.size.map(|rules| rules.size()),
             half_komi: self.komi,
@@ -121,7 +160,7 @@ impl Input {
 pub fn warn_of_komi(rules: &Rules) {
     static WARNED: std::sync::Once = std::sync::Once::new();
     if let Some(warning) = ptn::komi_warning(rules.half_komi()) {
-        WARNED.call_once(|| _ = writeln!(io::stderr(), "warning: {warning}"));
+        WARNED.call_once(|| note(format_args!("warning: {warning}")));
     }
 }
 
@@ -159,7 +198,7 @@ impl Games<'_> {
 
     /// The last word on an input with this many broken games.
     pub fn refuse_broken(&self, broken: usize) -> Result<()> {
-        anyhow::ensure!(broken == 0, "{}: {broken} of {} games could not be read", self.name(), self.count);
+        ensure!(broken == 0, "{}: {broken} of {} games could not be read", self.name(), self.count);
         Ok(())
     }
 
@@ -197,7 +236,10 @@ impl Iterator for Games<'_> {
         self.count += 1;
         let (number, is_one_of_several) = (self.count, self.has_several());
         Some(Ok(match entry {
-            Ok(InputGame { game, record }) => Ok(Loaded { game, record, number, is_one_of_several }),
+            Ok(InputGame { game, record, is_komi_inferred, result }) => {
+                let file = self.input.file().map(Path::to_owned);
+                Ok(Loaded { game, record, result, is_komi_inferred, file, number, is_one_of_several })
+            }
             Err(broken) => Err(Broken { error: self.locate(broken.error), text: broken.text }),
         }))
     }
@@ -208,11 +250,15 @@ impl Loaded {
     pub fn heading(&self) -> Option<String> {
         let names = [self.record.tag("Player1"), self.record.tag("Player2")];
         let [white, black] = [excerpt(names[0].unwrap_or("White")), excerpt(names[1].unwrap_or("Black"))];
-        match (self.is_one_of_several, names != [None; 2]) {
-            (true, true) => Some(format!("Game {}: {white} vs {black}", self.number)),
-            (true, false) => Some(format!("Game {}", self.number)),
-            (false, true) => Some(format!("{white} vs {black}")),
-            (false, false) => None,
-        }
+        let number = self.is_one_of_several.then(|| format!("Game {}", self.number));
+        let players = (names != [None; 2]).then(|| format!("{white} vs {black}"));
+        let game =
+            [number, players].into_iter().flatten().reduce(|number, players| format!("{number}: {players}"));
+        [game, self.komi_remark()].into_iter().flatten().reduce(|game, komi| format!("{game} {komi}"))
+    }
+
+    pub fn komi_remark(&self) -> Option<String> {
+        let (komi, result) = (write_komi(self.game.rules().half_komi()), self.result?);
+        self.is_komi_inferred.then(|| format!("(komi {komi}, inferred from the result {result})"))
     }
 }

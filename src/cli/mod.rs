@@ -7,11 +7,13 @@ mod calibrate;
 mod common;
 mod drawing;
 mod games;
+mod identity;
 mod improve;
 mod input;
 mod interrupt;
 mod matches;
 mod openings;
+mod output;
 mod perft;
 mod play;
 mod playtak;
@@ -30,6 +32,8 @@ use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
+
+use crate::notation::printable;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -94,10 +98,16 @@ enum Command {
 /// Runs the command line.
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("WAYSTONE_LOG", "warn"))
-        .format(|out, record| writeln!(out, "{}: {}", record.level().as_str().to_lowercase(), record.args()))
+        .format(|out, record| {
+            writeln!(
+                out,
+                "{}: {}",
+                record.level().as_str().to_lowercase(),
+                printable(&record.args().to_string())
+            )
+        })
         .init();
-    // The shells of Windows leave wildcards to the program.
-    match run(Cli::parse_from(wild::args_os()).command.unwrap_or(Command::Tei(tei::Args::default()))) {
+    match run(parse().command.unwrap_or(Command::Tei(tei::Args::default()))) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) if common::is_closed_pipe(&error) => ExitCode::SUCCESS,
         Err(error) => {
@@ -105,6 +115,15 @@ pub fn main() -> ExitCode {
             ExitCode::FAILURE
         }
     }
+}
+
+fn parse() -> Cli {
+    // The shells of Windows leave wildcards to the program.
+    Cli::try_parse_from(wild::args_os()).unwrap_or_else(|error| {
+        // The error quotes an argument, which may be the name of any file that a wildcard matched.
+        let tamed = wild::args_os().map(|argument| printable(&argument.to_string_lossy()));
+        Cli::try_parse_from(tamed).err().unwrap_or(error).exit()
+    })
 }
 
 fn run(command: Command) -> anyhow::Result<()> {

@@ -8,9 +8,12 @@ use clap::value_parser;
 
 use super::common::{self, parse_komi, parse_size};
 use super::matches::variant::Variant;
+use super::output::Force;
 use crate::arena::openings::{self, Line, Settings};
 use crate::board::{Move, Rules};
-use crate::files::Target;
+use crate::files::Replaceable;
+
+const MOST_PLIES: usize = 20;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -32,7 +35,7 @@ pub struct Args {
     #[arg(long, default_value_t = 2000, value_parser = value_parser!(u32).range(1..=1_000_000))]
     count: u32,
     /// The length of each line [default: 6, or 3 on size 3]
-    #[arg(long, value_parser = value_parser!(u8).range(1..=20))]
+    #[arg(long, value_parser = value_parser!(u8).range(1..=MOST_PLIES as i64))]
     plies: Option<u8>,
     /// Nodes for the search that judges a line
     #[arg(long, default_value_t = 8000, value_parser = value_parser!(u64).range(1..=1_000_000_000))]
@@ -50,6 +53,8 @@ pub struct Args {
     /// Write the book to this file in place of stdout
     #[arg(long, short, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -64,9 +69,8 @@ pub fn run(args: Args) -> Result<()> {
         seed: args.seed,
         threads: args.threads.map_or_else(common::all_cores, usize::from),
     };
-    common::tidy_on_interrupt()?;
-    let output =
-        args.output.as_deref().filter(|path| path.as_os_str() != "-").map(Target::claim).transpose()?;
+    let path = args.output.as_deref().filter(|path| path.as_os_str() != "-");
+    let output = args.force.claim(path, Replaceable::Lines(is_opening))?;
     let bar = common::progress_bar(100, "per cent");
     let lines = openings::generate(&settings, &|spent, planned| bar.set_position(100 * spent / planned));
     bar.finish_and_clear();
@@ -85,4 +89,8 @@ pub fn run(args: Args) -> Result<()> {
         Some(mut target) => target.write(text.as_bytes()),
         None => Ok(io::stdout().write_all(text.as_bytes())?),
     }
+}
+
+fn is_opening(line: &str) -> bool {
+    line.split_whitespace().enumerate().all(|(ply, word)| ply < MOST_PLIES && word.parse::<Move>().is_ok())
 }

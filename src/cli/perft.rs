@@ -9,6 +9,7 @@ use rayon::prelude::*;
 use serde::Serialize;
 
 use super::common::print_json;
+use super::identity::identified;
 use super::input::Input;
 use crate::board::perft;
 use crate::engine::Engine;
@@ -42,6 +43,7 @@ pub struct Args {
 #[derive(Serialize)]
 struct Counted {
     tps: String,
+    result: Option<String>,
     depth: u32,
     nodes: u64,
     time_ms: u128,
@@ -54,7 +56,7 @@ pub fn run(args: Args) -> Result<()> {
     args.input.for_each(|loaded| {
         let counted = pool.install(|| count(&loaded.game, &args));
         if args.json {
-            print_json(&counted)?;
+            print_json(&identified(&loaded, counted)?)?;
         } else {
             for (mv, nodes) in counted.divide.iter().flatten() {
                 writeln!(io::stdout(), "{mv}: {nodes}")?;
@@ -82,6 +84,7 @@ fn count(game: &Game, args: &Args) -> Counted {
     let divide: BTreeMap<String, u64> = first_moves.into_par_iter().with_max_len(1).map(below).collect();
     Counted {
         tps: game.tps(),
+        result: game.result().map(|result| result.to_string()),
         depth: args.depth,
         nodes: if args.depth == 0 { 1 } else { divide.values().sum() },
         time_ms: started.elapsed().as_millis(),

@@ -9,12 +9,14 @@ use serde::Serialize;
 
 use super::common::{print_error, print_json, progress_bar, stop_on_interrupt};
 use super::drawing::counted;
+use super::identity::identified;
 use super::input::warn_of_komi;
+use super::output::Force;
 use super::sources::{Inputs, Sourced};
 use super::workers::Workers;
 use crate::board::{Color, Move};
 use crate::engine::{Engine, Stop};
-use crate::files::Target;
+use crate::files::{Replaceable, Target};
 use crate::notation::excerpt;
 use crate::puzzles::{DEFAULT_NODES, Puzzle};
 
@@ -33,6 +35,8 @@ pub struct Args {
     /// Write the puzzles as PTN here rather than to stdout
     #[arg(long, value_name = "FILE")]
     output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Only the puzzles that this player faced and got wrong
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
@@ -52,7 +56,9 @@ pub fn run(args: Args) -> Result<()> {
     let sources = args.inputs.sources(&[output])?;
     ensure!(!sources.includes(output), "--output names an input, which the puzzles would destroy");
     let stop = stop_on_interrupt()?;
-    let mut target = output.map(Target::claim).transpose()?;
+    let puzzles =
+        Replaceable::Made(|record| record.tag("Event").is_some_and(|event| event.contains(", difficulty ")));
+    let mut target = args.force.claim(output, puzzles)?;
     let mut file = target.as_mut().map(Target::draft).transpose()?;
     let mut mine = Mine {
         args: &args,
@@ -148,7 +154,7 @@ impl Mine<'_> {
             return Ok(());
         }
         // A closed pipe ends the run only if no file is waiting to be finished.
-        print_json(&Json::new(game, &puzzle)).or_else(|error| {
+        print_json(&identified(&game.loaded, Json::new(game, &puzzle))?).or_else(|error| {
             if self.file.is_some() && super::common::is_closed_pipe(&error) { Ok(()) } else { Err(error) }
         })
     }
@@ -161,11 +167,12 @@ fn source(game: &Sourced) -> String {
         [("Player1", "White"), ("Player2", "Black")].map(|(tag, side)| record.tag(tag).unwrap_or(side));
     let file = game.file.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
     let number = game.loaded.is_one_of_several.then(|| format!("game {}", game.loaded.number));
-    [Some(format!("{white} vs {black}")), file, number].into_iter().flatten().collect::<Vec<_>>().join(", ")
+    let parts: Vec<_> = [Some(format!("{white} vs {black}")), file, number].into_iter().flatten().collect();
+    parts.join(", ") + &game.loaded.komi_remark().map(|remark| format!(" {remark}")).unwrap_or_default()
 }
 
 #[derive(Serialize)]
-struct Json<'a> {
+struct Json {
     tps: String,
     komi: f64,
     /// Each player's stones and capstones at the start of the game.
@@ -173,15 +180,12 @@ struct Json<'a> {
     kind: String,
     solution: Vec<String>,
     difficulty: u8,
-    file: Option<String>,
-    game: usize,
     ply: u32,
-    players: [Option<&'a str>; 2],
     played: Option<String>,
 }
 
-impl<'a> Json<'a> {
-    fn new(game: &'a Sourced, puzzle: &Puzzle) -> Self {
+impl Json {
+    fn new(game: &Sourced, puzzle: &Puzzle) -> Self {
         let rules = puzzle.start.rules();
         Self {
             tps: puzzle.start.tps(),
@@ -190,10 +194,7 @@ impl<'a> Json<'a> {
             kind: puzzle.kind.to_string(),
             solution: puzzle.solution.iter().map(Move::to_string).collect(),
             difficulty: puzzle.difficulty,
-            file: game.file.as_ref().map(|file| file.display().to_string()),
-            game: game.loaded.number,
             ply: puzzle.start.ply() - game.loaded.game.start().ply(),
-            players: Color::ALL.map(|color| game.player(color)),
             played: puzzle.played.map(|mv| mv.to_string()),
         }
     }

@@ -6,6 +6,7 @@ use anyhow::Result;
 
 use super::common::print_json;
 use super::drawing;
+use super::identity::identified;
 use super::input::Input;
 use crate::json;
 
@@ -28,7 +29,7 @@ pub struct Args {
 pub fn run(args: Args) -> Result<()> {
     args.input.for_each(|loaded| {
         if args.json {
-            print_json(&json::Position::new(&loaded.game))?;
+            print_json(&identified(&loaded, json::Position::new(&loaded.game))?)?;
         } else {
             writeln!(io::stdout(), "{}TPS: {}", drawing::draw_loaded(&loaded), loaded.game.tps())?;
         }

@@ -3,11 +3,13 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Error, Result, anyhow, ensure};
+use same_file::Handle;
 use walkdir::WalkDir;
 
 use super::input::{Broken, Input, Loaded};
 use crate::board::Color;
-use crate::files::{self, is_same_file};
+use crate::files::{self, Inventory, is_printed_to, is_same_file};
+use crate::notation::printable;
 
 /// Flatten this into a subcommand's arguments.
 #[derive(clap::Args)]
@@ -47,7 +49,12 @@ impl Inputs {
                 let is_hidden =
                     file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"."));
                 let is_output = outputs.iter().any(|&output| is_same_file(output, Some(&file)));
-                if is_ptn && !is_hidden && !is_output && file.is_file() {
+                if is_ptn
+                    && !is_hidden
+                    && !is_output
+                    && file.is_file()
+                    && !is_printed_to(Handle::from_path(&file))
+                {
                     paths.push(file);
                 }
             }
@@ -71,6 +78,19 @@ impl Sources {
     /// Only files can be read twice.
     pub fn are_files(&self) -> bool {
         self.0.iter().all(|input| input.file().is_some())
+    }
+
+    /// Strikes every game, sound or broken, off the inventory of a file that they are to replace.
+    pub fn strike_off(&mut self, inventory: &mut Inventory) -> Result<()> {
+        self.0.iter_mut().try_for_each(Input::make_repeatable)?;
+        let _broken = self.for_each(|game| {
+            match game {
+                Ok(game) => inventory.strike_off(game.loaded.record),
+                Err(broken) => inventory.strike_off_text(&broken.text),
+            }
+            Ok(())
+        })?;
+        Ok(())
     }
 
     /// Calls `visit` with each game. One that is broken comes as an `Err`, and so does a whole input that
@@ -97,7 +117,7 @@ impl Sources {
                     Ok(Err(Broken { error, .. })) if self.is_single() && !games.has_several() => {
                         return Err(error);
                     }
-                    Ok(game) => game.map(|loaded| self.sourced(input, loaded)),
+                    Ok(game) => game.map(|loaded| self.sourced(loaded)),
                 };
                 (count, broken) = (count + 1, broken + usize::from(game.is_err()));
                 visit(game)?;
@@ -109,10 +129,10 @@ impl Sources {
         Ok((broken > 0).then(|| anyhow!("{broken} of {count} games could not be read")))
     }
 
-    fn sourced(&self, input: &Input, loaded: Loaded) -> Sourced {
-        let file = input.file().map(Path::to_owned);
+    fn sourced(&self, loaded: Loaded) -> Sourced {
+        let file = loaded.file.clone();
         let name = file.as_ref().filter(|_| !self.is_single());
-        let name = name.map(|file| file.display().to_string().replace(char::is_control, "\u{fffd}"));
+        let name = name.map(|file| printable(&file.to_string_lossy()));
         let heading =
             [name, loaded.heading()].into_iter().flatten().reduce(|file, game| format!("{file}: {game}"));
         Sourced { loaded, file, is_from_one_of_several: !self.is_single(), heading }

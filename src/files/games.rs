@@ -6,12 +6,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::cut::is_cut;
 use super::{Appender, cannot_write};
-use crate::notation::ptn::Reader;
 
 /// More than the text of the longest game.
 const LONGEST_GAME: u64 = 1 << 20;
-const RESULTS: [&str; 8] = ["R-0", "0-R", "F-0", "0-F", "1-0", "0-1", "1/2-1/2", "0-0"];
 
 pub struct GameFile(Appender);
 
@@ -33,16 +32,29 @@ impl GameFile {
         self.0.contents()
     }
 
-    /// Removes the last game if a kill cut it short: it opens with `signature`, which must mark it as
-    /// written by us, and it has no result at its end.
+    /// Moves the last game to `FILE.cut`, with a warning, if a kill cut it short. It must open with
+    /// `signature`, which marks it as written by us, and show no sign of an edit.
     pub fn drop_cut_game(&mut self, signature: &str) -> Result<()> {
         let offset = self.0.len()?.saturating_sub(LONGEST_GAME);
         let (tail, signature) = (self.read_at(offset, LONGEST_GAME)?, signature.as_bytes());
-        let line_starts = || (0..tail.len()).rev().filter(|&at| at == 0 || tail[at - 1] == b'\n');
-        // The cut may lie inside the signature itself.
-        let end = line_starts().find(|&at| signature.starts_with(&tail[at..])).unwrap_or(tail.len());
-        let last_game = line_starts().find(|&at| tail[at..end.max(at)].starts_with(signature));
-        self.0.truncate(offset + last_game.filter(|&start| is_cut(&tail[start..end])).unwrap_or(end) as u64)
+        let mut line_starts = (0..tail.len()).rev().filter(|&at| at == 0 || tail[at - 1] == b'\n');
+        // The cut may lie inside the signature itself, which has a blank line before it.
+        let is_begun =
+            |at: usize| (at == 0 || tail[..at].ends_with(b"\n\n")) && signature.starts_with(&tail[at..]);
+        let last = line_starts.find(|&at| tail[at..].starts_with(signature) || is_begun(at));
+        let Some(start) = last.filter(|&at| is_cut(&String::from_utf8_lossy(&tail[at..]))) else {
+            return Ok(());
+        };
+        let mut kept = self.path().as_os_str().to_owned();
+        kept.push(".cut");
+        Appender::open(kept.as_ref())?.append(&[&tail[start..], b"\n\n"].concat())?;
+        self.0.truncate(offset + start as u64)?;
+        log::warn!(
+            "the last game of {} was cut short, and is now in {}",
+            self.path().display(),
+            kept.display()
+        );
+        Ok(())
     }
 
     /// Adds a game, after a blank line if the file does not end in one.
@@ -64,16 +76,5 @@ impl GameFile {
             .transpose()
             .with_context(|| format!("cannot read {}", self.path().display()))?;
         Ok(bytes)
-    }
-}
-
-/// Whether the text is one game that never reaches its result. One that an edit has broken is not.
-fn is_cut(text: &[u8]) -> bool {
-    let is_result = |word: &[u8]| RESULTS.iter().any(|result| result.as_bytes() == word);
-    let games: Vec<_> = Reader::new(text).flatten().map(|entry| entry.game).collect();
-    match &games[..] {
-        [Ok(game)] => game.main.result.is_none(),
-        [] | [Err(_)] => !text.split(u8::is_ascii_whitespace).any(is_result),
-        _ => false,
     }
 }

@@ -3,10 +3,13 @@
 //! file in every error.
 //!
 //! A [`Target`] is replaced whole, so that a kill leaves either the old contents or the new. An
-//! [`Appender`] grows by one write at a time, and a [`GameFile`] is an appender for PTN.
+//! [`Appender`] grows by one write at a time, and a [`GameFile`] is an appender for PTN. [`Replaceable`]
+//! says which games a command's output may take the place of.
 
 mod append;
+mod cut;
 mod games;
+mod guard;
 mod lock;
 mod place;
 mod replace;
@@ -19,8 +22,9 @@ use anyhow::Result;
 
 pub use append::{Appender, open_log};
 pub use games::GameFile;
+pub use guard::{Inventory, Replaceable};
 pub use lock::remove_working_files;
-pub use place::{distinct, is_same_file};
+pub use place::{distinct, is_printed_to, is_same_file};
 pub use replace::{Stamp, Target};
 
 /// Replaces a file whose contents took no long work and do not depend on what it held.

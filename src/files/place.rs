@@ -1,6 +1,7 @@
 //! What a path leads to, and whether two paths lead to the same file.
 
 use std::fs::{self, File};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use ahash::AHashSet;
@@ -64,7 +65,7 @@ fn standard_stream(path: &Path) -> Option<File> {
 
     let identity = |file: fs::Metadata| (file.dev(), file.ino());
     let named = identity(fs::metadata(path).ok()?);
-    let streams = [std::io::stdout().as_fd(), std::io::stderr().as_fd()].map(|fd| fd.try_clone_to_owned());
+    let streams = [io::stdout().as_fd(), io::stderr().as_fd()].map(|fd| fd.try_clone_to_owned());
     streams
         .into_iter()
         .flatten()
@@ -81,6 +82,13 @@ fn standard_stream(_: &Path) -> Option<File> {
 pub fn leads_to(path: &Path, file: &File) -> bool {
     let open = file.try_clone().and_then(Handle::from_file);
     path.is_file() && matches!((Handle::from_path(path), open), (Ok(named), Ok(open)) if named == open)
+}
+
+/// Whether this is an ordinary file that our stdout or stderr goes to, so that reading it might never end.
+pub fn is_printed_to(input: io::Result<Handle>) -> bool {
+    let is_file = |input: &Handle| input.as_file().metadata().is_ok_and(|input| input.is_file());
+    let outputs = [Handle::stdout(), Handle::stderr()];
+    input.is_ok_and(|input| is_file(&input) && outputs.iter().flatten().any(|output| *output == input))
 }
 
 /// Whether both paths are given and name one ordinary file, which need not exist yet.

@@ -136,14 +136,28 @@ fn remove_if_there(path: &Path) -> io::Result<()> {
         .or_else(|error| if error.kind() == ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
-/// A new file with the permissions of `model`, if that exists.
+/// A new file with the permissions of `model`, if that exists and the file system has any.
 fn create_like(path: &Path, model: &Path) -> io::Result<File> {
     remove_if_there(path)?;
-    let file = File::create_new(path)?;
-    if let Ok(model) = fs::metadata(model) {
-        file.set_permissions(model.permissions())?;
+    let (mut options, permissions) = (File::options(), fs::metadata(model).map(|model| model.permissions()));
+    // So that it is never more open than the model, even where it cannot be changed afterwards.
+    #[cfg(unix)]
+    if let Ok(permissions) = &permissions {
+        use std::os::unix::fs::{OpenOptionsExt, PermissionsExt};
+        options.mode(permissions.mode());
     }
+    let file = options.write(true).create_new(true).open(path)?;
+    let _ = permissions.and_then(|permissions| file.set_permissions(permissions));
     Ok(file)
+}
+
+/// Some file systems refuse every sync, with all kinds of error. These few say that data did not reach the disk.
+pub(super) fn is_data_lost(error: &io::Error) -> bool {
+    const EIO: i32 = 5;
+    matches!(
+        error.kind(),
+        ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::StaleNetworkFileHandle
+    ) || cfg!(unix) && error.raw_os_error() == Some(EIO)
 }
 
 /// The next contents of a [`Target`]. Unless it is committed, the file stays as it was.
@@ -161,10 +175,11 @@ impl Draft<'_> {
         self.flush()?;
         let Self { target, output, stamp } = self;
         let Claim::File { name, reservation } = &target.claim else { return Ok(()) };
-        output.get_ref().sync_all().with_context(|| cannot_write(&target.path))?;
+        let loss = output.get_ref().sync_all().err().filter(is_data_lost);
         drop(output);
         let draft = reservation.draft_path();
-        if let Err(error) = target.refuse_changed(name).and_then(|()| Ok(fs::rename(&draft, name)?)) {
+        let checked = loss.map_or_else(|| target.refuse_changed(name), |loss| Err(loss.into()));
+        if let Err(error) = checked.and_then(|()| Ok(fs::rename(&draft, name)?)) {
             let kept =
                 keep(&draft, &target.path).map(|kept| format!("; the result is in {}", kept.display()));
             bail!("{}: {error:#}{}", cannot_write(&target.path), kept.unwrap_or_default());

@@ -142,26 +142,47 @@ fn an_appender_writes_at_the_end_of_the_file_that_has_its_name() {
 }
 
 #[test]
-fn only_our_own_cut_game_is_dropped() {
-    const OURS: &str = "[Event \"Ours\"]\n[Size \"3\"]\n\n1. a1 c3\n1-0\n\n";
-    const OPEN: &str = "[Event \"Hers\"]\n[Size \"3\"]\n\n1. a1 c3";
-    let (_folder, path) = scratch();
-    let add_to = |before: &str| {
+fn only_our_own_cut_game_is_set_aside() {
+    const OURS: &str = "[Event \"Ours\"]\n[Size \"3\"]\n\n1. a1 {+0.35/2 9 nodes 5ms} c3 {clock2:9:58}\n\
+        2. Sb2 a1>\n3. 2b2+11 {*Zoë left} 1/2-1/2\n\n";
+    let (folder, path) = scratch();
+    let aside = folder.path().join("work.ptn.cut");
+    let add_to = |before: &[u8]| {
         fs::write(&path, before).unwrap();
+        fs::write(&aside, "").unwrap();
         let mut file = GameFile::open(&path).unwrap();
         file.drop_cut_game("[Event \"Ours").unwrap();
         file.add(OURS).unwrap();
-        text(&path)
+        (text(&path), fs::read(&aside).unwrap())
     };
-    for cut in 0..=OURS.len() {
-        let games = if cut < OURS.trim_end().len() { 2 } else { 3 };
-        assert_eq!(add_to(&format!("{OURS}{}", &OURS[..cut])), OURS.repeat(games), "cut at {cut}");
+    for cut in 1..=OURS.len() {
+        let piece = &OURS.as_bytes()[..cut];
+        let (games, kept) =
+            if cut < OURS.trim_end().len() { (2, [piece, b"\n\n"].concat()) } else { (3, vec![]) };
+        assert_eq!(add_to(&[OURS.as_bytes(), piece].concat()), (OURS.repeat(games), kept), "cut at {cut}");
     }
-    assert_eq!(add_to(&format!("{OURS}{OPEN}")), format!("{OURS}{OPEN}\n\n{OURS}"));
-    let edited = OURS.replace("c3", "c3 (sic)");
-    assert_eq!(add_to(&edited), format!("{edited}{OURS}"));
+    let notes = ["{he left}", "{no}", "abandoned", "bad", "{he left", "*", "\n\nHe left", "c2?"];
+    let endings = notes.iter().flat_map(|note| ["", "\n", "\n\n"].map(|end| format!("{note}{end}")));
+    let edits = endings.chain(["{*he left}\n", "\n", "\n\n", "c2\n\n"].map(str::to_owned));
+    let mut edited: Vec<_> = edits.map(|ending| OURS.replace("1/2-1/2\n\n", &ending)).collect();
+    edited.push(format!("{OURS}[Event \"Hers\"]\n[Size \"3\"]\n\n1. a1 c3"));
+    edited.push(OURS.replace("c3", "c3 (sic)"));
+    for before in edited {
+        let (after, kept) = add_to(before.as_bytes());
+        assert!(after.starts_with(&before) && after.ends_with(OURS) && kept.is_empty(), "{before:?}");
+    }
     fs::write(&path, b"\xff\xfe[\0E\0").unwrap();
     assert_refused(GameFile::open(&path), &path, "not UTF-8");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_refused_sync_is_no_loss_and_a_failed_one_is() {
+    use nix::errno::Errno::{EACCES, EDQUOT, EINVAL, EIO, ENOSPC, ENOSYS, ENOTTY, EOPNOTSUPP, EPERM};
+
+    let is_lost = |error: nix::errno::Errno| super::replace::is_data_lost(&error.into());
+    assert!(![EOPNOTSUPP, EINVAL, ENOTTY, ENOSYS, EPERM, EACCES].into_iter().any(is_lost));
+    assert!([EIO, ENOSPC, EDQUOT].into_iter().all(is_lost));
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use std::io::Read;
 
-use super::Game;
+use super::{Game, GameResult, KOMI_REMARK};
 use crate::notation::ptn::{self, PtnError, PtnErrorKind, PtnGame, Reader};
 use crate::notation::write_komi;
 
@@ -30,6 +30,11 @@ pub struct InputGame {
     pub game: Game,
     /// Its tags, comments and branches, with the options applied.
     pub record: PtnGame,
+    /// It had no `Komi` tag, and only a komi explains its result. `record` now has the likeliest one, and a
+    /// comment that says so.
+    pub is_komi_inferred: bool,
+    /// Of the whole game, wherever the options stop.
+    pub(crate) result: Option<GameResult>,
 }
 
 /// A game of an input that could not be read or played.
@@ -89,7 +94,9 @@ impl InputOptions {
         }
         if let Some(half_komi) = self.half_komi {
             record.set_tag("Komi", write_komi(half_komi.clamp(i32::MIN.into(), i32::MAX.into()) as i32));
+            record.main.comments.retain(|comment| !comment.starts_with(KOMI_REMARK));
         }
+        let (is_komi_inferred, result) = (record.infer_komi(), record.result());
         let (line, length) = (record.line, record.main.plies.len());
         match self.ply {
             Some(ply) if ply > length => {
@@ -112,7 +119,7 @@ impl InputOptions {
                 Err(PtnErrorKind::OtherSize(found)
                     .at(line, format!("the game's size is {found}, not {size}")))
             }
-            None => Ok(InputGame { game, record }),
+            None => Ok(InputGame { game, record, is_komi_inferred, result }),
         }
     }
 }

@@ -5,10 +5,12 @@ mod input;
 mod position;
 mod reading;
 mod replay;
+mod result;
 
 use history::History;
 pub use input::{InputError, InputGame, InputGames, InputOptions, read_games};
 pub use position::{Position as CheckedPosition, Undo};
+pub use result::{GameResult, KOMI_REMARK};
 
 use crate::board::{Color, IllegalMove, Move, Outcome, Position, Rules, RulesError, SetupError};
 use crate::notation::ParseMoveError;

@@ -7,15 +7,18 @@ use crate::notation::{ParseMoveError, excerpt, tps, write_komi};
 
 impl Game {
     /// Plays the main line under the rules that the tags give. Branches are not checked.
+    ///
+    /// If there is no `Komi` tag and only a komi explains the result, the likeliest one is taken.
     pub fn from_ptn(record: &PtnGame) -> Result<Self, PtnError> {
-        Self::from_position(record.start()?).after(&record.main.plies)
+        Self::from_position(record.start_with_komi()?).after(&record.main.plies)
     }
 
     /// Plays from the start of the game to the end of the branch with this label.
     pub fn from_ptn_branch(record: &PtnGame, label: &str) -> Result<Self, PtnError> {
         let missing =
             || PtnErrorKind::NoBranch.at(0, format!("no branch `{}` joins the game", excerpt(label)));
-        Self::from_position(record.start()?).after(&record.plies_through(label).ok_or_else(missing)?)
+        Self::from_position(record.start_with_komi()?)
+            .after(&record.plies_through(label).ok_or_else(missing)?)
     }
 
     /// Plays a move written in PTN, in any spelling that a file may have, and returns it.
@@ -30,7 +33,7 @@ impl Game {
         self.clone().after(&plies).map(|game| *self = game)
     }
 
-    fn after(mut self, plies: &[Ply]) -> Result<Self, PtnError> {
+    pub(super) fn after(mut self, plies: &[Ply]) -> Result<Self, PtnError> {
         for ply in plies {
             let (number, mover) = (self.ply() / 2 + 1, self.to_move());
             self.play_ply(ply).map_err(|error| {

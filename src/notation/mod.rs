@@ -23,6 +23,18 @@ pub fn excerpt(text: &str) -> String {
     short
 }
 
+/// Users' text that cannot drive a terminal: each control character is spelled out, as `\u001b`.
+pub fn printable(text: &str) -> String {
+    text.chars().fold(String::with_capacity(text.len()), |mut printable, c| {
+        if c.is_control() {
+            printable += &format!("\\u{:04x}", c as u32);
+        } else {
+            printable.push(c);
+        }
+        printable
+    })
+}
+
 /// Reads komi in flats, such as `2`, `-0.5` or `2,5`, as half komi.
 pub fn parse_komi(text: &str) -> Result<i64, String> {
     let limit = crate::board::Rules::MAX_HALF_KOMI;

@@ -3,11 +3,12 @@
 //! After its header, each line is a game's key, a checksum, and the findings. A line that is damaged,
 //! or was made with another effort or version, is passed over, and its game is reviewed again.
 
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom, Write};
+use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::cli::common::note;
 use crate::cli::drawing::counted;
 use crate::files::Appender;
 use crate::game::Game;
@@ -76,7 +77,7 @@ impl Journal {
         }
         if !self.offsets.is_empty() {
             let games = counted(self.offsets.len() as u32, "game");
-            let _ = writeln!(io::stderr(), "Resuming: {} holds {games}", path.display());
+            note(format_args!("Resuming: {} holds {games}", path.display()));
         }
         self.file = Some(file);
         Ok(())

@@ -15,10 +15,11 @@ use anyhow::{Result, bail, ensure};
 
 use super::common::{parse_seconds, stop_on_interrupt};
 use super::input::Broken;
+use super::output::Force;
 use super::sources::{Inputs, Sourced, Sources};
 use crate::board::Color;
 use crate::engine::{Engine, Stop};
-use crate::files::{Target, is_same_file};
+use crate::files::{Inventory, Replaceable, Target, is_same_file};
 use crate::notation::excerpt;
 use crate::review::Effort;
 use journal::Journal;
@@ -44,6 +45,8 @@ pub struct Args {
     /// Also write a report as one self-contained page
     #[arg(long, value_name = "FILE")]
     html: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Add one summary over the games of this player
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
@@ -98,11 +101,14 @@ impl Args {
 
 pub fn run(args: Args) -> Result<()> {
     let (output, html) = (args.output_file(), args.html.as_deref());
-    let sources = args.inputs.sources(&[output, html])?;
+    let mut sources = args.inputs.sources(&[output, html])?;
     args.refuse_overwrites(&sources)?;
+    let is_in_place = sources.includes(output);
+    let mut strike_off = |inventory: &mut Inventory| sources.strike_off(inventory);
+    let games = if is_in_place { Replaceable::Input } else { Replaceable::Rewritten(&mut strike_off) };
+    let mut ptn = args.force.claim(output, games)?;
+    let mut report = args.force.claim(html, Replaceable::Marked("<title>Waystone review</title>"))?;
     let stop = stop_on_interrupt()?;
-    let (mut ptn, mut report) =
-        (output.map(Target::claim).transpose()?, html.map(Target::claim).transpose()?);
     let mut journal = Journal::open(args.journal.as_deref(), output.or(html), args.effort())?;
     let mut ptn = ptn.as_mut().map(Target::draft).transpose()?;
     let mut report = report.as_mut().map(Target::draft).transpose()?;

@@ -8,7 +8,8 @@ use serde::Serialize;
 
 use super::player::PlayerSummary;
 use super::summary::summary;
-use crate::cli::common::print_error;
+use crate::cli::common::{json_line, print_error};
+use crate::cli::identity::identified;
 use crate::cli::input::{Broken, warn_of_komi};
 use crate::cli::sources::Sourced;
 use crate::review::{self, Review};
@@ -22,14 +23,6 @@ pub struct Outputs<'a, 'b> {
     player: Option<PlayerSummary>,
     has_ptn: bool,
     sound: usize,
-}
-
-#[derive(Serialize)]
-struct Json {
-    game: usize,
-    file: Option<String>,
-    #[serde(flatten)]
-    review: review::Json,
 }
 
 const REPORT_FAILURE: &str = "cannot write the report";
@@ -61,12 +54,7 @@ impl<'a, 'b> Outputs<'a, 'b> {
             self.write_ptn(&loaded.record.to_string())?;
         }
         if self.json {
-            let file = game.file.map(|file| file.display().to_string());
-            return self.print_json(&Json {
-                game: game.loaded.number,
-                file,
-                review: review::Json::new(review),
-            });
+            return self.print_json(&identified(&game.loaded, review::Json::new(review))?);
         }
         let heading = game.heading.unwrap_or_else(|| "White vs Black".to_owned());
         self.tell(|plain| {
@@ -119,7 +107,7 @@ impl<'a, 'b> Outputs<'a, 'b> {
     }
 
     fn print_json(&self, value: &impl Serialize) -> Result<()> {
-        self.print(&(serde_json::to_string(value)? + "\n"))
+        self.print(&json_line(value)?)
     }
 
     /// A closed pipe ends the run only if no file is waiting to be finished.

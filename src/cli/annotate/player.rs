@@ -235,18 +235,7 @@ impl PlayerSummary {
 
 /// An index into `Tally::results`. The board decides; failing that, the file may know of a resignation.
 fn result(source: &Sourced, color: Color) -> Option<usize> {
-    let record = &source.loaded.record;
-    let stated = record.main.result.as_deref().filter(|&result| result != "*").or(record.tag("Result"));
-    let on_the_board = source.loaded.game.outcome().map(|outcome| outcome.to_string());
-    let by_repetition = source.loaded.game.result().map(|outcome| outcome.to_string());
-    let result = on_the_board.or(stated.map(str::to_owned)).or(by_repetition)?;
-    let winner = match &*result.replace(' ', "").to_uppercase() {
-        "R-0" | "F-0" | "1-0" => Color::White,
-        "0-R" | "0-F" | "0-1" => Color::Black,
-        "1/2-1/2" | "1/2" | "½-½" => return Some(1),
-        _ => return None,
-    };
-    Some(if winner == color { 0 } else { 2 })
+    Some(source.loaded.result?.winner().map_or(1, |winner| if winner == color { 0 } else { 2 }))
 }
 
 /// `None` for a game that starts later, or ends sooner. Komi and reserves make no other opening.

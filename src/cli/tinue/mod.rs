@@ -3,17 +3,20 @@
 mod text;
 
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::common::{parse_seconds, print_json, stop_on_interrupt, tidy_on_interrupt};
+use super::common::{note, parse_seconds, print_json, stop_on_interrupt};
 use super::drawing;
+use super::identity::identified;
 use super::input::{Input, Loaded, warn_of_komi};
+use super::output::Force;
 use crate::engine::{Engine, Stop};
-use crate::files::{Target, is_same_file};
+use crate::files::{Replaceable, is_same_file};
 use crate::json;
+use crate::notation::ptn::PtnGame;
 use crate::tinue::{TinueProof, TinueQuery, TinueScope};
 
 const DEFAULT_TIME: Duration = Duration::from_secs(10);
@@ -52,13 +55,17 @@ pub struct Args {
     /// Write the proof as PTN with branches, up to 1,000 lines of play
     #[arg(long, value_name = "FILE")]
     proof: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let mut target = args.proof.as_deref().map(|path| claim(path, &args.input)).transpose()?;
+    let path = args.proof.as_deref();
+    ensure!(!is_same_file(path, args.input.file()), "--proof would replace the input; give another file");
+    let mut target = args.force.claim(path, Replaceable::Made(is_proof))?;
     let mut engine = Engine::new();
     engine.set_hash_megabytes(TABLE_MEGABYTES)?;
     let mut proofs = Vec::new();
@@ -85,16 +92,8 @@ pub fn run(args: Args) -> Result<()> {
     result
 }
 
-fn note(text: impl std::fmt::Display) {
-    let _ = writeln!(io::stderr(), "{text}");
-}
-
-/// Fails before the search, not after it.
-fn claim(path: &Path, input: &Input) -> Result<Target> {
-    let replaces_input = is_same_file(Some(path), input.file());
-    ensure!(!replaces_input, "--proof would replace the input, {}; give another file", path.display());
-    tidy_on_interrupt()?;
-    Target::claim(path)
+fn is_proof(record: &PtnGame) -> bool {
+    record.main.comments.iter().any(|comment| comment.contains(" forces a road in "))
 }
 
 impl Args {
@@ -126,7 +125,7 @@ impl Args {
         }
         proofs.extend(report.proof.as_ref().map(|proof| written(proof, loaded)));
         if self.json {
-            print_json(&json::Tinue::new(game, &report))
+            print_json(&identified(loaded, json::Tinue::new(game, &report))?)
         } else {
             let findings = text::Findings { game, report: &report, max_plies: self.max_plies };
             Ok(write!(io::stdout(), "{}", text::describe(&findings))?)

@@ -18,7 +18,7 @@ mod writer;
 
 pub use error::{PtnError, PtnErrorKind};
 pub use parser::parse_plies;
-pub use reader::Reader;
+pub use reader::{Entry, Reader};
 pub use tags::opening_name;
 pub use writer::komi_warning;
 
@@ -104,6 +104,10 @@ pub struct Ply {
 }
 
 impl Tag {
+    pub(crate) fn gives_rules(&self) -> bool {
+        tags::gives_rules(&self.name)
+    }
+
     fn has_value(&self) -> bool {
         !matches!(self.value.trim(), "" | "?")
     }

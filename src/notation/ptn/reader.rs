@@ -20,6 +20,13 @@ pub struct Entry {
     pub game: Result<PtnGame, PtnError>,
 }
 
+impl Entry {
+    /// Whether it is a game, however broken, rather than some other text.
+    pub fn holds_game(&self) -> bool {
+        self.game.is_ok() || has_tags_or_moves(&self.text) || links::find(&self.text).is_some()
+    }
+}
+
 /// Yields the games of a PTN file, one game for each line of a TPS file, or one for each link of a
 /// text that has no game but in links.
 ///

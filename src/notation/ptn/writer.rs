@@ -34,7 +34,7 @@ impl Display for PtnGame {
         let no_swap = self.needs_no_swap_tag();
         for tag in &self.tags {
             // PTN Ninja reads a blank komi or count of pieces as 0.
-            let misleads = !tag.has_value() && tags::gives_rules(&tag.name);
+            let misleads = !tag.has_value() && tag.gives_rules();
             if !(misleads || (no_swap && tag.name.eq_ignore_ascii_case("Opening"))) {
                 writeln!(f, "{tag}")?;
             }
