@@ -1,4 +1,4 @@
-# A tag such as v0.1.0 drafts a release with every archive. Started by hand, it only builds them.
+# A tag such as v1.2.3 drafts a release with every archive. Started by hand, it only builds them.
 name: Release
 
 on:
@@ -23,7 +23,7 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
       - name: Check that the tag is the package's version
@@ -40,7 +40,7 @@ jobs:
         if: contains(matrix.target, 'windows')
         run: sudo apt-get update && sudo apt-get install -y gcc-mingw-w64-x86-64
       - run: release/build "$TARGET"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}
           path: target/dist/*
@@ -61,7 +61,7 @@ jobs:
     env:
       TARGET: ${{ matrix.target }}
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           name: ${{ matrix.target }}
       - shell: bash
@@ -69,7 +69,7 @@ jobs:
           if [ "$RUNNER_OS" = Windows ]; then unzip -q ./*.zip; else tar -xzf ./*.tar.gz; fi
           cd waystone-*/
           ./waystone bench | tail -n 1 | cut -d ' ' -f 1 > "../$TARGET.nodes"
-      - uses: actions/upload-artifact@v4
+      - uses: actions/upload-artifact@v7
         with:
           name: ${{ matrix.target }}-nodes
           path: "*.nodes"
@@ -80,7 +80,7 @@ jobs:
     permissions:
       contents: write
     steps:
-      - uses: actions/download-artifact@v4
+      - uses: actions/download-artifact@v8
         with:
           merge-multiple: true
       - name: Compare the checksums and the node counts
