@@ -1,6 +1,6 @@
 //! Tells which command a line holds.
 
-use super::first_word;
+use super::words::first_word;
 use crate::notation::excerpt;
 
 /// Longer lines are refused, so a transport need keep only one byte more than this.

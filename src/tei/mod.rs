@@ -26,29 +26,13 @@ mod session;
 mod terms;
 #[cfg(test)]
 mod tests;
+mod words;
 
 pub use command::MAX_LINE_BYTES;
 pub use inbox::Inbox;
 pub use interpreter::{BestMove, Interpreter};
+#[cfg(feature = "cli")]
+pub(crate) use options::DRAW_RULES;
 pub(crate) use options::Profile;
 #[cfg(any(feature = "cli", test))]
 pub(crate) use session::Session;
-
-/// Splits off the first word. Both parts come back trimmed.
-fn first_word(text: &str) -> (&str, &str) {
-    let text = text.trim();
-    text.split_once(char::is_whitespace).map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
-}
-
-/// The text before and after the first word that equals `keyword`, trimmed.
-fn split_at_word<'a>(text: &'a str, keyword: &str) -> (&'a str, &'a str) {
-    let mut rest = text;
-    while !rest.is_empty() {
-        let (word, after) = first_word(rest);
-        if word == keyword {
-            return (text[..text.trim_end().len() - rest.trim().len()].trim(), after);
-        }
-        rest = after;
-    }
-    (text.trim(), "")
-}

@@ -5,8 +5,8 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::terms::Terms;
-use super::{first_word, split_at_word};
-use crate::board::Rules;
+use super::words::{first_word, split_at_word};
+use crate::board::{DrawRule, Rules};
 use crate::engine::{Engine, Evaluation};
 use crate::notation::excerpt;
 use crate::platform;
@@ -18,6 +18,10 @@ const UNSET: i64 = -1;
 const IS_WASM: bool = cfg!(target_family = "wasm");
 /// WebAssembly's memory ends at 4 GB, and must hold the old table while the new one is made.
 const MAX_WASM_HASH_MEGABYTES: usize = 1024;
+const EVALUATIONS: [(&str, Evaluation); 2] =
+    [("network", Evaluation::Network), ("classic", Evaluation::Classic)];
+pub const DRAW_RULES: [(&str, DrawRule); 2] =
+    [("repetition", DrawRule::Repetition), ("fifty-plies", DrawRule::FiftyPlies)];
 
 /// May refuse the megabytes of hash and the threads that an engine is about to have.
 pub type Meter = dyn FnMut(usize, usize) -> Result<(), String> + Send;
@@ -27,6 +31,7 @@ pub type Meter = dyn FnMut(usize, usize) -> Result<(), String> + Send;
 pub struct Profile {
     pub skill: u8,
     pub seed: Option<u32>,
+    pub draw_rule: DrawRule,
     pub max_hash_megabytes: usize,
     pub max_threads: usize,
     pub may_name_files: bool,
@@ -42,6 +47,7 @@ impl Default for Profile {
         Self {
             skill: Engine::FULL_SKILL,
             seed: None,
+            draw_rule: DrawRule::default(),
             max_hash_megabytes: if IS_WASM { MAX_WASM_HASH_MEGABYTES } else { Engine::MAX_HASH_MEGABYTES },
             max_threads: if platform::HAS_THREADS { Engine::MAX_THREADS } else { 1 },
             may_name_files: !IS_WASM,
@@ -79,13 +85,20 @@ enum Control {
     },
     /// Off by default.
     Check(fn(&mut Settings, bool)),
-    Evaluation,
+    /// `default` and what `set` is given are places in `names`.
+    Combo {
+        names: [&'static str; 2],
+        default: usize,
+        set: fn(&mut Settings, usize),
+    },
     NetworkFile,
 }
 
 fn controls(profile: &Profile) -> impl Iterator<Item = (&'static str, Control)> + use<> {
     let spin = |default, min, max, set| Control::Spin { default, min, max, set };
     let count = |max, slot| Control::Count { max, slot };
+    let combo = |names, default, set| Control::Combo { names, default, set };
+    let draw_rule = DRAW_RULES.iter().position(|&(_, rule)| rule == profile.draw_rule).unwrap_or(0);
     let (all_stones, caps) = (Rules::MAX_STONES as i64, Rules::MAX_CAPS as i64);
     let (shared_stones, own_stones) = (all_stones / 2, all_stones - 2);
     let (hash, most_hash) = (Engine::DEFAULT_HASH_MEGABYTES as i64, profile.max_hash_megabytes as i64);
@@ -110,11 +123,18 @@ fn controls(profile: &Profile) -> impl Iterator<Item = (&'static str, Control)> 
             spin(profile.seed.map_or(UNSET, i64::from), UNSET, Profile::MAX_SEED.into(), Settings::set_seed),
         ),
         ("Variety", Control::Check(|s, on| s.engine.set_variety(on))),
-        ("Evaluation", Control::Evaluation),
+        (
+            "Evaluation",
+            combo(EVALUATIONS.map(|(name, _)| name), 0, |s, at| s.set_evaluation(EVALUATIONS[at].1)),
+        ),
         ("EvalFile", Control::NetworkFile),
         ("Portable", Control::Check(|s, on| s.engine.set_portable(on))),
         ("NoSwap", Control::Check(|s, on| s.terms.no_swap = on)),
         ("DoubleBlackStack", Control::Check(|s, on| s.terms.double_black_stack = on)),
+        (
+            "DrawRule",
+            combo(DRAW_RULES.map(|(name, _)| name), draw_rule, |s, at| s.terms.draw_rule = DRAW_RULES[at].1),
+        ),
         ("Flatstones", count(shared_stones, |terms| &mut terms.stones.lasting)),
         ("Capstones", count(caps, |terms| &mut terms.caps.lasting)),
         ("Flats", count(shared_stones, |terms| &mut terms.stones.this_game)),
@@ -135,9 +155,11 @@ impl Settings {
         if let Err(error) = engine.set_skill(profile.skill) {
             log::warn!("{error}");
         }
+        let mut terms = Terms::default();
+        terms.draw_rule = profile.draw_rule;
         Self {
             engine,
-            terms: Terms::default(),
+            terms,
             several_lines: false,
             wants_networks: true,
             profile,
@@ -156,7 +178,9 @@ impl Settings {
                 }
                 Control::Count { max, .. } => format!("spin default {UNSET} min {UNSET} max {max}"),
                 Control::Check(_) => "check default false".to_owned(),
-                Control::Evaluation => "combo default network var network var classic".to_owned(),
+                Control::Combo { names, default, .. } => {
+                    format!("combo default {} var {}", names[default], names.join(" var "))
+                }
                 Control::NetworkFile if self.profile.may_name_files => format!("string default {EMPTY}"),
                 Control::NetworkFile => return None,
             };
@@ -202,11 +226,10 @@ impl Settings {
                 "false" | "0" => set(self, false),
                 _ => return Err(unexpected("`true` or `false`")),
             },
-            Control::Evaluation => match value.to_ascii_lowercase().as_str() {
-                "network" => self.set_evaluation(Evaluation::Network),
-                "classic" => self.set_evaluation(Evaluation::Classic),
-                _ => return Err(unexpected("`network` or `classic`")),
-            },
+            Control::Combo { names, set, .. } => {
+                let place = names.iter().position(|name| name.eq_ignore_ascii_case(value));
+                set(self, place.ok_or_else(|| unexpected(&format!("`{}`", names.join("` or `"))))?);
+            }
             Control::NetworkFile => {
                 let path = (!["", EMPTY].contains(&value)).then(|| Path::new(value));
                 if self.profile.may_name_files {

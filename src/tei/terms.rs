@@ -1,7 +1,7 @@
 //! The rules that a client has asked for, and the game that `position` describes under them.
 
-use super::{first_word, split_at_word};
-use crate::board::{Color, Opening, Rules, RulesError};
+use super::words::{first_word, split_at_word};
+use crate::board::{Color, DrawRule, Opening, Rules, RulesError};
 use crate::game::Game;
 use crate::notation::excerpt;
 
@@ -34,6 +34,7 @@ pub struct Terms {
     pub caps: Count,
     pub double_black_stack: bool,
     pub no_swap: bool,
+    pub draw_rule: DrawRule,
 }
 
 impl Default for Terms {
@@ -46,6 +47,7 @@ impl Default for Terms {
             caps: Count::default(),
             double_black_stack: false,
             no_swap: false,
+            draw_rule: DrawRule::default(),
         }
     }
 }
@@ -94,6 +96,7 @@ impl Terms {
         let reserve = standard.reserve(Color::White);
         standard
             .with_opening(opening)
+            .with_draw_rule(self.draw_rule)
             .with_half_komi(self.announced_half_komi.unwrap_or(self.half_komi))?
             .with_reserves(self.stones.or(reserve.stones), self.caps.or(reserve.caps))
     }

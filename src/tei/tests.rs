@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use super::options::Settings;
 use super::terms::Terms;
 use super::{Interpreter, MAX_LINE_BYTES, Profile, Session};
-use crate::board::{Color, Opening};
+use crate::board::{Color, DrawRule, Opening};
 use crate::engine::{Network, Stop};
 
 const ROAD_IN_ONE: &str = "position tps 2,x2/2,x2/1,1,x 1 3";
@@ -62,7 +62,7 @@ fn best_moves(script: &str) -> Vec<String> {
 fn every_declared_default_is_accepted_back() {
     let greeting = run("tei");
     let options = after(&greeting, "option name ");
-    assert_eq!((options.len(), greeting.last().unwrap().as_str()), (21, "teiok"));
+    assert_eq!((options.len(), greeting.last().unwrap().as_str()), (22, "teiok"));
     for option in options {
         let words: Vec<&str> = option.split(' ').collect();
         assert_eq!((words[1], words[3]), ("type", "default"));
@@ -243,6 +243,24 @@ fn the_opening_options_decide_the_first_stones() {
         let game = settings.terms.game("startpos moves a1 c3").unwrap();
         assert_eq!((game.rules().opening(), game.tps().as_str()), (opening, tps));
     }
+}
+
+#[test]
+fn the_draw_rule_decides_whether_a_repetition_saves_the_game() {
+    let game =
+        "teinewgame 5\nposition startpos moves a5 a1 b1 b5 c1 e4 c3 a3 d1 e5 c3+ a3+ c4- a4- c3+ a3+ c4-";
+    let the_sites = Profile { draw_rule: DrawRule::FiftyPlies, ..Profile::default() };
+    for (profile, option, score) in [
+        (Profile::default(), "", "solved draw 1"),
+        (Profile::default(), "setoption name DrawRule value Fifty-Plies", "solved loss 2"),
+        (the_sites, "", "solved loss 2"),
+        (the_sites, "setoption name DrawRule value repetition", "solved draw 1"),
+    ] {
+        let lines = Client::start(profile, &format!("{option}\n{game}\ngo depth 3 searchmoves a4-")).finish();
+        assert!(lines[lines.len() - 2].contains(score), "{lines:?}");
+    }
+    let declared = ["type combo default fifty-plies var repetition var fifty-plies"];
+    assert_eq!(after(&Client::start(the_sites, "tei").finish(), "option name DrawRule "), declared);
 }
 
 #[test]
