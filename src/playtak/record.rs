@@ -4,13 +4,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result};
 use jiff::Timestamp;
+use jiff::civil::Date;
 
 use super::Terms;
+use crate::board::Opening;
 use crate::files::GameFile;
-use crate::notation::ptn::{PtnGame, Reader, Variation};
+use crate::notation::ptn::{PtnGame, Reader, Variation, opening_name};
 
 /// The `Event` tag, which comes first, starts with this in every game that we write.
 const EVENT: &str = "Waystone ";
+const DATE: &str = "%Y.%m.%d";
 /// What the site stores for a game without a result.
 pub const NO_RESULT: &str = "0-0";
 
@@ -28,8 +31,6 @@ pub struct Heading {
     pub players: [String; 2],
     pub ratings: [Option<u32>; 2],
     pub terms: Terms,
-    /// The increment is multiplied by the move number.
-    pub scaled_increment: bool,
 }
 
 impl Heading {
@@ -39,7 +40,7 @@ impl Heading {
         record.set_tag("Event", format!("{EVENT}{}", self.event));
         record.set_tag("Site", "PlayTak.com");
         record.set_tag("PlayTakID", self.id);
-        record.set_tag("Date", self.started.strftime("%Y.%m.%d"));
+        record.set_tag("Date", self.started.strftime(DATE));
         record.set_tag("Time", self.started.strftime("%H:%M:%S"));
         for side in 0..2 {
             record.set_tag(&format!("Player{}", side + 1), &self.players[side]);
@@ -52,6 +53,10 @@ impl Heading {
         record.set_tag("Komi", self.terms.komi());
         record.set_tag("Flats", self.terms.stones);
         record.set_tag("Caps", self.terms.caps);
+        if self.terms.opening == Opening::DoubleBlackStack {
+            record.set_tag("Opening", opening_name(self.terms.opening));
+            record.main.plies.iter_mut().take(1).for_each(|first| first.doubled = true);
+        }
         record.set_result(result);
         record
     }
@@ -61,7 +66,7 @@ impl Heading {
         let Terms { time, increment, bonus_move, bonus_time, .. } = self.terms;
         let mut text = clock_face(time.into());
         if increment > 0 {
-            text += &format!(" +{increment}{}", if self.scaled_increment { "n" } else { "" });
+            text += &format!(" {}", self.terms.written_increment());
         }
         if bonus_move > 0 && bonus_time > 0 {
             text += &format!(" @{bonus_move} +{}", clock_face(bonus_time.into()));
@@ -91,15 +96,16 @@ impl Archive {
         self.0.add(&record.to_string())
     }
 
-    /// The id of each of the site's games in the file, and whether its `Heading` had this `event`.
-    pub fn ids(&mut self, event: &str) -> Result<Vec<(u64, bool)>> {
+    /// The id of each of the site's games in the file, and its day if its `Heading` had this `event`.
+    pub fn ids(&mut self, event: &str) -> Result<Vec<(u64, Option<Date>)>> {
         let (mut ids, event) = (Vec::new(), format!("{EVENT}{event}"));
         let failure = format!("cannot read {}", self.0.path().display());
         for entry in self.0.contents()?.into_iter().flat_map(Reader::new) {
             if let Ok(record) = entry.with_context(|| failure.clone())?.game
                 && let Some(id) = record.tag("PlayTakID").and_then(|id| id.parse().ok())
             {
-                ids.push((id, record.tag("Event") == Some(&event)));
+                let day = record.tag("Date").filter(|_| record.tag("Event") == Some(&event));
+                ids.push((id, day.and_then(|day| Date::strptime(DATE, day).ok())));
             }
         }
         Ok(ids)

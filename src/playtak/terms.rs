@@ -2,8 +2,10 @@
 
 use std::fmt;
 use std::str::FromStr;
+use std::time::Duration;
 
-use crate::board::{Color, Rules, RulesError};
+use crate::board::{Color, DrawRule, Opening, Rules, RulesError};
+use crate::notation::ptn::opening_name;
 use crate::notation::{excerpt, write_komi};
 
 /// A player's name. It is safe in a protocol line and in a query, and equal to itself in any letter case.
@@ -48,8 +50,11 @@ pub struct Terms {
     pub half_komi: u32,
     pub stones: u32,
     pub caps: u32,
+    pub opening: Opening,
     pub time: u32,
     pub increment: u32,
+    /// The increment is multiplied by the move number.
+    pub scaled_increment: bool,
     /// Each player gains `bonus_time` on making this move.
     pub bonus_move: u32,
     pub bonus_time: u32,
@@ -69,8 +74,20 @@ impl Terms {
 
     pub fn rules(&self) -> Result<Rules, RulesError> {
         Rules::new(self.size.into())?
+            .with_draw_rule(DrawRule::FiftyPlies)
+            .with_opening(self.opening)
             .with_half_komi(self.half_komi.into())?
             .with_reserves([self.stones; 2], [self.caps; 2])
+    }
+
+    /// What a player gains, besides any bonus, by making the move of this `number`.
+    pub fn increment_at(&self, number: u32) -> Duration {
+        Duration::from_secs(self.increment.into()) * if self.scaled_increment { number } else { 1 }
+    }
+
+    /// Such as `+10`, or `+1n` if it is scaled.
+    pub fn written_increment(&self) -> String {
+        format!("+{}{}", self.increment, if self.scaled_increment { "n" } else { "" })
     }
 
     /// Whether nothing rides on the result.
@@ -86,7 +103,10 @@ impl Terms {
 /// Such as `6x6, komi 2, 600+10`.
 impl fmt::Display for Terms {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let unrated = if self.unrated { ", unrated" } else { "" };
-        write!(f, "{0}x{0}, komi {1}, {2}+{3}{unrated}", self.size, self.komi(), self.time, self.increment)
+        write!(f, "{0}x{0}, komi {1}, {2}{3}", self.size, self.komi(), self.time, self.written_increment())?;
+        if self.opening != Opening::Swap {
+            write!(f, ", {}", opening_name(self.opening))?;
+        }
+        f.write_str(if self.unrated { ", unrated" } else { "" })
     }
 }

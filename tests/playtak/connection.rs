@@ -1,9 +1,9 @@
 //! Logging in, TLS, and lines that fail.
 
 use std::fs;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
-use crate::bot::Bot;
+use crate::bot::{Bot, games};
 use crate::mock::api::Api;
 use crate::mock::{BOT, Certificate, Mock, PASSWORD, Transport};
 
@@ -77,7 +77,7 @@ fn unknown_and_overlong_lines_are_skipped() {
         mock.accept();
         let overlong = format!("Game#1 Over R-0{}", " ".repeat(1 << 20));
         for line in
-            [&overlong, "Game#1 GivenTime 15", "Game#77 Over R-0", "Game#77 P A1", "\u{0}\u{ff}", "", "NOK"]
+            [&overlong, "Game#1 Paused 15", "Game#77 Over R-0", "Game#77 P A1", "\u{0}\u{ff}", "", "NOK"]
         {
             mock.site().send(line);
         }
@@ -93,6 +93,62 @@ fn a_refused_login_is_not_tried_again() {
     let finished = Bot::start(&mock, &format!("--name {BOT}"), "wrong-sesame").finish();
     assert!(finished.failure().contains("the login as StoneBot was refused"));
     assert!(!finished.stderr.contains("sesame") && mock.site().connections == 1);
+}
+
+#[test]
+fn a_password_that_has_worked_is_tried_again_slowly() {
+    let mock = Mock::start(Transport::Ws);
+    let mut bot = Bot::registered(&mock, "--size 4 --color white --games 1 --skill 2");
+    mock.accept();
+    let (mut site, cut) = (mock.at_our_turn(), Instant::now());
+    site.throttled_logins = 1;
+    site.cut();
+    drop(site);
+    assert_eq!(mock.when(|site| site.is_logged_in()).connections, 3);
+    assert!(cut.elapsed() >= Duration::from_secs(4));
+    mock.play_out();
+    bot.record(&mock);
+    assert!(bot.read("stderr").contains("the login as StoneBot was refused; trying again"));
+}
+
+#[test]
+fn a_kicked_bot_stays_away_and_keeps_its_game() {
+    let mock = Mock::start(Transport::Ws);
+    let mut bot = Bot::guest(&mock, "--color white --skill 1");
+    mock.accept();
+    mock.at_our_turn().is_kicked = true;
+    assert!(bot.finish().failure().contains("kicked or banned"));
+    assert_eq!((mock.site().connections, games(&bot.read("games.ptn")).len()), (1, 1));
+}
+
+#[test]
+fn a_late_ping_leaves_time_to_think() {
+    let mock = Mock::start(Transport::Tcp);
+    // The first ping only marks the end of the login.
+    mock.site().late_pings = vec![Duration::ZERO, Duration::from_secs(3)].into();
+    let mut bot = Bot::guest(&mock, "--size 5 --color black --time 60 --increment 0 --games 1");
+    drop(mock.when(|site| site.seek.is_some() && site.late_pings.is_empty()));
+    mock.accept();
+    mock.at_our_turn().play("a1");
+    mock.at_our_turn().play_at_random();
+    mock.at_our_turn().opponent("Resign");
+    let record = &games(&bot.record(&mock))[0];
+    assert!(!record.main.plies[3].comments[0].contains("/1 "), "{record}");
+}
+
+#[test]
+fn a_gift_of_time_confirms_no_move() {
+    let mock = Mock::start(Transport::Tcp);
+    let mut bot = Bot::guest(&mock, "--size 5 --color black --games 1 --skill 1");
+    mock.accept();
+    let mut site = mock.at_our_turn();
+    site.play("a1");
+    site.holds_moves = true;
+    drop(site);
+    mock.hear("Game#1 P");
+    mock.site().opponent("GiveTime");
+    mock.site().opponent("Resign");
+    assert_eq!(games(&bot.record(&mock))[0].main.plies.len(), 1);
 }
 
 #[test]
@@ -119,7 +175,7 @@ fn a_password_from_a_file_reaches_only_the_server() {
     mock.play_out();
     let written = bot.record(&mock) + &bot.read("stdout") + &bot.read("stderr");
     let in_hex: String = PASSWORD.bytes().map(|byte| format!("{byte:02x}")).collect();
-    assert!(written.contains("> Protocol 2") && !written.contains(PASSWORD) && !written.contains(&in_hex));
+    assert!(written.contains("> Protocol 4") && !written.contains(PASSWORD) && !written.contains(&in_hex));
 }
 
 #[test]

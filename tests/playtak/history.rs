@@ -68,8 +68,9 @@ fn a_row_becomes_the_game_that_was_played() {
 }
 
 #[test]
-fn a_second_run_fetches_only_what_is_new() {
-    let api = Api::with_rows((1..100).map(game).chain([row(100, ["a_ice", "bob"], "")]), None);
+fn a_second_run_adds_what_is_new_or_has_ended_since() {
+    let in_progress = |id| row(id, ["a_ice", "bob"], "");
+    let api = Api::with_rows((1..1000).map(|id| if id == 800 { in_progress(id) } else { game(id) }), None);
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.ptn");
     let update = |flags: &[&str]| {
@@ -77,16 +78,19 @@ fn a_second_run_fetches_only_what_is_new() {
         fetch(&api, &[&["a_ice", "--output", path.to_str().unwrap()], flags].concat()).success();
         (ids(&fs::read_to_string(&path).unwrap()), api.log.lock().unwrap().rows_sent)
     };
-    assert_eq!(update(&["--count", "2"]).0, [96, 97]);
+    assert_eq!(update(&["--count", "2"]).0, [996, 997]);
     // A narrower run must not hide the older games from a wider one.
-    assert_eq!(update(&[]).0, [vec![96, 97], hers(1..96)].concat());
-    // The game in progress ends.
-    api.mock.site().rows.splice(99.., [game(100), game(101)]);
-    assert!(update(&[]).0.ends_with(&[93, 100, 101]));
+    let stored = [vec![996, 997], hers(1..800), hers(801..996)].concat();
+    assert_eq!(update(&[]).0, stored);
+    api.mock.site().rows[799] = game(800);
+    api.mock.site().rows.push(game(1000));
+    assert_eq!(update(&[]).0, [stored, vec![800, 1000]].concat());
+    // Only the last 31 days are read again: ids 700 to 1000, of which the server finds three in four.
     let whole = fs::read(&path).unwrap();
-    assert_eq!(update(&[]).1, 0);
+    assert_eq!((update(&[]).1, fs::read(&path).unwrap()), (227, whole.clone()));
     fs::write(&path, &whole[..whole.len() - 20]).unwrap();
-    assert_eq!((update(&[]).1, fs::read(&path).unwrap()), (1, whole));
+    update(&[]);
+    assert_eq!(fs::read(&path).unwrap(), whole);
 }
 
 #[test]

@@ -1,5 +1,7 @@
 //! Chat, the seeks of others, and being asked to stop.
 
+use std::time::{Duration, Instant};
+
 use crate::bot::Bot;
 use crate::mock::{Mock, Transport};
 
@@ -53,7 +55,7 @@ fn a_rated_game_is_played_at_the_operators_level() {
 fn it_answers_only_requests_and_not_for_ever() {
     let mock = Mock::start(Transport::Tcp);
     let _bot = Bot::guest(&mock, "");
-    let mut site = mock.when(|site| site.seek.is_some());
+    let (mut site, asked) = (mock.when(|site| site.seek.is_some()), Instant::now());
     for line in ["Tell <carol> quit", "Tell <carol> Game#1 Resign", "Shout <carol> help"] {
         site.send(line);
     }
@@ -63,6 +65,8 @@ fn it_answers_only_requests_and_not_for_ever() {
     let site = mock.when(|site| site.heard.iter().any(|line| line.contains("The size cannot be changed")));
     let count = |text| site.heard.iter().filter(|line| line.starts_with(text)).count();
     assert_eq!([count("Tell OtherBot"), count("Tell carol"), count("Seek"), count("quit")], [10, 0, 1, 0]);
+    // The newer server would have dropped an eleventh message within ten seconds.
+    assert!(asked.elapsed() >= Duration::from_secs(10));
 }
 
 #[test]
@@ -79,6 +83,20 @@ fn it_accepts_the_seeks_that_pass_its_filter() {
     assert_eq!(mock.hear("Accept"), "Accept 104");
     mock.play_out();
     assert!(bot.record(&mock).contains("[Player2 \"StoneBot\"]"));
+}
+
+#[test]
+fn a_challenge_may_have_the_newer_terms() {
+    let mock = Mock::start(Transport::Ws);
+    mock.site().newest_version = 4;
+    let mut bot = Bot::registered(&mock, "--size 4 --games 1 --skill 3");
+    mock.hear("Seek 4 600 10 A 0 15 0 0 0 0 0 ");
+    mock.site().offer("4 600 10 1 W 0 15 0 0 0 0 0 0 StoneBot");
+    assert!(mock.hear("I must decline").contains("time control"));
+    mock.site().offer("4 600 10 0 B 0 15 0 0 0 0 0 1 StoneBot");
+    assert_eq!(mock.hear("Accept"), "Accept 101");
+    mock.play_out();
+    assert!(bot.record(&mock).contains("[Opening \"double black stack\"]"));
 }
 
 #[cfg(unix)]

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 use clap::builder::RangedI64ValueParser;
 use clap::value_parser;
 
-use crate::board::{Color, Rules};
+use crate::board::{Color, Opening, Rules};
 use crate::cli::common;
 use crate::engine::Engine;
 use crate::playtak::bot::{Filter, Policy};
@@ -30,6 +30,9 @@ pub struct Args {
     /// Added after each move [default: 10]
     #[arg(long, value_name = "SECONDS", value_parser = value_parser!(u32).range(..=LONGEST_CLOCK))]
     increment: Option<u32>,
+    /// Multiply the increment by the move's number
+    #[arg(long)]
+    scaled_increment: bool,
     /// The move at which each player gains --bonus-time
     #[arg(long, value_name = "N", requires = "bonus_time", conflicts_with = "accept", value_parser = value_parser!(u32).range(1..1000))]
     bonus_move: Option<u32>,
@@ -42,6 +45,9 @@ pub struct Args {
     /// Each player's capstones [default: as usual for the size]
     #[arg(long, value_name = "N", value_parser = value_parser!(u32).range(..=5))]
     caps: Option<u32>,
+    /// How the first two plies are played [default: swap]
+    #[arg(long, value_parser = ["swap", "double-black-stack"])]
+    opening: Option<String>,
     /// The bot's colour [default: by chance]
     #[arg(long, ignore_case = true, value_parser = ["white", "black"])]
     color: Option<String>,
@@ -104,6 +110,9 @@ impl Args {
         let color = self
             .color
             .map(|name| if name.eq_ignore_ascii_case("white") { Color::White } else { Color::Black });
+        let opening =
+            self.opening.map(|name| if name == "swap" { Opening::Swap } else { Opening::DoubleBlackStack });
+        let scaled_increment = self.scaled_increment && self.increment != Some(0);
         let mut seek = None;
         if !self.accept {
             let usual = Terms::default().on_board(*self.size.get_or_insert(Rules::new(6)?));
@@ -113,6 +122,8 @@ impl Args {
                 caps: self.caps.unwrap_or(usual.caps),
                 time: *self.time.get_or_insert(600),
                 increment: *self.increment.get_or_insert(10),
+                scaled_increment,
+                opening: opening.unwrap_or_default(),
                 bonus_move: self.bonus_move.unwrap_or(0),
                 bonus_time: self.bonus_time.unwrap_or(0),
                 unrated: self.unrated,
@@ -130,6 +141,8 @@ impl Args {
             caps: self.caps,
             time,
             increment: self.increment,
+            scaled_increment: (scaled_increment || self.increment.is_some()).then_some(scaled_increment),
+            opening,
             color: color.filter(|_| !self.allow_color),
             opponent: self.opponent,
             only_unrated: self.unrated,

@@ -1,9 +1,6 @@
-//! Private messages: the five requests that we answer, and how often we speak.
+//! Private messages: the five requests that we answer.
 //!
 //! No reply quotes what was said to us, and none is itself a request.
-
-use std::collections::VecDeque;
-use std::time::{Duration, Instant};
 
 use super::Policy;
 use super::policy::Wishes;
@@ -123,38 +120,13 @@ fn help(policy: &Policy) -> String {
     } else {
         format!("Tell me: {}", requests.join(", "))
     };
-    format!("I am Waystone. {} {requests}. I allow undo in unrated games.", offer(policy))
-}
-
-/// Whom we have written to in the last hour.
-#[derive(Default)]
-pub struct Restraint(VecDeque<(Instant, Name)>);
-
-impl Restraint {
-    const TO_ONE_IN_A_MINUTE: usize = 10;
-    const TO_ONE_IN_AN_HOUR: usize = 60;
-    const TO_ALL_IN_A_MINUTE: usize = 30;
-
-    /// Whether we may write to `player` now. If so, the message is counted.
-    pub fn allows(&mut self, player: &Name, now: Instant) -> bool {
-        self.0.retain(|&(time, _)| now - time < Duration::from_secs(3600));
-        let minute = || self.0.iter().filter(|&&(time, _)| now - time < Duration::from_secs(60));
-        let allows = minute().count() < Self::TO_ALL_IN_A_MINUTE
-            && minute().filter(|(_, name)| name == player).count() < Self::TO_ONE_IN_A_MINUTE
-            && self.0.iter().filter(|(_, name)| name == player).count() < Self::TO_ONE_IN_AN_HOUR;
-        if allows {
-            self.0.push_back((now, player.clone()));
-        }
-        allows
-    }
+    format!("I am Waystone. {} {requests}. Undo is for unrated games.", offer(policy))
 }
 
 #[cfg(test)]
 mod tests {
-    use std::time::{Duration, Instant};
-
-    use super::{Policy, Request, Restraint, Topic, Wishes, help};
-    use crate::board::Rules;
+    use super::{Policy, Request, Topic, Wishes, help};
+    use crate::board::{Opening, Rules};
 
     #[test]
     fn only_a_word_and_a_value_make_a_request() {
@@ -181,26 +153,16 @@ mod tests {
 
     #[test]
     fn the_longest_help_fits_in_a_message() {
-        let policy = Policy {
+        let mut policy = Policy {
             levels: (1..=10).collect(),
             sizes: (3..=8).map(|size| Rules::new(size).unwrap()).collect(),
             half_komis: (0..=8).collect(),
             any_color: true,
             ..Policy::sample()
         };
-        assert!((200..240).contains(&help(&policy).len()), "{}", help(&policy));
-    }
-
-    #[test]
-    fn replies_run_out_for_one_player_and_for_a_crowd() {
-        let allowed = |seconds_apart: u64, players: u64| {
-            let (mut restraint, start) = (Restraint::default(), Instant::now());
-            let allows = |&count: &u64| {
-                let player = format!("p{}", count % players).parse().unwrap();
-                restraint.allows(&player, start + Duration::from_secs(count * seconds_apart))
-            };
-            (0..100).filter(allows).count()
-        };
-        assert_eq!([allowed(0, 1), allowed(30, 1), allowed(0, 100), allowed(120, 1)], [10, 60, 30, 100]);
+        let terms = &mut policy.seek.as_mut().unwrap().terms;
+        (terms.opening, terms.unrated, terms.scaled_increment) = (Opening::DoubleBlackStack, true, true);
+        (terms.half_komi, terms.time) = (5, 3600);
+        assert!((220..=256).contains(&help(&policy).len()), "{}", help(&policy));
     }
 }

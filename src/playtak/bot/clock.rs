@@ -22,8 +22,11 @@ impl Lag {
         self.0.iter().copied().max().unwrap_or_default()
     }
 
+    /// The median, which one late answer does not move.
     fn usual(&self) -> Duration {
-        self.0.iter().sum::<Duration>() / self.0.len().max(1) as u32
+        let mut sorted = Vec::from(self.0.clone());
+        sorted.sort_unstable();
+        sorted.get(sorted.len().saturating_sub(1) / 2).copied().unwrap_or_default()
     }
 }
 
@@ -35,9 +38,11 @@ const HORIZON: u32 = 40;
 /// `remaining` is what the server's clock shows before our move of this `number`.
 pub fn budget(remaining: Duration, terms: &Terms, number: u32, lag: &Lag) -> Clock {
     // The server charges every move one round trip more than we thought about it.
-    let (increment, toll) = (Duration::from_secs(terms.increment.into()), lag.usual());
+    let (increment, toll) = (terms.increment_at(number), lag.usual());
     let margin = 2 * lag.worst() + toll.saturating_sub(increment) * HORIZON;
-    let remaining = (remaining - RESERVE.min(remaining / 4)).saturating_sub(margin);
+    let spare = remaining - RESERVE.min(remaining / 4);
+    // The lag may be a stall that has passed, so it never takes all the time to think.
+    let remaining = spare - margin.min(spare * 3 / 4);
     // Time still to come is spent in advance, but never so fast that we would not live to get it.
     let advance = terms.bonus_move.checked_sub(number).map_or(Duration::ZERO, |moves| {
         (Duration::from_secs(terms.bonus_time.into()) / (moves + HORIZON)).min(remaining / 4 / (moves + 1))
@@ -68,7 +73,24 @@ mod tests {
         assert_eq!(clock(1, 0), (50_000, 1000));
         assert_eq!(clock(1, 300), (49_400, 700));
         assert_eq!(clock(0, 300), (37_400, 0));
-        assert_eq!(clock(0, 5000), (0, 0));
+        assert_eq!(clock(0, 5000), (12_500, 0));
+    }
+
+    #[test]
+    fn one_late_answer_costs_only_its_own_margin() {
+        for prompt in 1..20 {
+            let mut lag = Lag::default();
+            (0..prompt).for_each(|_| lag.add(Duration::ZERO));
+            lag.add(Duration::from_secs(3));
+            assert_eq!(budget(Duration::from_secs(60), &Terms::default(), 5, &lag).remaining.as_secs(), 44);
+        }
+    }
+
+    #[test]
+    fn a_scaled_increment_grows_with_the_move_number() {
+        let terms = Terms { increment: 2, scaled_increment: true, ..Terms::default() };
+        let increment = |number| budget(Duration::from_secs(60), &terms, number, &lag(0)).increment.as_secs();
+        assert_eq!([1, 20].map(increment), [2, 40]);
     }
 
     #[test]

@@ -5,8 +5,10 @@ use std::time::{Duration, Instant};
 
 use super::Filter;
 use crate::playtak::Name;
-use crate::playtak::wire::{Command, Listing, Seek};
+use crate::playtak::wire::{Command, Listing, Seek, Version};
 
+/// An account's name starts with a letter.
+const NOBODY: &str = "_";
 const MOST_SEEKS: usize = 1000;
 /// A seek that the server does not list after this long is posted again, and an acceptance given up.
 const PATIENCE: Duration = Duration::from_secs(15);
@@ -18,6 +20,8 @@ pub struct Lobby {
     listings: BTreeMap<u64, Listing>,
     posted: Option<(Seek, Instant)>,
     accepted: Option<Instant>,
+    /// The server's, once it has listed a seek.
+    version: Option<Version>,
 }
 
 /// Our answer to another player's seek.
@@ -29,6 +33,7 @@ pub enum Response {
 
 impl Lobby {
     pub fn add(&mut self, id: u64, listing: Listing) {
+        self.version = Some(listing.version);
         self.listings.insert(id, listing);
         if self.listings.len() > MOST_SEEKS {
             self.listings.pop_first();
@@ -51,16 +56,31 @@ impl Lobby {
     /// The command that makes `wanted` our seek, unless it is already.
     pub fn post(&mut self, wanted: Option<Seek>, us: &Name, now: Instant) -> Option<Command> {
         let Some(wanted) = wanted else { return self.posted.take().map(|_| Command::WithdrawSeek) };
+        let (stated, version) = self.state(&wanted);
         let is_listed = self.listings.values().any(|listing| listing.seeker == *us);
         if let Some((posted, seen)) = &mut self.posted
-            && *posted == wanted
+            && *posted == stated
             && (is_listed || now - *seen < PATIENCE)
         {
             *seen = if is_listed { now } else { *seen };
             return None;
         }
-        self.posted = Some((wanted.clone(), now));
-        Some(Command::Seek(wanted))
+        if self.version.is_some() && stated != wanted {
+            log::warn!("this server is too old for {}, so the seek is {}", wanted.terms, stated.terms);
+        }
+        self.posted = Some((stated.clone(), now));
+        Some(Command::Seek(stated, version))
+    }
+
+    /// An older server would take a newer form for an open, rated seek on the usual terms. So until its version
+    /// is known, we post a seek that nobody can accept, to see how it is listed.
+    fn state(&self, wanted: &Seek) -> (Seek, Version) {
+        let narrowed = |version: Version| Seek { terms: version.narrow(wanted.terms), ..wanted.clone() };
+        match self.version {
+            _ if narrowed(Version::Two) == *wanted => (wanted.clone(), Version::Two),
+            Some(version) => (narrowed(version), version),
+            None => (Seek { opponent: NOBODY.parse().ok(), ..narrowed(Version::Two) }, Version::Two),
+        }
     }
 
     /// A seek that names us is always answered. Open ones are only looked at if `takes_open`, and then
@@ -75,20 +95,21 @@ impl Lobby {
         if self.accepted.is_some_and(|time| now - time < PATIENCE) {
             return None;
         }
-        let (id, response) = self.listings.iter().find_map(|(&id, Listing { seeker, is_bot, seek })| {
-            let is_for_us = seek.opponent.as_ref() == Some(us);
-            let is_open = takes_open
-                && seek.opponent.is_none()
-                && !seek.terms.tournament
-                && (!is_bot || filter.opponent.is_some());
-            if seeker == us || !(is_for_us || is_open) {
-                return None;
-            }
-            match filter.objection(seeker, seek) {
-                None => Some((id, Response::Accept(id))),
-                Some(reason) => is_for_us.then(|| (id, Response::Decline(seeker.clone(), reason))),
-            }
-        })?;
+        let (id, response) =
+            self.listings.iter().find_map(|(&id, Listing { seeker, is_bot, seek, .. })| {
+                let is_for_us = seek.opponent.as_ref() == Some(us);
+                let is_open = takes_open
+                    && seek.opponent.is_none()
+                    && !seek.terms.tournament
+                    && (!is_bot || filter.opponent.is_some());
+                if seeker == us || !(is_for_us || is_open) {
+                    return None;
+                }
+                match filter.objection(seeker, seek) {
+                    None => Some((id, Response::Accept(id))),
+                    Some(reason) => is_for_us.then(|| (id, Response::Decline(seeker.clone(), reason))),
+                }
+            })?;
         self.remove(id);
         self.accepted = matches!(response, Response::Accept(_)).then_some(now);
         Some(response)
@@ -121,6 +142,7 @@ mod tests {
             "5 OtherBot 6 600 10 A 4 30 1 0 0 0 0 0 1",
             "6 tournament 6 600 10 A 4 30 1 0 1 0 0 0 0",
             "7 StoneBot 6 600 10 A 4 30 1 0 0 0 0 0 0",
+            "0 scaled 6 600 10 1 A 4 30 1 0 0 0 0 0 0 0",
             "8 alice 6 600 10 A 4 30 1 0 0 0 0 0 0",
             "9 carol 6 600 10 A 4 30 1 0 0 0 0 stonebot 0",
         ] {

@@ -5,6 +5,7 @@
 mod chat;
 mod clock;
 mod lobby;
+mod outbox;
 mod outcome;
 mod player;
 mod policy;

@@ -74,7 +74,6 @@ impl Finished {
             players: players.each_ref().map(ToString::to_string),
             ratings: [None; 2],
             terms,
-            scaled_increment: false,
         };
         heading.over(moves, self.result)
     }

@@ -4,9 +4,10 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-use super::chat::{Request, Restraint, Topic};
+use super::chat::{Request, Topic};
 use super::clock::Lag;
 use super::lobby::{Lobby, Response};
+use super::outbox::Outbox;
 use super::outcome::{Finished, Tally};
 use super::policy::{Policy, Wishes};
 use super::table::Table;
@@ -44,13 +45,12 @@ pub struct Player {
     table: Option<Table>,
     wishes: Option<(Wishes, Instant)>,
     last_opponent: Option<Name>,
-    restraint: Restraint,
     lag: Lag,
     tally: Tally,
     is_leaving: bool,
     /// Until then, a game may still start from a seek or an acceptance that was on its way.
     lingers_until: Option<Instant>,
-    pub commands: Vec<Command>,
+    pub outbox: Outbox,
     pub events: Vec<Event>,
 }
 
@@ -66,12 +66,11 @@ impl Player {
             table: None,
             wishes: None,
             last_opponent: None,
-            restraint: Restraint::default(),
             lag: Lag::default(),
             tally: Tally::default(),
             is_leaving: false,
             lingers_until: None,
-            commands: Vec::new(),
+            outbox: Outbox::default(),
             events: Vec::new(),
         }
     }
@@ -98,7 +97,7 @@ impl Player {
     pub fn on_disconnection(&mut self) {
         (self.name, self.lobby, self.thinking) = (None, Lobby::default(), None);
         self.thinker.cancel();
-        self.commands.clear();
+        self.outbox.clear();
         self.table.iter_mut().for_each(Table::on_disconnection);
     }
 
@@ -155,7 +154,7 @@ impl Player {
             if self.last_opponent.replace(opponent.clone()).as_ref() != Some(&opponent) {
                 let greeting =
                     format!("Good luck! I am playing at level {level} of 10. Tell me help for more.");
-                self.send(Command::Tell(opponent, greeting), now);
+                self.outbox.send(Command::Tell(opponent, greeting), now);
             }
             self.table = Some(Table::new(start, level, now));
         }
@@ -184,9 +183,9 @@ impl Player {
     fn answer(&mut self, sender: Name, text: &str, now: Instant) {
         let Some(request) = Request::parse(text, self.name.as_ref()) else { return };
         // A request past the limit is not obeyed either, or it could make us post seeks without end.
-        if self.name.as_ref() != Some(&sender) && self.restraint.allows(&sender, now) {
+        if self.name.as_ref() != Some(&sender) && self.outbox.may_tell(&sender, now) {
             let reply = self.obey(&sender, &request, now).unwrap_or_else(|refusal| refusal);
-            self.commands.push(Command::Tell(sender, reply));
+            self.outbox.send(Command::Tell(sender, reply), now);
         }
     }
 
@@ -221,21 +220,15 @@ impl Player {
         Ok(reply)
     }
 
-    fn send(&mut self, command: Command, now: Instant) {
-        if !matches!(&command, Command::Tell(player, _) if !self.restraint.allows(player, now)) {
-            self.commands.push(command);
-        }
-    }
-
     /// Called when all that has arrived has been heard.
     pub fn act(&mut self, now: Instant) {
         let Some(name) = self.name.clone() else { return };
         match self.table.as_mut().map(|table| table.act(now)) {
             // The reason for a resignation is given however much we have said.
             Some(commands) if matches!(commands[..], [_, Command::Resign(_)]) => {
-                self.commands.extend(commands)
+                commands.into_iter().for_each(|command| self.outbox.insist(command, now))
             }
-            Some(commands) => commands.into_iter().for_each(|command| self.send(command, now)),
+            Some(commands) => commands.into_iter().for_each(|command| self.outbox.send(command, now)),
             None => self.look_for_game(&name, now),
         }
         self.steer_thinker(now);
@@ -245,7 +238,7 @@ impl Player {
     pub async fn think(&mut self) -> Result<()> {
         let (answer, now) = (self.thinker.answer().await?, Instant::now());
         if let Some(command) = answer.and_then(|answer| self.table.as_mut()?.take(answer, now)) {
-            self.send(command, now);
+            self.outbox.send(command, now);
         }
         Ok(())
     }
@@ -267,18 +260,19 @@ impl Player {
     }
 
     fn look_for_game(&mut self, name: &Name, now: Instant) {
-        if self.is_leaving {
-            self.commands.extend(self.lobby.post(None, name, now));
-            return;
-        }
         self.wishes.take_if(|&mut (_, time)| now - time > WISHES_LAST);
         let seek = self.policy.seek_with(self.wishes.as_ref().map(|(wishes, _)| wishes));
         let takes_open = seek.is_none();
-        self.commands.extend(self.lobby.post(seek, name, now));
+        if let Some(command) = self.lobby.post(seek.filter(|_| !self.is_leaving), name, now) {
+            self.outbox.send(command, now);
+        }
+        if self.is_leaving {
+            return;
+        }
         match self.lobby.respond(&self.policy.filter, takes_open, name, now) {
-            Some(Response::Accept(id)) => self.commands.push(Command::Accept(id)),
+            Some(Response::Accept(id)) => self.outbox.send(Command::Accept(id), now),
             Some(Response::Decline(seeker, reason)) => {
-                self.send(Command::Tell(seeker, format!("Sorry, I must decline: {reason}.")), now);
+                self.outbox.send(Command::Tell(seeker, format!("Sorry, I must decline: {reason}.")), now);
             }
             None => {}
         }

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use crate::board::{Color, Rules};
+use crate::board::{Color, Opening, Rules};
 use crate::playtak::wire::Seek;
 use crate::playtak::{Name, Terms};
 
@@ -30,8 +30,10 @@ pub struct Filter {
     pub half_komis: Vec<u32>,
     pub stones: Option<u32>,
     pub caps: Option<u32>,
+    pub opening: Option<Opening>,
     pub time: RangeInclusive<u32>,
     pub increment: Option<u32>,
+    pub scaled_increment: Option<bool>,
     /// Ours.
     pub color: Option<Color>,
     pub opponent: Option<Name>,
@@ -41,7 +43,8 @@ pub struct Filter {
 impl Filter {
     /// Why we would not play this seek, in words for the one who posted it.
     pub fn objection(&self, seeker: &Name, seek: &Seek) -> Option<String> {
-        let Terms { size, half_komi, stones, caps, time, increment, unrated, .. } = seek.terms;
+        let Terms { size, half_komi, stones, caps, time, increment, scaled_increment, unrated, .. } =
+            seek.terms;
         let lacks = |list: &[u32], value| !list.is_empty() && !list.contains(&value);
         let differs = |wanted: Option<u32>, value| wanted.is_some_and(|wanted| wanted != value);
         Some(if let Err(error) = seek.terms.rules() {
@@ -54,7 +57,12 @@ impl Filter {
             format!("I am not playing with komi {} now", seek.terms.komi())
         } else if differs(self.stones, stones) || differs(self.caps, caps) {
             "I am not playing with those reserves now".to_owned()
-        } else if !self.time.contains(&time) || differs(self.increment, increment) {
+        } else if self.opening.is_some_and(|opening| opening != seek.terms.opening) {
+            "I am not playing that opening now".to_owned()
+        } else if !self.time.contains(&time)
+            || differs(self.increment, increment)
+            || self.scaled_increment == Some(!scaled_increment)
+        {
             "I am not playing at that time control now".to_owned()
         } else if let Some(color) = self.color.filter(|&color| seek.color != Some(!color)) {
             format!("I only play {color} now")
@@ -114,8 +122,10 @@ impl Policy {
                 half_komis: vec![4],
                 stones: None,
                 caps: None,
+                opening: None,
                 time: 600..=600,
                 increment: Some(10),
+                scaled_increment: Some(false),
                 color: None,
                 opponent: None,
                 only_unrated: false,

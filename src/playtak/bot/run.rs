@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, anyhow};
+use anyhow::{Result, bail};
 use backon::{BackoffBuilder, ExponentialBuilder};
 use futures_util::FutureExt;
 use tokio::time::sleep;
@@ -23,6 +23,8 @@ const STEADY: Duration = Duration::from_secs(30);
 /// The waits before connecting again. They stay short while our clock may be running.
 const IN_A_GAME: ExponentialBuilder = doubling(Duration::from_millis(125), Duration::from_secs(4));
 const BETWEEN_GAMES: ExponentialBuilder = doubling(Duration::from_millis(500), Duration::from_secs(60));
+/// A password that has worked is tried again, slowly enough not to lock the account if it has been changed.
+const AFTER_A_REFUSAL: ExponentialBuilder = doubling(Duration::from_secs(4), Duration::from_secs(300));
 
 /// Jitter makes each wait up to twice as long.
 const fn doubling(shortest: Duration, longest: Duration) -> ExponentialBuilder {
@@ -45,7 +47,15 @@ impl Bot {
     /// Plays until the policy's games are done or, once `stop` is set, until the game in hand ends.
     pub fn run(self, stop: &Stop, mut tell: impl FnMut(Event) -> Result<()>) -> Result<()> {
         let player = Player::new(self.policy, Thinker::start(self.duel)?, self.history);
-        let mut run = Run { player, stop, tell: &mut tell, failures: 0, last_ready: None, has_moved: false };
+        let mut run = Run {
+            player,
+            stop,
+            tell: &mut tell,
+            failures: 0,
+            refusals: 0,
+            last_ready: None,
+            has_moved: false,
+        };
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         let ending = runtime.block_on(run.stay_connected(&self.server));
         run.player.give_up_game(Instant::now());
@@ -59,6 +69,8 @@ struct Run<'a> {
     tell: &'a mut dyn FnMut(Event) -> Result<()>,
     /// Connections in a row that came to nothing.
     failures: usize,
+    /// Logins since the last that worked.
+    refusals: usize,
     last_ready: Option<Instant>,
     /// Whether the server has taken a move on this connection.
     has_moved: bool,
@@ -70,11 +82,15 @@ impl Run<'_> {
             let opened = Instant::now();
             let Err(error) = self.converse(server).await else { return Ok(()) };
             self.player.on_disconnection();
-            let cause = match error.downcast::<Fault>()? {
-                Fault::Lost(cause) => cause,
-                Fault::Unsuitable(cause) if self.last_ready.is_some() => cause,
-                fault => return Err(anyhow!("{}: {fault}", server.address)),
-            };
+            let fault = error.downcast::<Fault>()?;
+            let cause = format!("{}: {fault}", server.address);
+            match (&fault, self.last_ready) {
+                (Fault::LoginRefused(_), None) => {
+                    bail!("{cause}; check the password, and the name's capitals")
+                }
+                (Fault::Unsuitable(_), None) | (Fault::Refused(_), _) => bail!(cause),
+                _ => {}
+            }
             if std::mem::take(&mut self.has_moved)
                 || self.last_ready.is_some_and(|time| time > opened + STEADY)
             {
@@ -82,10 +98,14 @@ impl Run<'_> {
             }
             let away = self.last_ready.map_or(Duration::ZERO, |time| time.elapsed());
             let is_game_held = self.player.game().is_some_and(|game| away < holding_time(game));
-            let waits = if is_game_held { IN_A_GAME } else { BETWEEN_GAMES };
-            let wait = waits.build().nth(self.failures).expect("the waits have no end");
-            self.failures += 1;
-            self.player.events.push(Event::Disconnected(format!("{}: {cause}", server.address), wait));
+            let (waits, count) = match fault {
+                Fault::LoginRefused(_) => (AFTER_A_REFUSAL, &mut self.refusals),
+                _ if is_game_held => (IN_A_GAME, &mut self.failures),
+                _ => (BETWEEN_GAMES, &mut self.failures),
+            };
+            let wait = waits.build().nth(*count).expect("the waits have no end");
+            *count += 1;
+            self.player.events.push(Event::Disconnected(cause, wait));
             let until = Instant::now() + wait;
             while Instant::now() < until {
                 self.report()?;
@@ -121,8 +141,8 @@ impl Run<'_> {
             self.player.act(Instant::now());
             let mut commands = Vec::new();
             if session.is_ready() {
-                self.last_ready = Some(Instant::now());
-                commands = std::mem::take(&mut self.player.commands);
+                (self.last_ready, self.refusals) = (Some(Instant::now()), 0);
+                commands = self.player.outbox.take_due(Instant::now());
             }
             session.send(commands).await?;
             if self.player.is_done(Instant::now()) {

@@ -20,6 +20,7 @@ use crate::playtak::wire::{Trust, is_loopback};
 
 /// At most 50 requests in any minute, of the 60 that the site allows.
 const PACE: Quota = Quota::per_minute(NonZero::new(40).unwrap()).allow_burst(NonZero::new(10).unwrap());
+const CLIENT: &str = concat!("Waystone/", env!("CARGO_PKG_VERSION"));
 const LONGEST_WAIT: Duration = Duration::from_secs(300);
 const LARGEST_BODY: u64 = 32 << 20;
 
@@ -77,7 +78,7 @@ impl Api {
             .tls_config(trust.web.clone())
             .timeout_global(Some(timeout))
             .http_status_as_error(false)
-            .user_agent(concat!("Waystone/", env!("CARGO_PKG_VERSION")));
+            .user_agent(CLIENT);
         if address.is_local {
             config = config.proxy(None);
         }
@@ -112,7 +113,8 @@ impl Api {
         while let Err(early) = self.pace.check() {
             thread::sleep(early.wait_time_from(self.pace.clock().now()));
         }
-        let request = self.agent.get(format!("{}/games-history{route}", self.base));
+        let request =
+            self.agent.get(format!("{}/games-history{route}", self.base)).header("X-Client-Name", CLIENT);
         let mut response = request.query_pairs(query.iter().map(|(key, value)| (key, value))).call()?;
         let wait = response.headers().get("retry-after").and_then(|value| value.to_str().ok()?.parse().ok());
         let body = response.body_mut().with_config().limit(LARGEST_BODY).read_to_vec()?;

@@ -6,6 +6,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 
 use ahash::AHashSet;
 use anyhow::{Result, ensure};
+use jiff::SignedDuration;
 use jiff::civil::Date;
 
 use super::Api;
@@ -16,6 +17,8 @@ use crate::playtak::{Archive, Name};
 const PAGE_ROWS: u32 = 200;
 /// Up to the largest whole number that the server's JavaScript holds.
 const ALL_IDS: RangeInclusive<u64> = 0..=(1 << 53) - 1;
+/// A game gets its id when it begins and its moves when it ends, which we take to be within this time.
+const LONGEST_GAME: SignedDuration = SignedDuration::from_hours(30 * 24);
 const DAY_MILLISECONDS: i64 = 86_400_000;
 
 pub struct Query {
@@ -92,8 +95,7 @@ enum Order {
 pub struct Download {
     query: Query,
     known: AHashSet<u64>,
-    /// The newest game that an earlier run of this query stored. As games are stored oldest first,
-    /// and a player has one game at a time, nothing before it is missing.
+    /// Earlier runs of this query have stored all its games up to this one.
     reached: Option<u64>,
 }
 
@@ -101,7 +103,11 @@ impl Download {
     /// Games that `archive` holds are not given again.
     pub fn new(query: Query, archive: Option<&mut Archive>) -> Result<Self> {
         let ids = archive.map(|archive| archive.ids(&query.event())).transpose()?.unwrap_or_default();
-        let reached = ids.iter().filter_map(|&(id, is_ours)| is_ours.then_some(id)).max();
+        let ours = || ids.iter().filter_map(|&(id, day)| Some((id, day?)));
+        // Games are stored oldest first, but one that began shortly before the newest may have ended since.
+        let reached = ours().max().and_then(|(_, newest)| {
+            ours().filter(|&(_, day)| newest.duration_since(day) > LONGEST_GAME).map(|(id, _)| id).max()
+        });
         Ok(Self { query, known: ids.into_iter().map(|(id, _)| id).collect(), reached })
     }
 

@@ -5,7 +5,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::board::{Move, Opening, Rules};
-use crate::notation::ptn::{self, PtnGame, Variation};
+use crate::notation::ptn::{PtnGame, opening_name};
 use crate::playtak::Terms;
 use crate::playtak::record::{Heading, known_result};
 
@@ -61,6 +61,8 @@ impl Row {
     pub fn to_ptn(&self, event: &str) -> Result<PtnGame> {
         let count = |column: Option<i64>| column.and_then(|value| u32::try_from(value).ok());
         let standard = Terms::default().on_board(Rules::new(self.size.context("it has no size")?)?);
+        let opening = self.opening.as_deref().filter(|&name| !matches!(name, "" | "swap"));
+        let is_double = opening == Some(opening_name(Opening::DoubleBlackStack));
         let heading = Heading {
             event: event.to_owned(),
             id: self.id,
@@ -76,17 +78,14 @@ impl Row {
                 increment: count(self.timerinc).unwrap_or(0),
                 bonus_move: count(self.extra_time_trigger).unwrap_or(0),
                 bonus_time: count(self.extra_time_amount).unwrap_or(0),
+                scaled_increment: self.increment_scales == Some(1),
+                opening: if is_double { Opening::DoubleBlackStack } else { Opening::Swap },
                 ..standard
             },
-            scaled_increment: self.increment_scales == Some(1),
         };
-        let mut record = heading.over(self.moves()?.into_iter().collect::<Variation>(), self.result());
-        if let Some(name) = self.opening.as_deref().filter(|&name| !matches!(name, "" | "swap")) {
-            record.set_tag("Opening", name);
-            if let Some(first) = record.main.plies.first_mut() {
-                first.doubled = name == ptn::opening_name(Opening::DoubleBlackStack);
-            }
-        }
+        let mut record = heading.over(self.moves()?.into_iter().collect(), self.result());
+        // An opening that we do not know must not pass for the usual one.
+        opening.into_iter().for_each(|name| record.set_tag("Opening", name));
         Ok(record)
     }
 }

@@ -14,6 +14,9 @@ pub enum Fault {
     /// A sign of wrong settings, unless they have worked before.
     #[error("{0}")]
     Unsuitable(String),
+    /// A wrong password, or one that the server will not look at for now, after too many tries by anyone.
+    #[error("the login as {0} was refused")]
+    LoginRefused(String),
     /// Trying again would only annoy the server, or another client.
     #[error("{0}")]
     Refused(String),

@@ -11,6 +11,7 @@ use tokio_tungstenite::{Connector, MaybeTlsStream, WebSocketStream, client_async
 use tokio_util::bytes::BytesMut;
 use tokio_util::codec::{AnyDelimiterCodec, Decoder};
 use tungstenite::Error::ConnectionClosed;
+use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::{ClientRequestBuilder, Message};
 
 use super::address::{Address, Scheme};
@@ -75,6 +76,9 @@ impl Link {
                 }
             }
             Carrier::WebSocket(socket) => match socket.next().await.ok_or(ConnectionClosed)?? {
+                Message::Close(Some(frame)) if frame.code == CloseCode::Policy => {
+                    return Err(Fault::Refused("the bot was kicked or banned".to_owned()));
+                }
                 Message::Close(_) => return Err(ConnectionClosed.into()),
                 message @ (Message::Text(_) | Message::Binary(_)) => {
                     self.unread.extend_from_slice(&message.into_data());

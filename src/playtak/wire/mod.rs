@@ -11,6 +11,6 @@ mod trust;
 pub use account::Account;
 pub use address::{Address, is_loopback};
 pub use fault::Fault;
-pub use protocol::{Command, GameEvent, Listing, Message, Seek, Start};
+pub use protocol::{Command, GameEvent, Listing, Message, Seek, Start, Version};
 pub use session::{Heard, Server, Session};
 pub use trust::{Trust, read_text};

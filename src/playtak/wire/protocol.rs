@@ -1,13 +1,34 @@
-//! The lines of protocol version 2, which has increments and clocks in milliseconds.
+//! The lines of the protocol, in versions 2 to 4.
+//!
+//! Version 3 adds the scaled increment, and version 4 the opening. A server agrees to any version and then speaks
+//! the newest that it has, so only the shape of a line tells which that is.
 
 use std::fmt;
 use std::time::Duration;
 
-use crate::board::{Color, Move};
+use crate::board::{Color, Move, Opening};
 use crate::playtak::record::known_result;
 use crate::playtak::{Name, Terms};
 
 const LONGEST_CHAT: usize = 256;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Version {
+    Two,
+    Three,
+    Four,
+}
+
+impl Version {
+    /// As much of `terms` as this version can state.
+    pub fn narrow(self, terms: Terms) -> Terms {
+        Terms {
+            scaled_increment: terms.scaled_increment && self >= Self::Three,
+            opening: if self >= Self::Four { terms.opening } else { Opening::Swap },
+            ..terms
+        }
+    }
+}
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Seek {
@@ -24,6 +45,8 @@ pub struct Listing {
     pub seeker: Name,
     pub is_bot: bool,
     pub seek: Seek,
+    /// Of the line that listed it.
+    pub version: Version,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,6 +64,8 @@ pub enum GameEvent {
     /// A line that should have been a move.
     Garbled,
     Clocks([Duration; 2]),
+    /// A player has added to the other's clock. A clock line follows.
+    TimeGiven,
     UndoAsked,
     UndoWithdrawn,
     Undone,
@@ -67,7 +92,7 @@ pub enum Message {
 }
 
 impl Message {
-    /// `None` for a line that means nothing to us. Fields that later servers add at the end are ignored.
+    /// `None` for a line that means nothing to us.
     pub fn parse(line: &str) -> Option<Self> {
         let words: Vec<&str> = line.split_ascii_whitespace().collect();
         Some(match words[..] {
@@ -78,38 +103,19 @@ impl Message {
             ["Authentication", "failure", ..] => Self::LoginRefused,
             ["Message", "You've", "logged", "in", "from", "another", ..] => Self::LoggedInElsewhere,
             ["Seek", "remove", id, ..] => Self::SeekRemoved(id.parse().ok()?),
-            ["Seek", "new", id, seeker, size, time, increment, color, ref rest @ ..] => {
-                let color = match color {
-                    "W" => Some(Color::White),
-                    "B" => Some(Color::Black),
-                    _ => None,
-                };
-                let opponent = match *rest.get(7)? {
-                    "0" => None,
-                    name => Some(name.parse().ok()?),
-                };
-                let seek = Seek { terms: terms([size, time, increment], rest)?, color, opponent };
-                let is_bot = rest.get(8) == Some(&"1");
-                Self::SeekAdded(id.parse().ok()?, Listing { seeker: seeker.parse().ok()?, is_bot, seek })
+            ["Seek", "new", id, seeker, ref fields @ ..] => {
+                Self::SeekAdded(id.parse().ok()?, listing(seeker.parse().ok()?, fields)?)
             }
-            [
-                "Game",
-                "Start",
-                id,
-                white,
-                "vs",
-                black,
-                color @ ("white" | "black"),
-                size,
-                time,
-                increment,
-                ..,
-            ] => Self::Start(Start {
-                id: id.parse().ok()?,
-                players: [white.parse().ok()?, black.parse().ok()?],
-                color: if color == "white" { Color::White } else { Color::Black },
-                terms: terms([size, time, increment], &words[10..])?,
-            }),
+            ["Game", "Start", id, white, "vs", black, color @ ("white" | "black"), ref fields @ ..] => {
+                // Version 2 has eleven fields.
+                let (clock, rest) = fields.split_at_checked(if fields.len() > 11 { 4 } else { 3 })?;
+                Self::Start(Start {
+                    id: id.parse().ok()?,
+                    players: [white.parse().ok()?, black.parse().ok()?],
+                    color: if color == "white" { Color::White } else { Color::Black },
+                    terms: terms(clock, rest, rest.get(8))?,
+                })
+            }
             ["Tell", sender, ref text @ ..] => {
                 Self::Tell(sender.strip_prefix('<')?.strip_suffix('>')?.parse().ok()?, text.join(" "))
             }
@@ -124,16 +130,39 @@ fn number(word: &str) -> Option<u32> {
     Some(word.parse::<i64>().ok()?.clamp(0, i32::MAX.into()) as u32)
 }
 
-fn terms([size, time, increment]: [&str; 3], rest: &[&str]) -> Option<Terms> {
+fn listing(seeker: Name, fields: &[&str]) -> Option<Listing> {
+    let at = fields.iter().position(|&word| matches!(word, "W" | "B" | "A"))?;
+    let (clock, rest) = (&fields[..at], &fields[at + 1..]);
+    let color = Color::ALL.into_iter().find(|&color| letter(Some(color)) == fields[at]);
+    let opponent = rest.get(7).map(|&name| (name != "0").then(|| name.parse()).transpose())?.ok()?;
+    let (version, opening) = match (clock.len(), rest.get(9)) {
+        (3, _) => (Version::Two, None),
+        (_, None) => (Version::Three, None),
+        (_, opening) => (Version::Four, opening),
+    };
+    let seek = Seek { terms: terms(clock, rest, opening)?, color, opponent };
+    Some(Listing { seeker, is_bot: rest.get(8) == Some(&"1"), seek, version })
+}
+
+fn letter(color: Option<Color>) -> &'static str {
+    color.map_or("A", |color| ["W", "B"][color.index()])
+}
+
+/// `clock` has the size, the time, the increment and, from version 3, whether that is scaled.
+fn terms(clock: &[&str], rest: &[&str], opening: Option<&&str>) -> Option<Terms> {
+    let [size, time, increment] = clock.first_chunk()?.map(number);
     let [half_komi, stones, caps, unrated, tournament, bonus_move, bonus_time] =
         rest.first_chunk()?.map(number);
     Some(Terms {
-        size: number(size)?,
+        size: size?,
         half_komi: half_komi?,
         stones: stones?,
         caps: caps?,
-        time: number(time)?,
-        increment: number(increment)?,
+        opening: *[Opening::Swap, Opening::DoubleBlackStack]
+            .get(opening.map_or(Some(0), |code| code.parse().ok())?)?,
+        time: time?,
+        increment: increment?,
+        scaled_increment: clock.get(3) == Some(&"1") && increment? > 0,
         bonus_move: bonus_move?,
         bonus_time: bonus_time?,
         unrated: unrated? == 1,
@@ -148,6 +177,7 @@ fn game_event(words: &[&str]) -> Option<GameEvent> {
             let unit = if unit == "Time" { Duration::from_secs(1) } else { Duration::from_millis(1) };
             GameEvent::Clocks([unit * number(white)?, unit * number(black)?])
         }
+        ["GivenTime", ..] => GameEvent::TimeGiven,
         ["RequestUndo"] => GameEvent::UndoAsked,
         ["RemoveUndo"] => GameEvent::UndoWithdrawn,
         ["Undo"] => GameEvent::Undone,
@@ -162,7 +192,8 @@ fn game_event(words: &[&str]) -> Option<GameEvent> {
 /// What the bot sends. Each displays as exactly one line.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Command {
-    Seek(Seek),
+    /// Every server reads version 2, and misreads a version other than that and its own.
+    Seek(Seek, Version),
     WithdrawSeek,
     Accept(u64),
     Move(u64, Move),
@@ -178,14 +209,22 @@ pub enum Command {
 impl fmt::Display for Command {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Seek(Seek { terms, color, opponent }) => {
+            Self::Seek(Seek { terms, color, opponent }, version) => {
                 let Terms { size, time, increment, half_komi, stones, caps, bonus_move, bonus_time, .. } =
                     terms;
-                let color = color.map_or("A", |color| ["W", "B"][color.index()]);
-                let [unrated, tournament] = [terms.unrated, terms.tournament].map(u8::from);
-                write!(f, "Seek {size} {time} {increment} {color} {half_komi} {stones} {caps} ")?;
+                let is_double = terms.opening == Opening::DoubleBlackStack;
+                let [scaled, unrated, tournament, opening] =
+                    [terms.scaled_increment, terms.unrated, terms.tournament, is_double].map(u8::from);
+                let since =
+                    |first, field| if *version >= first { format!("{field} ") } else { String::new() };
+                let (scaled, opening) = (since(Version::Three, scaled), since(Version::Four, opening));
+                write!(
+                    f,
+                    "Seek {size} {time} {increment} {scaled}{} {half_komi} {stones} {caps} ",
+                    letter(*color)
+                )?;
                 // Without the last space, the server would read the bonus move as an opponent's name.
-                write!(f, "{unrated} {tournament} {bonus_move} {bonus_time} ")?;
+                write!(f, "{unrated} {tournament} {bonus_move} {bonus_time} {opening}")?;
                 opponent.iter().try_for_each(|name| write!(f, "{name}"))
             }
             Self::WithdrawSeek => write!(f, "Seek 0 0 0"),
@@ -210,20 +249,29 @@ mod tests {
     use super::{Command, GameEvent, Listing, Message};
 
     #[test]
-    fn a_seek_and_its_game_have_the_same_terms() {
-        let Some(Message::SeekAdded(_, Listing { seek, is_bot: true, .. })) =
-            Message::parse("Seek new 4 OtherBot 6 600 10 B 4 31 2 1 0 35 300 0 1")
-        else {
-            panic!()
-        };
-        let Some(Message::Start(start)) =
-            Message::parse("Game Start 9 alice vs OtherBot white 6 600 10 4 31 2 1 0 35 300 1\r")
-        else {
-            panic!()
-        };
-        assert_eq!(seek.terms, start.terms);
-        assert_eq!((start.terms.bonus_move, start.terms.bonus_time, start.terms.unrated), (35, 300, true));
-        assert_eq!(Command::Seek(seek).to_string(), "Seek 6 600 10 B 4 31 2 1 0 35 300 ");
+    fn a_seek_and_its_game_have_the_same_terms_in_every_version() {
+        for (scaled, opening, told) in [
+            ("", "", "600+10, unrated"),
+            ("0 ", "", "600+10, unrated"),
+            ("1 ", "", "600+10n, unrated"),
+            ("1 ", "0 ", "600+10n, unrated"),
+            ("0 ", "1 ", "600+10, double black stack, unrated"),
+        ] {
+            let (clock, rest) = (format!("6 600 10 {scaled}"), "4 31 2 1 0 35 300");
+            let lines = [
+                format!("Seek new 4 OtherBot {clock}B {rest} W 1 {opening}"),
+                format!("Game Start 9 W vs OtherBot white {clock}{rest} 1 {opening}\r"),
+            ];
+            let [Some(Message::SeekAdded(_, listing)), Some(Message::Start(start))] =
+                lines.map(|line| Message::parse(&line))
+            else {
+                panic!("{told}")
+            };
+            let Listing { seek, version, is_bot, .. } = listing;
+            assert_eq!((seek.terms, is_bot), (start.terms, true));
+            assert_eq!(seek.terms.to_string(), format!("6x6, komi 2, {told}"));
+            assert_eq!(Command::Seek(seek, version).to_string(), format!("Seek {clock}B {rest} {opening}W"));
+        }
     }
 
     #[test]

@@ -86,15 +86,12 @@ impl<'a> Session<'a> {
         match (message, &self.stage) {
             (Message::LoginPrompt, Stage::Greeting) => {
                 self.say(concat!("Client Waystone-", env!("CARGO_PKG_VERSION")));
-                self.say("Protocol 2");
+                self.say("Protocol 4");
                 // Not by `say`, which would log the password.
                 self.unsent.push(self.server.account.login_line());
                 (self.stage, self.asked) = (Stage::LoggingIn, Instant::now());
             }
-            (Message::LoginRefused, Stage::LoggingIn) => {
-                let advice = "check the password, and the name's capitals";
-                return Err(Fault::Refused(format!("the login as {} was refused; {advice}", name())));
-            }
+            (Message::LoginRefused, Stage::LoggingIn) => return Err(Fault::LoginRefused(name())),
             (Message::NotOk, Stage::LoggingIn) => {
                 let advice = "an account's name has 4 to 16 characters, and starts with a letter";
                 return Err(Fault::Unsuitable(format!(

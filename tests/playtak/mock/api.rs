@@ -82,9 +82,11 @@ fn serve(mut stream: Box<dyn Stream>, mock: &Mock, log: &Mutex<Log>) -> Option<(
         .strip_prefix("/v1/games-history")?
         .replace("%3E", ">")
         .replace("%3C", "<");
+    let is_named = head.iter().any(|line| line.to_lowercase().starts_with("x-client-name: waystone/"));
     let mut log = log.lock().unwrap();
     log.requests += 1;
     let (status, body) = match (log.mishaps.pop_front(), target.strip_prefix('/')) {
+        _ if !is_named => (400, json!({"error": "client_name_required"})),
         (Some(Mishap::Answer(status, body)), _) => (status, body),
         (Some(Mishap::Silence), _) => {
             drop(log);

@@ -10,6 +10,8 @@ use std::time::{Duration, Instant};
 use rustls::pki_types::PrivatePkcs8KeyDer;
 use rustls::{ServerConfig, ServerConnection, StreamOwned};
 use tungstenite::handshake::server::{Callback, ErrorResponse, Request, Response};
+use tungstenite::protocol::CloseFrame;
+use tungstenite::protocol::frame::coding::CloseCode;
 use tungstenite::{Error, Message, WebSocket};
 
 use super::Mock;
@@ -129,6 +131,9 @@ pub fn serve(mock: &Mock, stream: TcpStream, transport: &Transport) -> Option<()
         let mut site = mock.site();
         if site.client != Some(client) {
             return None;
+        }
+        if let (true, Wire::Web(socket)) = (std::mem::take(&mut site.is_kicked), &mut wire) {
+            socket.close(Some(CloseFrame { code: CloseCode::Policy, reason: "".into() })).ok()?;
         }
         while let Some(end) = partial.iter().position(|&byte| byte == b'\n') {
             let line = String::from_utf8(partial.drain(..=end).take(end).collect()).unwrap();

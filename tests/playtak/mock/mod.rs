@@ -2,6 +2,7 @@
 
 pub mod api;
 mod line;
+mod seek;
 mod site;
 mod table;
 
@@ -11,6 +12,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 pub use line::{Certificate, Transport};
+pub use seek::Seek;
 pub use site::{BOT, OPPONENT, PASSWORD, Site};
 
 /// Long enough for a machine that is doing much else.
@@ -67,7 +69,7 @@ impl Mock {
 
     #[track_caller]
     pub fn accept(&self) {
-        self.when(|site| site.seek.is_some()).accept();
+        self.when(Site::has_seek_for_opponent).accept();
     }
 
     #[track_caller]

@@ -1,5 +1,6 @@
-//! The game server's side of protocol 2, for one client. It sends what the real one sends, in its order.
+//! The game server's side of the protocol, for one client. It sends what the real ones send, in their order.
 
+use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use rand::seq::IndexedRandom;
@@ -8,6 +9,7 @@ use rand_chacha::ChaCha8Rng;
 use serde_json::Value;
 use waystone::{Color, Move};
 
+use super::seek::Seek;
 use super::table::Table;
 
 pub const BOT: &str = "StoneBot";
@@ -26,18 +28,28 @@ pub struct Site {
     /// The most that a line takes, one way.
     pub lag: Duration,
     pub rng: ChaCha8Rng,
-    /// The fields of the bot's seek, and of the opponent's.
-    pub seek: Option<String>,
-    pub opponents_seeks: Vec<String>,
+    pub seek: Option<Seek>,
+    pub opponents_seeks: Vec<Seek>,
     pub table: Option<Table>,
     /// As the history API has them.
     pub rows: Vec<Value>,
     pub illegal_moves: u32,
     pub time_losses: u32,
+    /// The newest protocol that this server has, from 2 to 4.
+    pub newest_version: u32,
+    /// How long the server stalls at each of the next pings.
+    pub late_pings: VecDeque<Duration>,
+    /// The bot's moves are heard, and not yet played.
+    pub holds_moves: bool,
+    /// So many logins are refused, whatever the password.
+    pub throttled_logins: u32,
+    /// The present connection is about to be closed with the code for that.
+    pub is_kicked: bool,
     /// Of the bot, while it is logged in.
     name: Option<String>,
     guest_tokens: Vec<String>,
-    speaks_version_2: bool,
+    /// The newest protocol that both sides have.
+    version: u32,
 }
 
 impl Default for Site {
@@ -58,7 +70,12 @@ impl Default for Site {
             time_losses: 0,
             name: None,
             guest_tokens: Vec::new(),
-            speaks_version_2: false,
+            version: 0,
+            newest_version: 2,
+            late_pings: VecDeque::new(),
+            holds_moves: false,
+            throttled_logins: 0,
+            is_kicked: false,
         }
     }
 }
@@ -74,7 +91,7 @@ impl Site {
 
     pub fn cut(&mut self) {
         (self.client, self.name, self.seek) = (None, None, None);
-        (self.is_silent, self.speaks_version_2) = (false, false);
+        (self.is_silent, self.is_kicked, self.version) = (false, false, 0);
         self.outbox.clear();
     }
 
@@ -98,18 +115,26 @@ impl Site {
         }
         self.heard.push(line.to_owned());
         let (word, rest) = line.split_once(' ').unwrap_or((line, ""));
+        if word == "PING" {
+            std::thread::sleep(self.late_pings.pop_front().unwrap_or_default());
+        }
         let is_in_game = self.table.as_ref().is_some_and(|table| word == format!("Game#{}", table.id));
         let answer = match (word, self.name.clone()) {
             ("PING", _) | ("Client", None) => Some("OK".to_owned()),
             ("Protocol", None) => {
-                self.speaks_version_2 = rest == "2";
+                self.version = self.newest_version.min(rest.parse().unwrap());
                 Some("OK".to_owned())
             }
-            ("Login", None) if self.speaks_version_2 => self.log_in(rest),
+            ("Login", None) if self.throttled_logins > 0 => {
+                self.throttled_logins -= 1;
+                Some("Authentication failure".to_owned())
+            }
+            ("Login", None) if self.version >= 2 => self.log_in(rest),
             ("quit", _) => None,
             ("Seek", Some(name)) if self.table.is_none() => self.post_seek(&name, rest),
             ("Accept", Some(_)) if self.table.is_none() => self.accept_opponents_seek(rest),
             ("Tell", Some(_)) => rest.split_once(' ').map(|(name, text)| format!("Told <{name}> {text}")),
+            (_, Some(_)) if is_in_game && self.holds_moves => None,
             (_, Some(_)) if is_in_game => self.act(true, rest),
             _ => Some("NOK".to_owned()),
         };
@@ -132,65 +157,67 @@ impl Site {
         } else {
             return Some("Authentication failure".to_owned());
         }
-        for (id, fields) in self.opponents_seeks.clone().iter().enumerate() {
-            self.send(format!("Seek new {} {OPPONENT} {fields} 0", id + 100));
-        }
+        (0..self.opponents_seeks.len()).for_each(|index| self.list_opponents_seek(index));
         self.send("Online 2");
         Some(format!("OnlinePlayers [\"{OPPONENT}\"]"))
     }
 
     fn resume(&mut self) {
         let table = self.table.as_mut().filter(|table| Some(&table.bot_name) == self.name.as_ref());
-        self.outbox.extend(table.map(Table::resume).unwrap_or_default());
+        self.outbox.extend(table.map(|table| table.resume(self.version)).unwrap_or_default());
     }
 
     fn post_seek(&mut self, name: &str, fields: &str) -> Option<String> {
         self.remove_seek();
-        match fields.split(' ').count() {
-            _ if fields == "0 0 0" => None,
-            12 => {
-                let fields = if fields.ends_with(' ') { format!("{fields}0") } else { fields.to_owned() };
-                Some(format!("Seek new 1 {name} {} 0", self.seek.insert(fields)))
-            }
-            _ => Some("NOK".to_owned()),
-        }
+        self.seek = Some(Seek::read(fields, self.newest_version)).filter(|_| fields != "0 0 0");
+        Some(format!("Seek new 1 {name} {}", self.seek.as_ref()?.listing(self.version)))
     }
 
-    fn remove_seek(&mut self) -> Option<String> {
-        let fields = self.seek.take()?;
-        self.send(format!("Seek remove 1 {} {fields} 0", self.name.as_ref()?));
-        Some(fields)
+    fn remove_seek(&mut self) -> Option<Seek> {
+        let seek = self.seek.take()?;
+        self.send(format!("Seek remove 1 {} {}", self.name.as_ref()?, seek.listing(self.version)));
+        Some(seek)
     }
 
     /// The opponent posts a seek.
     pub fn offer(&mut self, fields: &str) {
-        self.send(format!("Seek new {} {OPPONENT} {fields} 0", self.opponents_seeks.len() + 100));
-        self.opponents_seeks.push(fields.to_owned());
+        self.opponents_seeks.push(Seek::read(fields, self.newest_version));
+        self.list_opponents_seek(self.opponents_seeks.len() - 1);
+    }
+
+    fn list_opponents_seek(&mut self, index: usize) {
+        let seek = &self.opponents_seeks[index];
+        if !seek.is_double || self.version >= 4 {
+            self.send(format!("Seek new {} {OPPONENT} {}", index + 100, seek.listing(self.version)));
+        }
     }
 
     fn accept_opponents_seek(&mut self, id: &str) -> Option<String> {
-        let fields = self.opponents_seeks[id.parse::<usize>().unwrap() - 100].clone();
+        let seek = self.opponents_seeks[id.parse::<usize>().unwrap() - 100].clone();
         self.remove_seek();
-        self.start(&fields, false);
+        self.start(seek, false);
         None
+    }
+
+    pub fn has_seek_for_opponent(&self) -> bool {
+        self.seek.as_ref().is_some_and(|seek| ["0", OPPONENT].contains(&&*seek.opponent))
     }
 
     /// The opponent accepts the bot's seek.
     pub fn accept(&mut self) {
-        let fields = self.remove_seek().unwrap();
-        self.start(&fields, true);
+        let seek = self.remove_seek().unwrap();
+        self.start(seek, true);
     }
 
-    /// Starts a game on the terms of a seek.
-    pub fn start(&mut self, fields: &str, is_bots_seek: bool) {
-        let seeker = match fields.split(' ').nth(3) {
-            Some("W") => Color::White,
-            Some("B") => Color::Black,
+    pub fn start(&mut self, seek: Seek, is_bots_seek: bool) {
+        let seeker = match &*seek.color {
+            "W" => Color::White,
+            "B" => Color::Black,
             _ => *[Color::White, Color::Black].choose(&mut self.rng).unwrap(),
         };
         let color = if is_bots_seek { seeker } else { !seeker };
-        let table = Table::new(self.rows.len() + 1, self.name.clone().unwrap(), color, fields);
-        self.send(table.start_line());
+        let table = Table::new(self.rows.len() + 1, self.name.clone().unwrap(), color, seek);
+        self.send(table.start_line(self.version));
         self.table = Some(table);
     }
 

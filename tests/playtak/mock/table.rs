@@ -3,9 +3,9 @@
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
-use waystone::{Color, Game, Move, Rules};
+use waystone::{Color, Game, Move, Opening, Rules};
 
-use super::OPPONENT;
+use super::{OPPONENT, Seek};
 
 pub struct Table {
     pub id: usize,
@@ -14,8 +14,7 @@ pub struct Table {
     pub result: Option<String>,
     pub to_bot: Vec<String>,
     bot: Color,
-    /// Size, time, increment, half komi, stones, capstones, unrated, tournament, bonus move and bonus time.
-    terms: [u32; 10],
+    seek: Seek,
     clocks: [Duration; 2],
     clocks_read: Instant,
     /// Whether it was the bot who asked.
@@ -24,10 +23,10 @@ pub struct Table {
 }
 
 impl Table {
-    pub fn new(id: usize, bot_name: String, bot: Color, seek: &str) -> Self {
-        let numbers: Vec<u32> = seek.split(' ').filter_map(|field| field.parse().ok()).collect();
-        let terms @ [size, time, _, half_komi, stones, caps, ..] = *numbers.first_chunk::<10>().unwrap();
+    pub fn new(id: usize, bot_name: String, bot: Color, seek: Seek) -> Self {
+        let [size, time, _, half_komi, stones, caps, ..] = seek.terms;
         let rules = Rules::new(size.into()).unwrap().with_half_komi(half_komi.into()).unwrap();
+        let rules = if seek.is_double { rules.with_opening(Opening::DoubleBlackStack) } else { rules };
         // A game that our rules cannot hold must be resigned before its first move.
         let game = Game::new(rules.with_reserves([stones; 2], [caps; 2]).unwrap_or(rules));
         let (clocks, clocks_read) = ([Duration::from_secs(time.into()); 2], Instant::now());
@@ -39,7 +38,7 @@ impl Table {
             result: None,
             to_bot: Vec::new(),
             bot,
-            terms,
+            seek,
             clocks,
             clocks_read,
             undo,
@@ -51,17 +50,16 @@ impl Table {
         if self.bot == Color::White { [&self.bot_name, OPPONENT] } else { [OPPONENT, &self.bot_name] }
     }
 
-    pub fn start_line(&self) -> String {
+    pub fn start_line(&self, version: u32) -> String {
         let ([white, black], color) = (self.players(), self.bot.to_string().to_lowercase());
-        let terms = self.terms.map(|number| number.to_string()).join(" ");
-        format!("Game Start {} {white} vs {black} {color} {terms} 0", self.id)
+        format!("Game Start {} {white} vs {black} {color} {}", self.id, self.seek.fields(version, &[], &[]))
     }
 
-    pub fn resume(&mut self) -> Vec<String> {
+    pub fn resume(&mut self, version: u32) -> Vec<String> {
         self.run_clock();
         let moves = self.game.moves().iter().map(|mv| format!("Game#{} {}", self.id, mv.to_wire()));
         let end = [self.clock_line(), "Message Your game is resumed".to_owned()];
-        [self.start_line()].into_iter().chain(moves).chain(end).collect()
+        [self.start_line(version)].into_iter().chain(moves).chain(end).collect()
     }
 
     fn clock_line(&self) -> String {
@@ -116,6 +114,11 @@ impl Table {
         match command {
             _ if self.result.is_some() => return Ok(()),
             "Resign" => self.end(self.loss_of(by_bot)),
+            "GiveTime" => {
+                self.clocks[usize::from(self.bot == Color::Black)] += Duration::from_secs(15);
+                self.tell(&format!("GivenTime {} 15000", self.bot.to_string().to_lowercase()));
+                self.to_bot.push(self.clock_line());
+            }
             "OfferDraw" if self.draw == Some(!by_bot) => self.end("1/2-1/2"),
             "RequestUndo" if self.undo == Some(!by_bot) => {
                 (self.undo, self.game) = (None, self.game.truncated(self.game.moves().len() - 1));
@@ -138,9 +141,12 @@ impl Table {
     }
 
     fn play(&mut self, by_bot: bool, mv: Move) -> Result<(), String> {
-        let (plies, [_, _, increment, .., bonus_move, bonus_time]) = (self.game.moves().len(), self.terms);
+        let (plies, [_, _, increment, .., bonus_move, bonus_time]) =
+            (self.game.moves().len(), self.seek.terms);
         self.game.play(mv).map_err(|error| error.to_string())?;
-        let bonus = if plies as u32 / 2 + 1 == bonus_move { bonus_time } else { 0 };
+        let number = plies as u32 / 2 + 1;
+        let increment = if self.seek.is_scaled { increment * number } else { increment };
+        let bonus = if number == bonus_move { bonus_time } else { 0 };
         self.clocks[plies % 2] += Duration::from_secs((increment + bonus).into());
         self.undo = None;
         self.to_bot.push(self.clock_line());
@@ -160,7 +166,7 @@ impl Table {
         let notation: Vec<String> = self.game.moves().iter().map(|mv| mv.to_wire()).collect();
         let mut row = super::api::row(self.id as u64, self.players(), &notation.join(","));
         (row["result"], row["size"], row["komi"]) =
-            (json!(self.result), json!(self.terms[0]), json!(self.terms[3]));
+            (json!(self.result), json!(self.seek.terms[0]), json!(self.seek.terms[3]));
         row
     }
 }

@@ -67,6 +67,8 @@ pub struct Table {
     turn_began: Instant,
     /// When we sent the last of `turns`, until the server confirms it.
     unconfirmed: Option<Instant>,
+    /// The next clock line is for a gift of time, and confirms no move.
+    is_time_given: bool,
     /// In a row.
     refused_moves: u32,
     has_resigned: bool,
@@ -94,6 +96,7 @@ impl Table {
             clocks: [Duration::from_secs(start.terms.time.into()); 2],
             turn_began: now,
             unconfirmed: None,
+            is_time_given: false,
             refused_moves: 0,
             has_resigned: false,
             undo: Request::None,
@@ -123,7 +126,7 @@ impl Table {
     }
 
     pub fn on_disconnection(&mut self) {
-        (self.replay, self.has_resigned) = (None, false);
+        (self.replay, self.has_resigned, self.is_time_given) = (None, false, false);
         // A withdrawal may have been lost with the line, so it is sent again.
         self.undo = Request::left_behind(self.undo_agreements > 0);
         self.draw = Request::left_behind(self.has_agreed_to_draw);
@@ -167,10 +170,12 @@ impl Table {
                 }
             }
             GameEvent::Garbled => self.game = Err("the server sent a move that I cannot read".to_owned()),
+            GameEvent::TimeGiven => self.is_time_given = true,
             GameEvent::Clocks(clocks) => {
                 (self.clocks, self.turn_began) = (clocks, now);
                 // An empty clock is the announcement of our loss on time.
-                if self.replay.is_none() && !clocks[us].is_zero() {
+                if !std::mem::take(&mut self.is_time_given) && self.replay.is_none() && !clocks[us].is_zero()
+                {
                     let sent = self.unconfirmed.take()?;
                     (self.refused_moves, self.undo_agreements) = (0, 0);
                     self.turns.last_mut()?.clock = Some(clocks[us]);
@@ -288,6 +293,7 @@ impl Table {
 
     /// The search that should be running, and a number that changes when it must start again.
     pub fn work(&self, may_ponder: bool, now: Instant) -> Option<(Work, u64)> {
+        // The server says when its draw rule ends the game, and until then our clock runs.
         let is_open = self.game.as_ref().is_ok_and(|game| game.outcome().is_none());
         let work = if !is_open || matches!(self.undo, Request::Agreed(_)) {
             None
@@ -333,7 +339,7 @@ impl Table {
     }
 
     fn result_on_board(&self) -> Option<&'static str> {
-        Some(known_result(&self.game.as_ref().ok()?.outcome()?.to_string()))
+        Some(known_result(&self.game.as_ref().ok()?.result()?.to_string()))
     }
 
     /// The server has announced the result.

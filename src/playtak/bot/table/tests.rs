@@ -6,6 +6,7 @@ use crate::playtak::bot::thinker::{Answer, Work};
 use crate::playtak::wire::{GameEvent, Message};
 
 const CLOCKS: &str = "Timems 600000 600000";
+const GIFT: &str = "GivenTime black 15000";
 
 /// An unrated 5x5 game in which we are Black.
 struct Scene {
@@ -147,7 +148,13 @@ fn refusals_between_accepted_moves_do_not_add_up_to_a_resignation() {
 
 #[test]
 fn a_move_that_the_server_never_took_is_not_recorded() {
-    for (events, plies) in [(&[][..], 1), (&["Timems 600000 0"], 1), (&[CLOCKS], 2)] {
+    for (events, plies) in [
+        (&[][..], 1),
+        (&["Timems 600000 0"], 1),
+        (&[CLOCKS], 2),
+        (&[GIFT, CLOCKS], 1),
+        (&[GIFT, CLOCKS, CLOCKS], 2),
+    ] {
         let mut scene = Scene::after_our_move();
         scene.hear(events);
         assert_eq!(scene.table.finish("1-0").turns.len(), plies);
