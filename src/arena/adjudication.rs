@@ -1,16 +1,16 @@
 //! Ends a game early when both engines agree on how it stands.
 
-use super::referee::Note;
+use super::played::Note;
 use crate::board::Color;
 
 /// A game is won once both engines have scored it `cp` or more for one side, for `moves` moves each.
 #[derive(Clone, Copy, Debug)]
-pub struct WinRule {
+pub struct WinAdjudication {
     pub cp: i32,
     pub moves: usize,
 }
 
-impl WinRule {
+impl WinAdjudication {
     pub(super) fn winner(self, notes: &[Note]) -> Option<Color> {
         let leads = |sign: i32| agreed(notes, self.moves, |cp| sign * cp >= self.cp);
         if leads(1) { Some(Color::White) } else { leads(-1).then_some(Color::Black) }
@@ -19,14 +19,14 @@ impl WinRule {
 
 /// A game is drawn once both engines have scored it within `cp` of level, for `moves` moves each.
 #[derive(Clone, Copy, Debug)]
-pub struct DrawRule {
+pub struct DrawAdjudication {
     pub cp: i32,
     pub moves: usize,
     /// Not before both sides have made this many moves, those of the opening included.
     pub from_move: u32,
 }
 
-impl DrawRule {
+impl DrawAdjudication {
     pub(super) fn applies(self, ply: u32, notes: &[Note]) -> bool {
         ply / 2 >= self.from_move && agreed(notes, self.moves, |cp| cp.abs() <= self.cp)
     }

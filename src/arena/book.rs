@@ -3,25 +3,26 @@
 use std::fmt;
 use std::io::Read;
 
+use ahash::{AHashMap, AHashSet};
 use anyhow::{Context, Result, bail, ensure};
 use rand::SeedableRng;
 use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
-use crate::board::{Color, Move, Rules};
+use crate::board::{Color, Move, Opening, Rules};
 use crate::game::Game;
-use crate::notation::ptn::{Ply, Reader, opening_name};
+use crate::notation::ptn::{Ply, PtnGame, Reader, opening_name};
 use crate::notation::text;
 
 const MAX_MEGABYTES: u64 = 64;
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum BookFormat {
-    /// One opening on each line, as moves split by spaces.
+    /// One opening on each line, as moves split by spaces
     MoveList,
-    /// One position on each line.
+    /// One position on each line
     Tps,
-    /// The main line of each game.
+    /// The main line of each game
     Ptn,
 }
 
@@ -51,44 +52,51 @@ impl Line {
     }
 }
 
-/// At least one opening.
+#[derive(Clone, Copy, Debug)]
+pub enum Order {
+    /// With this seed.
+    Shuffled(u64),
+    /// The openings before this index move to the end.
+    StartingAt(usize),
+}
+
+/// At least one opening, in playing order. Past its end, the book starts again.
 #[derive(Clone, Debug)]
-pub struct Book(Vec<Line>);
+pub struct Book {
+    lines: Vec<Line>,
+    pub(super) order: Order,
+    pub(super) is_embedded: bool,
+    /// The lines after this many have been played by an earlier run.
+    pub(super) fresh: usize,
+    /// The openings that a resumed match has begun, by index. They hold even if the embedded book has changed.
+    begun: AHashMap<usize, Line>,
+}
+
+/// The embedded book for the usual opening whose komi is nearest.
+pub(super) fn standard_book(rules: Rules) -> &'static str {
+    match (rules.size(), rules.half_komi() < 2) {
+        (3, _) => include_str!("../../openings/3x3.txt"),
+        (4, true) => include_str!("../../openings/4x4.txt"),
+        (4, false) => include_str!("../../openings/4x4-komi2.txt"),
+        (5, true) => include_str!("../../openings/5x5-komi0.txt"),
+        (5, false) => include_str!("../../openings/5x5.txt"),
+        (6, true) => include_str!("../../openings/6x6-komi0.txt"),
+        (6, false) => include_str!("../../openings/6x6.txt"),
+        (7, _) => include_str!("../../openings/7x7.txt"),
+        _ => include_str!("../../openings/8x8.txt"),
+    }
+}
 
 impl Book {
-    /// The shipped book for this size whose komi is nearest.
     pub fn embedded(rules: Rules) -> Result<Self> {
-        let text = match (rules.size(), rules.half_komi() < 2) {
-            (3, _) => include_str!("../../openings/3x3.txt"),
-            (4, true) => include_str!("../../openings/4x4.txt"),
-            (4, false) => include_str!("../../openings/4x4-komi2.txt"),
-            (5, true) => include_str!("../../openings/5x5-komi0.txt"),
-            (5, false) => include_str!("../../openings/5x5.txt"),
-            (6, true) => include_str!("../../openings/6x6-komi0.txt"),
-            (6, false) => include_str!("../../openings/6x6.txt"),
-            (7, _) => include_str!("../../openings/7x7.txt"),
-            _ => include_str!("../../openings/8x8.txt"),
+        let text = match (rules.size(), rules.half_komi() < 2, rules.opening()) {
+            (6, true, Opening::DoubleBlackStack) => include_str!("../../openings/6x6-double-black-stack.txt"),
+            _ => standard_book(rules),
         };
-        Self::read(text.as_bytes(), BookFormat::MoveList, rules)
-            .context("the embedded book does not fit these rules; `waystone openings` makes one for --book")
-    }
-
-    /// The books that earlier releases shipped in place of [`Self::embedded`], which their matches need to resume.
-    pub fn retired(rules: Rules) -> Result<Vec<Self>> {
-        macro_rules! retired {
-            ($($path:literal),*) => { &[$(include_str!(concat!("../../openings/retired/", $path))),*] };
-        }
-        let texts: &[&str] = match (rules.size(), rules.half_komi() < 2) {
-            (3, _) | (4, true) => &[],
-            (4, false) => &[include_str!("../../openings/4x4.txt")],
-            (5, true) => retired!("1/5x5-komi0.txt", "2/5x5-komi0.txt"),
-            (5, false) => retired!("1/5x5.txt", "2/5x5.txt"),
-            (6, true) => retired!("1/6x6-komi0.txt", "2/6x6-komi0.txt"),
-            (6, false) => retired!("1/6x6.txt", "2/6x6.txt"),
-            (7, _) => retired!("1/7x7.txt"),
-            _ => retired!("1/8x8.txt"),
-        };
-        texts.iter().map(|text| Self::read(text.as_bytes(), BookFormat::MoveList, rules)).collect()
+        let book = Self::read(text.as_bytes(), BookFormat::MoveList, rules).context(
+            "the embedded book does not fit these rules; `waystone openings` makes one for --book",
+        )?;
+        Ok(Self { is_embedded: true, ..book })
     }
 
     /// Reads a book, and checks that every opening can be played under `rules`.
@@ -118,28 +126,51 @@ impl Book {
             }
         }
         ensure!(!lines.is_empty(), "the book holds no opening");
-        Ok(Self(lines))
+        let (order, fresh) = (Order::StartingAt(0), lines.len());
+        Ok(Self { lines, order, is_embedded: false, fresh, begun: AHashMap::new() })
     }
 
-    pub fn shuffled(mut self, seed: u64) -> Self {
-        self.0.shuffle(&mut ChaCha8Rng::seed_from_u64(seed));
-        self
+    pub fn in_order(mut self, order: Order) -> Self {
+        let len = self.len();
+        match order {
+            Order::Shuffled(seed) => self.lines.shuffle(&mut ChaCha8Rng::seed_from_u64(seed)),
+            Order::StartingAt(index) => self.lines.rotate_left(index % len),
+        }
+        Self { order, ..self }
     }
 
-    /// The openings before `index` move to the end.
-    pub fn starting_at(mut self, index: usize) -> Self {
-        let index = index % self.len();
-        self.0.rotate_left(index);
-        self
+    pub fn shuffled(self, seed: u64) -> Self {
+        self.in_order(Order::Shuffled(seed))
     }
 
-    pub(crate) fn len(&self) -> usize {
-        self.0.len()
+    pub fn len(&self) -> usize {
+        self.lines.len()
     }
 
-    /// Past its end, the book starts again.
+    pub(super) fn most_plies(&self) -> usize {
+        self.lines.iter().map(|line| line.moves.len()).max().unwrap_or(0)
+    }
+
+    /// Moves the lines that end in a position with one of these keys to the back. They move in blocks, one
+    /// line for each shard, as a shard knows only its own games and must not take over another's lines.
+    pub(super) fn put_fresh_first(&mut self, played: &AHashSet<u64>, shards: usize, rules: Rules) {
+        let is_played =
+            |line: &Line| line.play(rules).is_ok_and(|game| played.contains(&game.position().key()));
+        let (stale, fresh): (Vec<_>, Vec<_>) =
+            self.lines.chunks(shards).partition(|block| !played.is_empty() && block.iter().any(is_played));
+        let (stale, fresh) = (stale.concat(), fresh.concat());
+        (self.fresh, self.lines) = (fresh.len(), [fresh, stale].concat());
+    }
+
+    /// Opening `index` is the first `plies` of this game.
+    pub(super) fn pin(&mut self, index: usize, record: &PtnGame, plies: usize) {
+        let moves = record.main.plies.iter().take(plies).map(|ply| ply.mv).collect();
+        self.begun.insert(index, Line { tps: record.tag("TPS").map(str::to_owned), moves });
+    }
+
     pub(super) fn game(&self, index: usize, rules: Rules) -> Result<Game> {
-        self.0[index % self.len()].play(rules)
+        let line = self.begun.get(&index).unwrap_or(&self.lines[index % self.len()]);
+        line.play(rules).with_context(|| format!("opening {}", index + 1))
     }
 }
 
@@ -176,7 +207,7 @@ fn line_of(game: &Game, rules: Rules) -> Result<Line> {
 /// One opening on each line.
 impl fmt::Display for Book {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().try_for_each(|line| {
+        self.lines.iter().try_for_each(|line| {
             let words: Vec<_> =
                 line.tps.iter().cloned().chain(line.moves.iter().map(Move::to_string)).collect();
             writeln!(f, "{}", words.join(" "))
@@ -188,18 +219,23 @@ impl fmt::Display for Book {
 mod tests {
     use std::collections::HashSet;
 
-    use super::{Book, BookFormat, Rules};
+    use super::{Book, BookFormat, Opening, Rules};
 
     #[test]
     fn the_embedded_books_are_large_and_distinct_under_symmetry() {
         let sizes = [(3, 0, 1), (4, 0, 500), (4, 4, 500), (5, 0, 2000), (6, 0, 2000)];
-        for (size, half_komi, fewest) in sizes.into_iter().chain((5..=8).map(|size| (size, 4, 2000))) {
-            let rules = Rules::new(size).unwrap().with_half_komi(half_komi).unwrap();
+        let sizes = sizes.into_iter().chain((5..=8).map(|size| (size, 4, 2000)));
+        let usual = sizes
+            .map(|(size, komi, fewest)| (Rules::new(size).unwrap().with_half_komi(komi).unwrap(), fewest));
+        let double = Rules::new(6).unwrap().with_opening(Opening::DoubleBlackStack);
+        for (rules, fewest) in usual.chain([(double, 2000)]) {
             let book = Book::embedded(rules).unwrap();
             let key = |index| book.game(index, rules).unwrap().position().canonical_key();
             let keys: HashSet<u64> = (0..book.len()).map(key).collect();
-            assert!(keys.len() == book.len() && keys.len() >= fewest, "size {size}");
+            assert!(keys.len() == book.len() && keys.len() >= fewest, "{rules:?}");
         }
+        let text = |rules| Book::embedded(rules).unwrap().to_string();
+        assert_ne!(text(double), text(double.with_opening(Opening::Swap)));
     }
 
     #[test]

@@ -8,14 +8,14 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, anyhow, ensure};
 
 use super::declarations::{Declarations, printable};
+use super::entrant::Entrant;
+use super::info::Info;
 use super::process::{Log, Process};
-use super::{Conditions, Entrant};
+use crate::board::Rules;
 
 /// How often a waiting client looks whether the match was stopped.
 const POLL: Duration = Duration::from_millis(50);
 const TIME_TO_QUIT: Duration = Duration::from_secs(1);
-/// The score of a proven win. Others are cut off short of it.
-const PROVEN_CP: i32 = 9999;
 
 /// Why an engine gave no answer.
 #[derive(Debug, thiserror::Error)]
@@ -26,42 +26,6 @@ pub enum Failure {
     Stall(&'static str, Duration),
     #[error("the match was stopped")]
     Stopped,
-}
-
-/// What an engine last said of its best line, from its own side.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Info {
-    pub cp: Option<i32>,
-    pub depth: Option<u64>,
-    pub nodes: Option<u64>,
-}
-
-impl Info {
-    fn update(&mut self, line: &str) {
-        let words: Vec<&str> =
-            line.split_whitespace().take_while(|word| !["pv", "string", "error"].contains(word)).collect();
-        let after =
-            |key: &str| words.iter().position(|&word| word == key).map_or(&[][..], |at| &words[at + 1..]);
-        let number = |key: &str| after(key).first()?.parse::<u64>().ok();
-        if words.first() != Some(&"info") || number("multipv").is_some_and(|rank| rank > 1) {
-            return;
-        }
-        let cp = match after("score") {
-            ["cp", cp, ..] => cp.parse::<i32>().ok().map(|cp| cp.clamp(1 - PROVEN_CP, PROVEN_CP - 1)),
-            ["mate", moves, ..] => {
-                moves.parse::<i32>().ok().map(|n| if n > 0 { PROVEN_CP } else { -PROVEN_CP })
-            }
-            ["solved", "win", ..] | ["win", ..] => Some(PROVEN_CP),
-            ["solved", "loss", ..] | ["loss", ..] => Some(-PROVEN_CP),
-            ["solved", "draw", ..] | ["draw", ..] => Some(0),
-            _ => None,
-        };
-        *self = Self {
-            cp: cp.or(self.cp),
-            depth: number("depth").or(self.depth),
-            nodes: number("nodes").or(self.nodes),
-        };
-    }
 }
 
 pub struct Answer {
@@ -82,11 +46,11 @@ pub struct Client<'a> {
 impl<'a> Client<'a> {
     pub fn start(
         entrant: &Entrant,
-        conditions: &Conditions,
+        rules: Rules,
+        timeout: Duration,
         log: Log,
         is_stopped: &'a (dyn Fn() -> bool + Sync),
     ) -> anyhow::Result<Self> {
-        let Conditions { rules, timeout, .. } = *conditions;
         let mut command = Command::new(entrant.program().unwrap_or_else(|| entrant.path.clone()));
         command.args(&entrant.args);
         if let Some(folder) = &entrant.folder {
@@ -174,31 +138,5 @@ impl<'a> Client<'a> {
             complaint if complaint.is_empty() => end,
             complaint => format!("{end}, saying `{complaint}`"),
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::{Info, PROVEN_CP};
-
-    #[test]
-    fn every_dialect_of_score_is_read() {
-        for (line, cp) in [
-            ("info depth 3 score cp -15 lowerbound pv a1", -15),
-            ("info score cp 2147483647", PROVEN_CP - 1),
-            ("info score mate 2", PROVEN_CP),
-            ("info score mate 0", -PROVEN_CP),
-            ("info score solved loss 4", -PROVEN_CP),
-            ("info score win 3", PROVEN_CP),
-            ("info score solved draw 1", 0),
-            ("info multipv 2 score cp 50", 7),
-            ("info string score cp 50", 7),
-            ("info score cp", 7),
-            ("score cp 50", 7),
-        ] {
-            let mut info = Info { cp: Some(7), ..Info::default() };
-            info.update(line);
-            assert_eq!(info.cp, Some(cp), "{line}");
-        }
     }
 }

@@ -43,9 +43,13 @@ impl Entrant {
     }
 
     /// A checksum of its program and of the files that its arguments and options name, such as a network.
-    pub(super) fn build(&self) -> u32 {
-        let words = self.args.iter().chain(self.options.iter().map(|(_, value)| value));
-        let named = words.map(|word| self.folder.as_deref().unwrap_or(Path::new("")).join(word));
+    fn build(&self) -> u32 {
+        let flags = [""].into_iter().chain(self.args.iter().map(String::as_str));
+        let words = flags.zip(&self.args).chain(self.options.iter().map(|(name, value)| (&**name, value)));
+        // An engine writes its own log, which is no part of it.
+        let named = words
+            .filter(|(flag, _)| !flag.to_lowercase().contains("log"))
+            .map(|(_, word)| self.folder.as_deref().unwrap_or(Path::new("")).join(word));
         let mut sum = crc32fast::Hasher::new();
         for file in self.program().into_iter().chain(named.filter(|path| path.is_file())) {
             // A program may be one that we can run but not read.
@@ -69,10 +73,28 @@ impl Entrant {
         });
         (clock.unwrap_or_default() + &self.fixed_limits()).trim_start().to_owned()
     }
+
+    /// Its limits, arguments and options. Match files hold checksums of this text, so it must not change.
+    pub(super) fn settings(&self) -> String {
+        let mut text = format!("{} {}", self.control(), self.args.join(" "));
+        text.extend(self.options.iter().map(|(name, value)| format!(" {name}={value}")));
+        if !self.time_margin.is_zero() {
+            text += &format!(" margin {}", self.time_margin.as_millis());
+        }
+        text
+    }
 }
 
-/// A distinct name for each entrant. Engines with the same file name become `name`, `name-2` and so on.
-pub(super) fn distinct_names(entrants: &[Entrant]) -> Result<Vec<String>> {
+/// An entrant as a match file knows it.
+pub(super) struct Player {
+    pub name: String,
+    /// The checksums of its files and of its settings.
+    pub build: u32,
+    pub settings: u32,
+}
+
+/// Each entrant gets a distinct name. Engines with the same file name become `name`, `name-2` and so on.
+pub(super) fn players(entrants: &[Entrant]) -> Result<Vec<Player>> {
     let unfit = |c: char| c.is_control() || "\"{}[]\\".contains(c);
     let mut names = Vec::new();
     for entrant in entrants {
@@ -95,5 +117,10 @@ pub(super) fn distinct_names(entrants: &[Entrant]) -> Result<Vec<String>> {
         ensure!(!names.contains(&name), "two engines are named `{name}`");
         names.push(name);
     }
-    Ok(names)
+    let player = |(entrant, name): (&Entrant, String)| Player {
+        name,
+        build: entrant.build(),
+        settings: crc32fast::hash(entrant.settings().as_bytes()),
+    };
+    Ok(entrants.iter().zip(names).map(player).collect())
 }

@@ -1,33 +1,81 @@
 //! A match's games as PTN, written and read back. Only tags that PTN Ninja knows are used, so an ending
 //! off the board is named in the last comment.
 
-use std::io::Read;
+use anyhow::{Result, bail};
 
-use anyhow::{Result, anyhow};
-
-use super::referee::{Ending, Fault, Note, Played};
-use super::standings::GameResult;
+use super::entrant::Player;
+use super::played::{Ending, Fault, Note, Played};
 use crate::board::Color;
-use crate::notation::ptn::{PtnGame, Reader};
+use crate::notation::ptn::PtnGame;
 
 /// The `Event` tag of every game that the runner writes starts with this.
 pub const EVENT: &str = "Waystone match ";
-/// Their `Site` tag is this, and then the checksums of White's and Black's files.
-const BUILDS: &str = "builds ";
+const FROM_ROUND: &str = " from round ";
 
-pub(super) fn write(played: &Played, result: &GameResult, controls: &[String; 2]) -> String {
+pub(super) fn event(fingerprint: u32, first_round: u64) -> String {
+    let from = if first_round > 1 { format!("{FROM_ROUND}{first_round}") } else { String::new() };
+    format!("{EVENT}{fingerprint:08x}{from}")
+}
+
+/// The fingerprint and the first round, if the match is one of ours.
+pub fn parse_event(event: &str) -> Option<(u32, u64)> {
+    let event = event.strip_prefix(EVENT)?;
+    let (fingerprint, first_round) = event.split_once(FROM_ROUND).unwrap_or((event, "1"));
+    Some((u32::from_str_radix(fingerprint, 16).ok()?, first_round.parse().ok()?))
+}
+
+/// A finished game of a file, ours or another runner's.
+#[derive(Clone, Debug, Default)]
+pub struct FinishedGame {
+    pub event: String,
+    /// Rounds 1 and 2 of an event are a pair, as are 3 and 4, and so on.
+    pub round: Option<u64>,
+    /// White and Black.
+    pub players: [String; 2],
+    /// The checksums of their files, if they were recorded.
+    pub builds: Option<[u32; 2]>,
+    pub setup: Option<Setup>,
+    pub winner: Option<Color>,
+    /// The loser's, if the game was forfeited.
+    pub fault: Option<Fault>,
+    /// Equal for exact repeats: games with the same players, rules, start, moves and winner.
+    pub digest: u64,
+}
+
+/// What format 2 of the `Site` tag adds, so that a match can be resumed from its file alone.
+#[derive(Clone, Copy, Debug)]
+pub struct Setup {
+    /// The checksums of White's and Black's limits, arguments and options.
+    pub settings: [u32; 2],
+    /// The opening's place in the match, from 0, and its length.
+    pub opening: usize,
+    pub plies: usize,
+}
+
+/// Where a game stands in its match.
+pub(super) struct Heading<'a> {
+    pub event: &'a str,
+    pub round: u64,
+    pub opening: usize,
+    pub players: [&'a Player; 2],
+    pub controls: [String; 2],
+}
+
+pub(super) fn write(played: &Played, heading: &Heading) -> String {
+    let Heading { event, round, opening, players: [white, black], controls } = heading;
     let mut record = played.game.to_ptn();
     let rules = std::mem::take(&mut record.tags);
     let now = jiff::Timestamp::now();
-    record.set_tag("Event", &result.event);
-    if let Some([white, black]) = result.builds {
-        record.set_tag("Site", format!("{BUILDS}{white:08x} vs {black:08x}"));
-    }
-    record.set_tag("Round", result.round.unwrap_or_default());
+    let builds = format!("builds {:08x} vs {:08x}", white.build, black.build);
+    let settings = format!("settings {:08x} vs {:08x}", white.settings, black.settings);
+    let plies = played.game.moves().len() - played.notes.len();
+    record.set_tag("Event", event);
+    record.set_tag("Site", format!("{builds}; {settings}; opening {}; plies {plies}; format 2", opening + 1));
+    record.set_tag("Round", round);
     record.set_tag("Date", now.strftime("%Y.%m.%d"));
     record.set_tag("Time", now.strftime("%H:%M:%S"));
-    record.set_tag("Player1", &result.players[0]);
-    record.set_tag("Player2", &result.players[1]);
+    record.set_tag("Player1", &white.name);
+    record.set_tag("Player2", &black.name);
     record.set_tag(
         "Clock",
         if controls[0] == controls[1] { controls[0].clone() } else { controls.join(" vs ") },
@@ -45,8 +93,8 @@ pub(super) fn write(played: &Played, result: &GameResult, controls: &[String; 2]
 }
 
 /// The round, the players and the result on one line.
-pub(super) fn headline(result: &GameResult, ending: &Ending) -> String {
-    let ([white, black], round) = (&result.players, result.round.unwrap_or_default());
+pub(super) fn headline(heading: &Heading, ending: &Ending) -> String {
+    let ([white, black], round) = (heading.players.map(|player| &player.name), heading.round);
     let reason = reason(ending).map(|reason| format!(" ({reason})")).unwrap_or_default();
     format!("Round {round}, {white} - {black}: {}{reason}", result_text(ending))
 }
@@ -81,24 +129,8 @@ fn forfeit_text(loser: Color, fault: Fault) -> String {
     format!("{loser} forfeits by {}", fault.name())
 }
 
-/// One game of a file.
-pub enum Entry {
-    /// Two copies of a game have the same digest.
-    Finished {
-        result: GameResult,
-        digest: u64,
-    },
-    Unfinished,
-    Broken(anyhow::Error),
-}
-
-/// The games of a file, ours or another runner's. An `Err` means that it cannot be read further.
-pub fn read(source: impl Read) -> impl Iterator<Item = Result<Entry>> {
-    Reader::new(source)
-        .map(|entry| Ok(entry?.game.map_or_else(|error| Entry::Broken(error.into()), entry_of)))
-}
-
-fn entry_of(record: PtnGame) -> Entry {
+/// `None` for a game that was not finished.
+pub fn result(record: &PtnGame) -> Result<Option<FinishedGame>> {
     let event = record.tag("Event").unwrap_or_default().to_owned();
     // One of our games that has only the tag was cut short.
     let result = record.result().filter(|_| record.main.result.is_some() || !event.starts_with(EVENT));
@@ -107,10 +139,10 @@ fn entry_of(record: PtnGame) -> Entry {
         Some(result) => result.winner(),
         // Racetrack gives no result at its ply limit, but counts a draw.
         None if termination.starts_with("Game terminated after") => None,
-        None => return Entry::Unfinished,
+        None => return Ok(None),
     };
     let [Some(white), Some(black)] = ["Player1", "Player2"].map(|name| record.tag(name)) else {
-        return Entry::Broken(anyhow!("line {}: the game needs a Player1 and a Player2 tag", record.line));
+        bail!("line {}: the game needs a Player1 and a Player2 tag", record.line);
     };
     let comments = record.main.plies.last().map_or(&record.main.comments, |ply| &ply.comments);
     let is_named = |loser, fault| {
@@ -129,13 +161,28 @@ fn entry_of(record: PtnGame) -> Entry {
     let round = record.tag("Round").and_then(|round| round.parse().ok());
     let players = [white, black].map(|name| name.replace(char::is_control, " "));
     let moves: Vec<_> = record.main.plies.iter().map(|ply| ply.mv).collect();
-    let identity = (&event, round, &players, winner, record.tag("TPS"), moves);
-    let digest = ahash::RandomState::with_seeds(1, 2, 3, 4).hash_one(identity);
-    let builds = record.tag("Site").and_then(builds_in);
-    Entry::Finished { result: GameResult { event, round, players, builds, winner, fault }, digest }
+    let start = record.start().ok().map(|start| (*start.rules(), start.key()));
+    // A bare result from elsewhere says nothing of how the game went, so only a copy of it is a repeat.
+    let is_bare = moves.is_empty() && !event.starts_with(EVENT);
+    let occasion = is_bare.then(|| ["Event", "Round", "Date", "Time"].map(|name| record.tag(name)));
+    let digest =
+        ahash::RandomState::with_seeds(1, 2, 3, 4).hash_one((&players, winner, start, moves, occasion));
+    let site: Vec<&str> = record.tag("Site").unwrap_or_default().split("; ").collect();
+    let (builds, setup) = (checksums(site[0], "builds "), setup(&site));
+    Ok(Some(FinishedGame { event, round, players, builds, setup, winner, fault, digest }))
 }
 
-fn builds_in(site: &str) -> Option<[u32; 2]> {
-    let (white, black) = site.strip_prefix(BUILDS)?.split_once(" vs ")?;
+fn setup(site: &[&str]) -> Option<Setup> {
+    let [_, settings, opening, plies, "format 2"] = site else { return None };
+    let number = |field: &str, name| Some(field.strip_prefix(name)?.parse::<u32>().ok()? as usize);
+    Some(Setup {
+        settings: checksums(settings, "settings ")?,
+        opening: number(opening, "opening ")?.checked_sub(1)?,
+        plies: number(plies, "plies ")?,
+    })
+}
+
+fn checksums(field: &str, name: &str) -> Option<[u32; 2]> {
+    let (white, black) = field.strip_prefix(name)?.split_once(" vs ")?;
     Some([u32::from_str_radix(white, 16).ok()?, u32::from_str_radix(black, 16).ok()?])
 }

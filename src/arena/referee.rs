@@ -3,11 +3,11 @@
 use std::fmt::Write;
 use std::time::Duration;
 
-use serde::Serialize;
-
+use super::adjudication::{DrawAdjudication, WinAdjudication};
 use super::client::{Answer, Client, Failure};
-use super::{DrawRule, Entrant, WinRule};
-use crate::board::{Color, Outcome, Rules};
+use super::entrant::Entrant;
+use super::played::{Ending, Fault, Note, Played};
+use crate::board::{Color, Rules};
 use crate::engine::Clock;
 use crate::game::Game;
 
@@ -22,86 +22,24 @@ pub struct Conditions {
     pub max_plies: usize,
     /// How long an answer may take when no clock is running.
     pub timeout: Duration,
-    pub win_rule: Option<WinRule>,
-    pub draw_rule: Option<DrawRule>,
+    pub win_rule: Option<WinAdjudication>,
+    pub draw_rule: Option<DrawAdjudication>,
 }
 
 impl Conditions {
-    pub const DEFAULT_MAX_PLIES: u16 = 1000;
-    pub const DEFAULT_TIMEOUT_SECONDS: u32 = 30;
-
     pub fn new(rules: Rules) -> Self {
-        let timeout = Duration::from_secs(Self::DEFAULT_TIMEOUT_SECONDS.into());
-        Self { rules, max_plies: Self::DEFAULT_MAX_PLIES.into(), timeout, win_rule: None, draw_rule: None }
+        Self { rules, max_plies: 1000, timeout: Duration::from_secs(30), win_rule: None, draw_rule: None }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
-#[serde(rename_all = "snake_case")]
-pub enum Fault {
-    Crash,
-    Stall,
-    IllegalMove,
-    TimeLoss,
-}
-
-impl Fault {
-    pub const ALL: [Self; 4] = [Self::Crash, Self::Stall, Self::IllegalMove, Self::TimeLoss];
-
-    pub fn name(self) -> &'static str {
-        ["crash", "stall", "illegal move", "time loss"][self as usize]
-    }
-}
-
-#[derive(Clone, Debug)]
-pub enum Ending {
-    Board(Outcome),
-    Repetition,
-    PlyLimit,
-    /// With the winner, if there is one.
-    Adjudicated(Option<Color>),
-    Forfeit {
-        loser: Color,
-        fault: Fault,
-        detail: String,
-    },
-}
-
-impl Ending {
-    pub fn winner(&self) -> Option<Color> {
-        match *self {
-            Self::Board(outcome) => outcome.winner(),
-            Self::Repetition | Self::PlyLimit => None,
-            Self::Adjudicated(winner) => winner,
-            Self::Forfeit { loser, .. } => Some(!loser),
-        }
-    }
-
-    /// `None` if the match was stopped, which is nobody's fault.
-    pub fn of_failure(loser: Color, failure: &Failure) -> Option<Self> {
-        let fault = match failure {
-            Failure::Crash(_) => Fault::Crash,
-            Failure::Stall(..) => Fault::Stall,
-            Failure::Stopped => return None,
-        };
-        Some(Self::Forfeit { loser, fault, detail: failure.to_string() })
-    }
-}
-
-/// What an engine reported with a move. The score is from White's side.
-#[derive(Clone, Copy, Debug)]
-pub struct Note {
-    pub cp: Option<i32>,
-    pub depth: Option<u64>,
-    pub nodes: Option<u64>,
-    pub time: Duration,
-}
-
-pub struct Played {
-    pub game: Game,
-    /// One for each move after the opening.
-    pub notes: Vec<Note>,
-    pub ending: Ending,
+/// `None` if the match was stopped, which is nobody's fault.
+pub fn forfeit_by(loser: Color, failure: &Failure) -> Option<Ending> {
+    let fault = match failure {
+        Failure::Crash(_) => Fault::Crash,
+        Failure::Stall(..) => Fault::Stall,
+        Failure::Stopped => return None,
+    };
+    Some(Ending::Forfeit { loser, fault, detail: failure.to_string() })
 }
 
 /// Plays on from `game`. `clients` holds White's and then Black's, or one that plays both sides.
@@ -115,7 +53,7 @@ pub fn play(
     let mut notes = Vec::new();
     for (client, color) in clients.iter_mut().zip(Color::ALL) {
         if let Err(failure) = client.new_game() {
-            return Some(Played { game, notes, ending: Ending::of_failure(color, &failure)? });
+            return Some(Played { game, notes, ending: forfeit_by(color, &failure)? });
         }
     }
     let mut clocks = entrants.map(|entrant| entrant.clock);
@@ -131,7 +69,7 @@ pub fn play(
         let patience = clocks[side].map_or(unclocked, |clock| clock.remaining + entrant.time_margin + GRACE);
         let Answer { text, info, time } = match clients[side % clients.len()].think(&commands, patience) {
             Ok(answer) => answer,
-            Err(failure) => break Ending::of_failure(mover, &failure)?,
+            Err(failure) => break forfeit_by(mover, &failure)?,
         };
         let forfeit = |fault, detail| Ending::Forfeit { loser: mover, fault, detail };
         if let Some((clock, first)) = clocks[side].as_mut().zip(entrant.clock) {

@@ -12,7 +12,7 @@ pub enum Format {
     BookTest,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Fixture {
     /// The entrants that play White and Black.
     pub players: [usize; 2],
@@ -26,7 +26,7 @@ pub struct Schedule {
 }
 
 /// Two, so that an engine's games against itself also come in twos.
-const OPENINGS_IN_CYCLE: usize = 2;
+pub const OPENINGS_IN_CYCLE: usize = 2;
 
 impl Schedule {
     pub fn new(format: Format, entrants: usize) -> Result<Self> {
@@ -45,6 +45,10 @@ impl Schedule {
             cycle.extend((0..OPENINGS_IN_CYCLE).map(|opening| Fixture { players: [entrant; 2], opening }));
         }
         Ok(Self { cycle })
+    }
+
+    pub fn pairs_in_cycle(&self) -> usize {
+        self.cycle.len() / 2
     }
 
     /// Games are numbered from 0.

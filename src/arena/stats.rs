@@ -17,12 +17,68 @@ impl Pairs {
     fn frequencies(&self, unseen: f64) -> Distribution {
         normalised(self.0.map(|count| (count as f64).max(unseen)))
     }
+}
 
-    /// Half the width of the 95% interval of the score. It takes two pairs to have one.
+/// Deviations on either side of an estimate, for a 95% interval.
+pub const DEVIATIONS: f64 = 1.959_964;
+
+/// One engine's results against another.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Meeting {
+    /// Its losses, draws and wins.
+    pub results: [u64; 3],
+    pub pairs: Pairs,
+    /// The results that are in no pair.
+    singles: [u64; 3],
+}
+
+impl Meeting {
+    pub fn add_game(&mut self, half_points: usize) {
+        self.results[half_points] += 1;
+        self.singles[half_points] += 1;
+    }
+
+    /// Joins two games that have been added.
+    pub fn add_pair(&mut self, half_points: [usize; 2]) {
+        half_points.iter().for_each(|&game| self.singles[game] -= 1);
+        self.pairs.0[half_points[0] + half_points[1]] += 1;
+    }
+
+    pub fn games(&self) -> f64 {
+        self.results.iter().sum::<u64>() as f64
+    }
+
+    pub fn points(&self) -> f64 {
+        self.results[2] as f64 + self.results[1] as f64 / 2.0
+    }
+
+    /// The independent samples by their score, and the games in each.
+    fn samples(&self) -> [(Pairs, f64); 2] {
+        let [losses, draws, wins] = self.singles;
+        [(self.pairs, 2.0), (Pairs([losses, 0, draws, 0, wins]), 1.0)]
+    }
+
+    /// Half the width of the 95% interval of the score. It takes two samples to have one.
     pub fn margin(&self) -> Option<f64> {
-        // Without some weight on the results not seen yet, a short streak would look like certainty.
-        let (_, deviation) = mean_and_deviation(self.frequencies(0.25));
-        (self.count() >= 2).then(|| 1.959_964 * deviation / (self.count() as f64).sqrt())
+        let variance = |(samples, games): (Pairs, f64)| {
+            // Without some weight on the results not seen yet, a short streak would look like certainty.
+            let (_, deviation) = mean_and_deviation(samples.frequencies(0.25));
+            samples.count() as f64 * (games * deviation).powi(2)
+        };
+        let count: u64 = self.samples().iter().map(|(samples, _)| samples.count()).sum();
+        (count >= 2)
+            .then(|| DEVIATIONS * self.samples().map(variance).iter().sum::<f64>().sqrt() / self.games())
+    }
+
+    /// The sum of the squares by which the samples' points miss those of the `expected` score.
+    pub fn squared_error(&self, expected: f64) -> f64 {
+        let error = |(samples, games): (Pairs, f64)| {
+            expectation(
+                samples.0.map(|count| count as f64),
+                SCORES.map(|score| (games * (score - expected)).powi(2)),
+            )
+        };
+        self.samples().map(error).iter().sum()
     }
 }
 
@@ -142,10 +198,16 @@ mod tests {
     use rand::{RngExt, SeedableRng};
     use rand_chacha::ChaCha8Rng;
 
-    use super::{Distribution, Hypothesis, Pairs, SCORES, Sprt, elo, mean_and_deviation, normalised};
+    use super::{
+        Distribution, Hypothesis, Meeting, Pairs, SCORES, Sprt, elo, mean_and_deviation, normalised,
+    };
 
     fn test(elo0: f64, elo1: f64) -> Sprt {
         Sprt { elo0, elo1, alpha: 0.05, beta: 0.1 }
+    }
+
+    fn margin(pairs: Pairs) -> Option<f64> {
+        Meeting { results: [0, 2 * pairs.count(), 0], pairs, singles: [0; 3] }.margin()
     }
 
     fn add_pair(pairs: &mut Pairs, chances: Distribution, rng: &mut ChaCha8Rng) {
@@ -169,8 +231,11 @@ mod tests {
             (elo(0.75).unwrap() - 190.849).abs() < 1e-3 && (elo(1.0 / 11.0).unwrap() + 400.0).abs() < 1e-9
         );
         // The deviation of a pair's score is 1/4, over 1,600 pairs.
-        assert!((Pairs([100, 400, 600, 400, 100]).margin().unwrap() - 1.96 / 160.0).abs() < 1e-6);
-        assert_eq!(Pairs([0, 0, 1, 0, 0]).margin(), None);
+        assert!((margin(Pairs([100, 400, 600, 400, 100])).unwrap() - 1.96 / 160.0).abs() < 1e-6);
+        assert_eq!(margin(Pairs([0, 0, 1, 0, 0])), None);
+        // That of a lone game is 1/2.
+        let unpaired = Meeting { results: [800, 0, 800], pairs: Pairs::default(), singles: [800, 0, 800] };
+        assert!((unpaired.margin().unwrap() - 1.96 / 80.0).abs() < 1e-5);
     }
 
     /// The values come from maximising both likelihoods with a general optimiser, SciPy's SLSQP.
@@ -241,7 +306,7 @@ mod tests {
         let mut covers = || {
             let mut pairs = Pairs::default();
             (0..100).for_each(|_| add_pair(&mut pairs, chances, &mut rng));
-            (mean_and_deviation(pairs.frequencies(0.0)).0 - 0.575).abs() <= pairs.margin().unwrap()
+            (mean_and_deviation(pairs.frequencies(0.0)).0 - 0.575).abs() <= margin(pairs).unwrap()
         };
         let covered = (0..4000).filter(|_| covers()).count();
         assert!((3740..=3860).contains(&covered), "{covered}");

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use clap::value_parser;
 
 use super::common::{self, parse_komi, parse_size};
-use super::matches::variant::Variant;
+use super::matches::variant::{DEFAULT_SIZE, Variant};
 use super::output::Force;
 use crate::arena::openings::{self, Line, Settings};
 use crate::board::{Move, Rules};
@@ -24,7 +24,7 @@ Examples:
 #[command(after_help = EXAMPLES)]
 pub struct Args {
     /// Board size
-    #[arg(long, short, default_value = "6", value_parser = parse_size)]
+    #[arg(long, short, default_value = DEFAULT_SIZE, value_parser = parse_size)]
     size: Rules,
     /// The komi to balance the lines for
     #[arg(long, default_value = "0", value_parser = parse_komi, allow_hyphen_values = true)]

@@ -1,7 +1,7 @@
 //! `waystone report`
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
-use std::io::{self, Write};
 use std::path::PathBuf;
 
 use ahash::AHashSet;
@@ -10,7 +10,8 @@ use anyhow::{Context, Result, ensure};
 use super::common;
 use super::matches::{keys, table};
 use crate::arena::Tally;
-use crate::arena::record::{self, Entry};
+use crate::arena::record::{self, FinishedGame};
+use crate::notation::ptn::Reader;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -20,7 +21,7 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// PTN files; a game that several of them hold counts once
+    /// PTN files; an exact repeat of a game counts once
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Test the first engine, which has White in round 1, against the second: elo0=E elo1=E [alpha=0.05] [beta=0.05]
@@ -31,41 +32,56 @@ pub struct Args {
     json: bool,
 }
 
+/// The checksums that each engine's files and settings have had.
+#[derive(Default)]
+struct Versions(BTreeMap<(String, &'static str), BTreeSet<u32>>);
+
+impl Versions {
+    fn add(&mut self, result: &FinishedGame) {
+        for (kind, checksums) in
+            [("files", result.builds), ("settings", result.setup.map(|setup| setup.settings))]
+        {
+            for (name, checksum) in result.players.iter().zip(checksums.into_iter().flatten()) {
+                self.0.entry((name.clone(), kind)).or_default().insert(checksum);
+            }
+        }
+    }
+}
+
 pub fn run(args: Args) -> Result<()> {
     let sprt = keys::sprt(&args.sprt)?;
-    let (mut tally, mut seen) = (Tally::default(), AHashSet::new());
-    let mut matches = AHashSet::new();
-    let (mut unfinished, mut repeated, mut broken) = (0, 0, 0);
+    let (mut tally, mut seen, mut matches) = (Tally::default(), AHashSet::new(), AHashSet::new());
+    let mut versions = Versions::default();
+    let (mut unfinished, mut copies, mut broken) = (0, 0, 0);
     for path in &args.files {
         let failure = || format!("cannot read {}", path.display());
-        for entry in record::read(File::open(path).with_context(failure)?) {
-            match entry.with_context(failure)? {
-                Entry::Finished { result, digest } if seen.insert(digest) => {
+        for entry in Reader::new(File::open(path).with_context(failure)?) {
+            let game = entry.with_context(failure)?.game.map_err(anyhow::Error::from);
+            match game.and_then(|game| record::result(&game)) {
+                Ok(Some(result)) if seen.insert((result.event.clone(), result.round, result.digest)) => {
                     tally.add(&result);
-                    if result.event.starts_with(record::EVENT) {
-                        matches.insert(result.event);
-                    }
+                    versions.add(&result);
+                    matches.extend(record::parse_event(&result.event).map(|(fingerprint, _)| fingerprint));
                 }
-                Entry::Finished { .. } => repeated += 1,
-                Entry::Unfinished => unfinished += 1,
-                Entry::Broken(error) => {
+                Ok(Some(_)) => copies += 1,
+                Ok(None) => unfinished += 1,
+                Err(error) => {
                     common::print_error(&error.context(path.display().to_string()));
                     broken += 1;
                 }
             }
         }
     }
-    for (count, kind) in [(unfinished, "unfinished"), (repeated, "repeated")] {
+    for (count, kind) in [(unfinished, "unfinished games"), (copies, "second copies of games")] {
         if count > 0 {
-            writeln!(io::stderr(), "warning: {kind} games left out: {count}")?;
+            log::warn!("{kind} left out: {count}");
         }
     }
     if matches.len() > 1 {
-        let doubt = "their settings may differ, or their games repeat";
-        writeln!(io::stderr(), "warning: this table merges {} separate matches; {doubt}", matches.len())?;
+        log::warn!("this table merges {} matches whose rules, openings or limits differ", matches.len());
     }
-    for name in tally.rebuilt() {
-        writeln!(io::stderr(), "warning: engine {name} did not have the same files in all these games")?;
+    for ((name, kind), _) in versions.0.iter().filter(|(_, checksums)| checksums.len() > 1) {
+        log::warn!("engine {name} did not have the same {kind} in all these games");
     }
     let summary = tally.summary(sprt);
     ensure!(summary.games > 0, "there is no finished game to report on");

@@ -193,6 +193,8 @@ fn gate(settings: &Settings, networks: [&Path; 2], games: PathBuf, seed: u64) ->
         concurrency: settings.selfplay.threads,
         ptn_file: Some(games),
         resume: true,
+        // Both sides run this program, and a kill can fall between a promotion and its record.
+        mix_builds: true,
         ..plain
     })
 }

@@ -14,14 +14,9 @@ pub fn signal(child: &Child, signal: nix::sys::signal::Signal) {
     nix::sys::signal::kill(nix::unistd::Pid::from_raw(child.id() as i32), signal).unwrap();
 }
 
-fn names_in(folder: &Folder) -> Vec<String> {
-    let entries = fs::read_dir(folder.0.path()).unwrap();
-    entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
-}
-
 fn start_endless_book(folder: &Folder) -> Child {
     let child = folder.command("openings", &[], &format!("{ENDLESS_BOOK} -o new.txt")).spawn().unwrap();
-    wait_until("it has claimed its file", || names_in(folder).len() > 1);
+    wait_until("it has claimed its file", || folder.names().len() > 1);
     child
 }
 
@@ -60,7 +55,7 @@ fn what_a_killed_run_left_goes_with_the_next_run() {
     killed.kill().unwrap();
     killed.wait().unwrap();
     remarks(folder.command("openings", &[], &format!("{TINY_BOOK} -o book.txt")));
-    assert_eq!(names_in(&folder), ["book.txt"]);
+    assert_eq!(folder.names(), ["book.txt"]);
 }
 
 #[cfg(unix)]
@@ -70,7 +65,7 @@ fn an_interrupted_run_leaves_nothing() {
     let mut child = start_endless_book(&folder);
     signal(&child, nix::sys::signal::SIGTERM);
     assert!(!child.wait().unwrap().success());
-    assert_eq!(names_in(&folder), ["book.txt"]);
+    assert_eq!(folder.names(), ["book.txt"]);
 }
 
 #[cfg(unix)]
@@ -97,7 +92,7 @@ fn a_hang_up_ends_a_match_unless_it_is_ignored() {
     for (trap, survives) in [("trap '' HUP", true), (":", probe.success())] {
         let folder = Folder::new();
         let flags = "-s 4 -b book.txt -g 1 --max-plies 3 -l log --ptnout out.ptn --all-engines nodes=1";
-        let runner = folder.command("match", &["waiting", "none"], flags);
+        let runner = folder.command("match", &["waiting-as-white", "none"], flags);
         let mut shell = Command::new("sh");
         shell.args(["-c", &format!("{trap}; exec \"$@\""), "sh"]).arg(runner.get_program());
         shell
@@ -120,25 +115,26 @@ fn a_hang_up_ends_a_match_unless_it_is_ignored() {
 }
 
 #[test]
-fn resuming_warns_if_an_engines_files_have_changed() {
-    let folder = Folder::new();
-    // The mock takes any habit, so this one can stand for a network.
-    let resume = |games: u8| {
-        let flags = format!("-g {games} -s 4 --all-engines nodes=1 --ptnout out.ptn --resume");
-        remarks(folder.command("match", &["none", "weights"], &flags))
-    };
-    folder.write("weights", "first");
-    assert!(!(resume(1) + &resume(2)).contains("changed"));
-    assert_eq!(remarks(folder.command("report", &[], "out.ptn")), "");
-    folder.write("weights", "later");
-    let warned = resume(3);
-    assert!(
-        warned.contains("engine b, or a file that it is given, has changed") && !warned.contains("engine a")
-    );
-    assert!(
-        remarks(folder.command("report", &[], "out.ptn")).contains("engine b did not have the same files")
-    );
-    assert_eq!(folder.rounds("out.ptn"), [1, 2, 3]);
+fn a_match_without_ptnout_leaves_its_games_only_if_it_is_cut_short() {
+    let endings: &[fn(&mut Child)] = &[
+        |runner| runner.kill().unwrap(),
+        #[cfg(unix)]
+        |runner| signal(runner, nix::sys::signal::SIGINT),
+    ];
+    for end in endings {
+        let folder = Folder::new();
+        folder.play(&PLAIN, "-g 2 --all-engines nodes=1");
+        assert_eq!(folder.names(), ["book.txt"]);
+        let (habits, flags) = (["none", "waiting-as-white"], "-g 2 --all-engines nodes=1 --timeout 100");
+        let mut runner = folder.start(&habits, flags);
+        let spare = || folder.names().into_iter().find(|name| name.ends_with(".ptn")).unwrap_or_default();
+        wait_until("one game is written", || folder.rounds(&spare()) == [1]);
+        end(&mut runner);
+        assert!(!runner.wait().unwrap().success());
+        folder.write("proceed", "");
+        folder.play(&habits, &format!("{flags} --ptnout {} --resume", spare()));
+        assert_eq!(folder.rounds(&spare()), [1, 2]);
+    }
 }
 
 #[cfg(windows)]

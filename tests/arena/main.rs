@@ -1,8 +1,10 @@
 //! `waystone match`, `report` and `openings`, with mock engines and with the real one.
 
+mod evidence;
 mod fastchess;
 mod files;
 mod mock;
+mod resume;
 mod variants;
 
 use std::fs;
@@ -21,6 +23,18 @@ impl Folder {
     fn new() -> Self {
         let folder = Self(TempDir::new().unwrap());
         folder.write("book.txt", "a1 c3\na1 c1\nb2 a1\na2 c3\na1 b2\nb1 b3\n");
+        folder
+    }
+
+    /// With 132 lines in its book.
+    fn with_large_book() -> Self {
+        let squares =
+            || ["a", "b", "c"].into_iter().flat_map(|file| (1..=4).map(move |rank| format!("{file}{rank}")));
+        let lines = squares().flat_map(|first| {
+            squares().filter_map(move |second| (first != second).then(|| format!("{first} {second}\n")))
+        });
+        let folder = Self::new();
+        folder.write("book.txt", &lines.collect::<String>());
         folder
     }
 
@@ -69,6 +83,17 @@ impl Folder {
         rounds.sort_unstable();
         rounds
     }
+
+    /// The first two plies of each game.
+    fn openings(&self, name: &str) -> Vec<String> {
+        let opening = |line: &str| Some(line.strip_prefix("1. ")?.get(..5)?.to_owned());
+        self.read(name).lines().filter_map(opening).collect()
+    }
+
+    fn names(&self) -> Vec<String> {
+        let entries = fs::read_dir(self.0.path()).unwrap();
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    }
 }
 
 fn summary(command: &mut Command) -> Value {
@@ -110,10 +135,8 @@ fn a_fault_forfeits_one_game_and_the_engine_returns_with_its_options() {
         let summary = folder.play(&[habit, "none"], &format!("{flags} {log}"));
         assert_eq!((&summary["games"], &summary["forfeits"]), (&json!(2), &json!(1)), "{habit}");
         assert_eq!(summary["faults"], json!({ fault.replace(' ', "_"): 1 }), "{habit}");
-        assert_eq!(
-            ["wins", "draws", "losses"].iter().map(|key| summary[key].as_u64().unwrap()).sum::<u64>(),
-            1
-        );
+        let total = |counts: &Value| counts.as_array().unwrap().iter().filter_map(Value::as_u64).sum::<u64>();
+        assert_eq!((total(&summary["against"]["b"]), total(&summary["pairs"])), (2, 1), "{habit}");
         let ptn = folder.read("out.ptn");
         assert!(ptn.contains(&format!("{{*White forfeits by {fault}: ")) && ptn.contains("} 0-1\n"), "{ptn}");
         assert!(!ptn.contains('\u{1b}'));
@@ -158,7 +181,7 @@ fn the_referee_draws_and_adjudicates() {
         let folder = Folder::new();
         let summary =
             folder.play(&[habit; 2], &format!("-g 1 --ptnout out.ptn --all-engines nodes=1 {flags}"));
-        assert_eq!((&summary["forfeits"], &summary["elo_low"]), (&json!(0), &Value::Null));
+        assert_eq!((&summary["forfeits"], &summary["games"]), (&json!(0), &json!(1)));
         folder.read("out.ptn")
     };
     let repeated = ptn("shuffle", "");
@@ -169,90 +192,14 @@ fn the_referee_draws_and_adjudicates() {
     let agreed = ptn("white-leads", "--adjudicate score=80 moves=2");
     assert!(agreed.ends_with("{*White wins by adjudication} 1-0\n\n"));
     assert_eq!(agreed.matches(" {+0.80/7 9 nodes ").count(), 4);
-    for (habit, flags) in
-        [("white-leads", ""), ("white-leads", "--adjudicate score=81"), ("boast", "--adjudicate score=1")]
-    {
+    for (habit, flags) in [
+        ("white-leads", ""),
+        ("white-leads", "--adjudicate score=81"),
+        ("boast", "--adjudicate score=1"),
+        ("bounds", "--adjudicate score=80 moves=1"),
+    ] {
         assert!(!ptn(habit, flags).contains("adjudication"), "{habit} {flags}");
     }
-}
-
-#[test]
-fn a_killed_match_resumes_with_no_game_lost_or_repeated() {
-    let (folder, habits) = (Folder::new(), ["slow", "none"]);
-    let flags = "-g 60 -c 3 --shuffle-book --all-engines nodes=1 --ptnout out.ptn --resume";
-    let mut runner = folder.start(&habits, flags);
-    wait_until("some games are written", || folder.rounds("out.ptn").len() >= 4);
-    runner.kill().unwrap();
-    runner.wait().unwrap();
-    let early = folder.read("out.ptn");
-    assert!(folder.rounds("out.ptn").len() < 60);
-
-    let resumed = folder.play(&habits, flags);
-    assert_eq!(folder.rounds("out.ptn"), Vec::from_iter(1..=60));
-    assert!(folder.read("out.ptn").starts_with(&early[..early.rfind("[Event").unwrap()]));
-    assert_eq!(resumed, Folder::new().play(&PLAIN, flags));
-    assert_eq!(resumed, folder.report("out.ptn"));
-    assert_refused(
-        folder.command("match", &habits, &format!("{flags} -s 4 -b book.txt --seed 2")),
-        "other engines",
-    );
-}
-
-#[test]
-fn a_match_begun_with_the_book_of_an_earlier_release_resumes() {
-    for (size, komi, fingerprint) in [
-        (4, 0, "46b52682"),
-        (4, 2, "c1f57ac8"),
-        (5, 0, "1f0b1297"),
-        (5, 2, "9a0e84ad"),
-        (6, 0, "da33b8bc"),
-        (6, 2, "ce797164"),
-        (7, 2, "360c65e9"),
-        (8, 2, "0e04e368"),
-        (5, 0, "4cf3bd62"),
-        (5, 2, "216a47e6"),
-        (6, 0, "6607a218"),
-        (6, 2, "8550246b"),
-    ] {
-        let folder = Folder::new();
-        let event = format!("[Event \"Waystone match {fingerprint}\"]\n");
-        let tags = format!("[Round \"1\"]\n[Player1 \"A\"]\n[Player2 \"B\"]\n[Size \"{size}\"]\n");
-        folder.write("out.ptn", &format!("{event}{tags}[Result \"1-0\"]\n\n1. a1 b1 1-0\n\n"));
-        let flags = format!("-s {size} --komi {komi} -g 2 --all-engines nodes=1 --ptnout out.ptn --resume");
-        let mut command = folder.command("match", &[], &flags);
-        for name in ["name=A", "name=B"] {
-            command.args(["-e", name, &format!("path={WAYSTONE}")]);
-        }
-        assert_eq!(summary(&mut command)["games"], 2);
-        assert_eq!(folder.rounds("out.ptn"), [1, 2]);
-        assert_eq!(folder.read("out.ptn").matches(&event).count(), 2);
-    }
-}
-
-#[test]
-fn a_game_cut_short_anywhere_is_played_again() {
-    let folder = Folder::new();
-    let flags = "-g 2 --all-engines nodes=1 --ptnout out.ptn --resume";
-    let whole = folder.play(&PLAIN, flags);
-    let text = folder.read("out.ptn");
-    let last = text.rfind("[Event").unwrap();
-    for length in
-        [5, 100, last - 2, last + 1, last + 40, text.rfind("\n1. ").unwrap(), text.len() - 12, text.len() - 3]
-    {
-        folder.write("out.ptn", &text[..length]);
-        assert_eq!(folder.play(&PLAIN, flags), whole, "{length}");
-        assert_eq!((folder.rounds("out.ptn"), folder.report("out.ptn")), (vec![1, 2], whole.clone()));
-    }
-}
-
-#[test]
-fn a_second_match_in_a_file_continues_its_rounds_and_resumes_alone() {
-    let folder = Folder::new();
-    let play = |flags| folder.play(&PLAIN, &format!("--all-engines nodes=1 --ptnout out.ptn {flags}"));
-    play("-g 3");
-    play("-g 2");
-    assert_eq!(play("-g 4 --resume")["games"], 4);
-    assert_eq!(folder.rounds("out.ptn"), [1, 2, 3, 5, 6, 7, 8]);
 }
 
 /// The mocks hold locks on these files for as long as they live.

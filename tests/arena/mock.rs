@@ -1,7 +1,7 @@
 //! An engine that misbehaves on request. It is this test executable, told to run only `engine`.
 
 use std::fs::File;
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{BuildHasher, DefaultHasher, Hash, Hasher, RandomState};
 use std::io::{self, Write};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -90,11 +90,15 @@ fn answer(habit: &str, game: &Game) {
         "slow" => sleep(Duration::from_millis(3)),
         "shuffle" => choice = ["c3-", "a1+", "c2+", "a2-"][(game.moves().len() - 2) % 4].to_owned(),
         "white-leads" => say(format!("info depth 7 score cp {} nodes 9", if is_white { 80 } else { -80 })),
-        "waiting" => {
+        "waiting-as-white" if is_white => {
             while !Path::new("proceed").exists() {
                 sleep(Duration::from_millis(5));
             }
         }
+        "bounds" => {
+            say(if is_white { "info score cp 95 upperbound" } else { "info score cp -95 lowerbound" })
+        }
+        "varied" => choice = moves[RandomState::new().hash_one(()) as usize % moves.len()].to_string(),
         "level" => say("info score cp -5"),
         "boast" => say("info score cp 80"),
         // Holds a lock on a file for as long as it lives, as does a child that it starts.

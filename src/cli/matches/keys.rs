@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::arena::{DrawRule, Entrant, Sprt, WinRule};
+use crate::arena::{DrawAdjudication, Entrant, Sprt, WinAdjudication};
 use crate::cli::common::parse_seconds;
 use crate::engine::Clock;
 use crate::notation::excerpt;
@@ -139,7 +139,7 @@ pub fn sprt(words: &[String]) -> Result<Option<Sprt>> {
 }
 
 /// `None` if the flag was not given.
-pub fn win_rule(words: &[String]) -> Result<Option<WinRule>> {
+pub fn win_rule(words: &[String]) -> Result<Option<WinAdjudication>> {
     let (mut cp, mut moves) = (None, 3);
     for (key, value) in split(words).context("--adjudicate")? {
         match key {
@@ -149,12 +149,12 @@ pub fn win_rule(words: &[String]) -> Result<Option<WinRule>> {
         }
     }
     ensure!(words.is_empty() || cp.is_some(), "--adjudicate needs `score=`");
-    Ok(cp.map(|cp| WinRule { cp, moves }))
+    Ok(cp.map(|cp| WinAdjudication { cp, moves }))
 }
 
 /// `None` if the flag was not given. The defaults are those of fastchess.
-pub fn draw_rule(words: &[String]) -> Result<Option<DrawRule>> {
-    let mut rule = DrawRule { cp: 0, moves: 1, from_move: 0 };
+pub fn draw_rule(words: &[String]) -> Result<Option<DrawAdjudication>> {
+    let mut rule = DrawAdjudication { cp: 0, moves: 1, from_move: 0 };
     for (key, value) in split(words).context("--draw")? {
         match key {
             "score" => rule.cp = amount(key, value, 9998)? as i32,

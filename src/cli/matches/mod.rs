@@ -1,6 +1,7 @@
 //! `waystone match`
 
 pub mod keys;
+mod play;
 pub mod table;
 pub mod variant;
 
@@ -12,14 +13,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
 
-use super::common::{self, parse_komi, parse_seconds, parse_shard, parse_size};
+use super::common::{parse_komi, parse_seconds, parse_shard, parse_size};
 use super::input::warn_of_komi;
-use crate::arena::book::{Book, BookFormat};
-use crate::arena::{self, Conditions, Format, Progress, Settings, Summary};
+use crate::arena::book::{Book, BookFormat, Order};
+use crate::arena::{Conditions, Format, Settings};
 use crate::board::Rules;
-use crate::engine::Stop;
 use crate::files::is_same_file;
-use variant::Variant;
+use variant::{DEFAULT_SIZE, Variant};
 
 const KEYS_AND_EXAMPLES: &str = "\
 Engine keys:
@@ -50,7 +50,7 @@ pub struct Args {
     #[arg(long, visible_alias = "each", value_name = "KEY=VALUE", num_args = 0..)]
     all_engines: Vec<String>,
     /// Board size
-    #[arg(long, short, default_value = "5", value_parser = parse_size)]
+    #[arg(long, short, default_value = DEFAULT_SIZE, value_parser = parse_size)]
     size: Rules,
     /// Komi, in flats
     #[arg(long, default_value = "0", value_parser = parse_komi, allow_hyphen_values = true)]
@@ -75,7 +75,7 @@ pub struct Args {
     book: Option<PathBuf>,
     /// How the book is written
     #[arg(long, default_value = "move-list", requires = "book")]
-    book_format: BookFormatName,
+    book_format: BookFormat,
     /// Begin at this opening, counted from 1
     #[arg(long, value_name = "N", conflicts_with = "shuffle_book", value_parser = value_parser!(u32).range(1..))]
     book_start: Option<u32>,
@@ -88,9 +88,12 @@ pub struct Args {
     /// Add each finished game to this file
     #[arg(long, value_name = "FILE")]
     ptnout: Option<PathBuf>,
-    /// Play only the games that --ptnout does not hold yet
+    /// Play only the games that --ptnout does not hold yet, also those of a newly listed engine
     #[arg(long, requires = "ptnout")]
     resume: bool,
+    /// Resume although an engine's files have changed, because it still plays the same
+    #[arg(long, requires = "resume")]
+    mix_builds: bool,
     /// Play share I of N of the game pairs
     #[arg(long, value_name = "I/N", default_value = "1/1", value_parser = parse_shard)]
     shard: (u64, u64),
@@ -122,13 +125,6 @@ enum FormatName {
     Sprt,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
-enum BookFormatName {
-    MoveList,
-    Tps,
-    Ptn,
-}
-
 /// The words after each `--engine`. Clap's derive cannot keep the occurrences of a flag apart.
 struct Engines(Vec<Vec<String>>);
 
@@ -157,27 +153,18 @@ impl clap::FromArgMatches for Engines {
 
 impl Args {
     fn book(&self, rules: Rules) -> Result<Book> {
-        let format = match self.book_format {
-            BookFormatName::MoveList => BookFormat::MoveList,
-            BookFormatName::Tps => BookFormat::Tps,
-            BookFormatName::Ptn => BookFormat::Ptn,
-        };
         let book = match &self.book {
             Some(path) => {
                 let file = File::open(path).with_context(|| format!("cannot read {}", path.display()))?;
-                Book::read(file, format, rules).with_context(|| path.display().to_string())?
+                Book::read(file, self.book_format, rules).with_context(|| path.display().to_string())?
             }
             None => Book::embedded(rules)?,
         };
-        Ok(self.in_playing_order(book))
-    }
-
-    fn in_playing_order(&self, book: Book) -> Book {
-        match self.book_start {
-            Some(start) => book.starting_at(start as usize - 1),
+        Ok(match self.book_start {
+            Some(start) => book.in_order(Order::StartingAt(start as usize - 1)),
             None if self.shuffle_book || self.book.is_none() => book.shuffled(self.seed),
             None => book,
-        }
+        })
     }
 
     fn refuse_overwrites(&self) -> Result<()> {
@@ -209,10 +196,7 @@ impl Args {
         let entrants = self.engines.0.iter().zip(1..).map(entrant).collect::<Result<Vec<_>>>()?;
         ensure!(self.format != FormatName::Sprt || entrants.len() == 2, "an SPRT needs exactly 2 engines");
         let plain = Settings::new(conditions, entrants, self.book(conditions.rules)?, self.games);
-        let may_be_old = self.resume && self.book.is_none();
-        let retired_books = if may_be_old { Book::retired(conditions.rules)? } else { Vec::new() };
         Ok(Settings {
-            retired_books: retired_books.into_iter().map(|book| self.in_playing_order(book)).collect(),
             format: match self.format {
                 FormatName::RoundRobin | FormatName::Sprt => Format::RoundRobin,
                 FormatName::Gauntlet => Format::Gauntlet,
@@ -223,6 +207,7 @@ impl Args {
             shard: self.shard,
             ptn_file: self.ptnout.clone(),
             resume: self.resume,
+            mix_builds: self.mix_builds,
             log_file: self.log.clone(),
             ..plain
         })
@@ -230,50 +215,12 @@ impl Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
-    let json = args.json;
     let settings = args.settings()?;
-    if settings.repeats_openings() {
-        let risk = "engines that repeat their games would make the interval too narrow";
-        let _ = writeln!(
-            io::stderr(),
-            "warning: the book runs out before the last game and starts again; {risk}"
-        );
-    }
     if args.format == FormatName::Sprt && settings.sprt.is_some() {
         let _ = writeln!(io::stderr(), "note: the SPRT tests the first engine; Racetrack's tests the second");
     }
     if settings.ptn_file.is_some() {
         warn_of_komi(&settings.conditions.rules);
     }
-    let stop = common::stop_on_interrupt()?;
-    let summary = play_with_progress(&settings, &stop)?;
-    table::print(&summary, json)?;
-    let advice =
-        if settings.ptn_file.is_some() { "; the same command with --resume finishes it" } else { "" };
-    ensure!(!stop.is_stopped(), "the match was interrupted{advice}");
-    Ok(())
-}
-
-/// Shows a bar on a terminal, and elsewhere a line for each game.
-fn play_with_progress(settings: &Settings, stop: &Stop) -> Result<Summary> {
-    let total = settings.games_in_share();
-    let bar = common::progress_bar(total, "games");
-    bar.tick();
-    let summary = arena::run(settings, stop, &|Progress { summary, headline, forfeited }| {
-        let state = table::one_line(summary);
-        if bar.is_hidden() {
-            let _ = writeln!(io::stderr(), "[{}/{total}] {headline}  {state}", summary.games);
-        } else if forfeited {
-            bar.println(headline);
-        }
-        // The games of a resumed match arrive at once, and say nothing of the pace.
-        let jumped = summary.games > bar.position() + 1;
-        bar.set_message(state);
-        bar.set_position(summary.games);
-        if jumped {
-            bar.reset_eta();
-        }
-    });
-    bar.finish_and_clear();
-    summary
+    play::play(settings, args.json)
 }

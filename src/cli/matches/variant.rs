@@ -1,9 +1,12 @@
-//! The flags for the opening variant and the reserves, which `match` and `openings` share.
+//! The rules that `match` and `openings` share.
 
 use anyhow::Result;
 use clap::ValueEnum;
 
 use crate::board::{Color, Opening, Rules};
+
+/// As in Racetrack.
+pub const DEFAULT_SIZE: &str = "5";
 
 #[derive(clap::Args)]
 pub struct Variant {

@@ -1,0 +1,66 @@
+//! A game that has been played: what the engines reported, and how it ended.
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+use crate::board::{Color, Outcome};
+use crate::game::Game;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Fault {
+    Crash,
+    Stall,
+    IllegalMove,
+    TimeLoss,
+}
+
+impl Fault {
+    pub const ALL: [Self; 4] = [Self::Crash, Self::Stall, Self::IllegalMove, Self::TimeLoss];
+
+    pub fn name(self) -> &'static str {
+        ["crash", "stall", "illegal move", "time loss"][self as usize]
+    }
+}
+
+#[derive(Clone, Debug)]
+pub enum Ending {
+    Board(Outcome),
+    Repetition,
+    PlyLimit,
+    /// With the winner, if there is one.
+    Adjudicated(Option<Color>),
+    Forfeit {
+        loser: Color,
+        fault: Fault,
+        detail: String,
+    },
+}
+
+impl Ending {
+    pub fn winner(&self) -> Option<Color> {
+        match *self {
+            Self::Board(outcome) => outcome.winner(),
+            Self::Repetition | Self::PlyLimit => None,
+            Self::Adjudicated(winner) => winner,
+            Self::Forfeit { loser, .. } => Some(!loser),
+        }
+    }
+}
+
+/// What an engine reported with a move. The score is from White's side.
+#[derive(Clone, Copy, Debug)]
+pub struct Note {
+    pub cp: Option<i32>,
+    pub depth: Option<u64>,
+    pub nodes: Option<u64>,
+    pub time: Duration,
+}
+
+pub struct Played {
+    pub game: Game,
+    /// One for each move after the opening.
+    pub notes: Vec<Note>,
+    pub ending: Ending,
+}
