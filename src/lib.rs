@@ -9,7 +9,8 @@
 #[cfg(feature = "cli")]
 mod arena;
 mod board;
-mod calls;
+#[doc(hidden)]
+pub mod calls;
 #[cfg(feature = "cli")]
 mod cli;
 mod cpu;
@@ -38,7 +39,6 @@ pub use board::{
     Color, Direction, DrawRule, IllegalMove, Kind, Move, MoveParts, Opening, Outcome, Reserve, Rules,
     RulesError, SetupError, Square, Stack,
 };
-pub use calls::{Call, CallError};
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub use cli::main as run_command_line;

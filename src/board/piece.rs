@@ -4,7 +4,9 @@ use std::fmt;
 use std::ops::Not;
 
 /// A player. White moves first.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum Color {
     /// Player 1.
     White,
@@ -43,7 +45,9 @@ impl fmt::Display for Color {
 }
 
 /// What a piece is. Only the top of a stack can be other than a flat.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum Kind {
     /// A stone laid flat: it counts for roads and on flats.
     #[default]

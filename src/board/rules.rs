@@ -3,7 +3,9 @@
 use super::{Color, Square, bitboard};
 
 /// How the first two plies are played.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
 pub enum Opening {
     /// Each player first places one of the opponent's flats.
@@ -27,7 +29,8 @@ pub enum DrawRule {
 }
 
 /// Pieces that are not on the board.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Reserve {
     /// Stones, which are placed as flats or walls.
     pub stones: u8,

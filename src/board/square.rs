@@ -77,7 +77,9 @@ impl fmt::Display for Square {
 }
 
 /// The way that a stack is spread.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, serde::Deserialize, serde::Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
 pub enum Direction {
     /// Towards higher ranks: `+`.
     Up,

@@ -2,104 +2,83 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Cause;
-use super::games::Listed;
+use super::error::CallError;
+use super::reading::Listed;
 use super::track::{Choice, Track, played, write_start};
-use crate::board::{Color, Rules};
-use crate::engine::{Engine, Stop};
+use crate::board::{Color, Move, Rules};
+use crate::engine::Engine;
 use crate::game::{Game, GameError};
 use crate::notation::ptn::komi_warning;
-use crate::play::Duel;
+use crate::play::{Duel, PlayError};
 
+/// A game against the engine. Browsers have these in store, so a new field must be optional.
 #[derive(Deserialize)]
-#[serde(try_from = "Stored")]
-pub struct SavedGame {
-    game: Game,
-    person: Color,
-    level: u8,
-    resigned: bool,
-}
-
-/// What browsers have in store, so a new field must have a default.
-#[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
-struct Stored {
+pub struct SavedGame {
     size: i64,
     half_komi: i64,
+    /// 0 for White and 1 for Black.
     person: usize,
     level: u8,
     moves: Vec<String>,
-    #[serde(default)]
-    resigned: bool,
-}
-
-impl TryFrom<Stored> for SavedGame {
-    type Error = Cause;
-
-    fn try_from(Stored { size, half_komi, person, level, moves, resigned }: Stored) -> Result<Self, Cause> {
-        let rules =
-            Rules::new(size).and_then(|rules| rules.with_half_komi(half_komi)).map_err(GameError::from)?;
-        let person = *Color::ALL.get(person).ok_or(Cause::NoSuchPlayer)?;
-        Ok(Self { game: played(Game::new(rules), &moves)?, person, level, resigned })
-    }
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub struct State {
-    start: String,
-    track: Track,
-    choices: Vec<Choice>,
-    awaits_engine: bool,
-    ending: Option<Ending>,
-    plies_after_undo: Option<usize>,
-    record: Listed,
-    warning: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Ending {
-    sentence: String,
-    won: bool,
+    resigned: Option<bool>,
 }
 
 impl SavedGame {
-    pub fn game(&self) -> &Game {
-        &self.game
-    }
-
-    fn duel(&self) -> Result<Duel, Cause> {
-        let mut duel = Duel::new(self.game.clone(), self.person, self.level)?;
-        if self.resigned {
+    pub fn duel(&self) -> Result<Duel, CallError> {
+        let rules = Rules::new(self.size).and_then(|rules| rules.with_half_komi(self.half_komi));
+        let game = played(Game::new(rules.map_err(GameError::from)?), &self.moves)?;
+        let no_player = || CallError::Other("the person is player 0 or 1".to_owned());
+        let mut duel = Duel::new(game, *Color::ALL.get(self.person).ok_or_else(no_player)?, self.level)?;
+        if self.resigned == Some(true) {
             duel.resign();
         }
         Ok(duel)
     }
+}
 
-    pub fn state(&self) -> Result<State, Cause> {
-        let (duel, game) = (self.duel()?, &self.game);
-        let ending = duel
-            .ending()
-            .map(|end| Ending { sentence: end.to_string(), won: end.winner() == Some(self.person) });
-        let is_persons_turn = ending.is_none() && !duel.awaits_engine();
-        Ok(State {
+/// What the rules say of a saved game.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub struct DuelState {
+    start: String,
+    track: Track,
+    /// Empty unless the person is to move.
+    choices: Vec<Choice>,
+    awaits_engine: bool,
+    ending: Option<String>,
+    won: bool,
+    plies_after_undo: Option<usize>,
+    record: Listed,
+    /// About the PTN.
+    warning: Option<String>,
+}
+
+impl DuelState {
+    pub fn new(duel: &Duel) -> Self {
+        let (game, ending) = (duel.game(), duel.ending());
+        Self {
             start: write_start(game),
             track: Track::new(game, 0),
-            choices: if is_persons_turn { Choice::all(game) } else { Vec::new() },
+            choices: if ending.is_none() && !duel.awaits_engine() { Choice::all(game) } else { Vec::new() },
             awaits_engine: duel.awaits_engine(),
-            ending,
+            won: ending.as_ref().is_some_and(|ending| ending.winner() == Some(duel.person())),
+            ending: ending.map(|ending| ending.to_string()),
             plies_after_undo: duel.plies_after_undo(),
             record: Listed::new(&duel.to_ptn(), game),
             warning: komi_warning(game.rules().half_komi()),
-        })
-    }
-
-    pub fn reply(&self, engine: &mut Engine, stop: &Stop) -> Result<Choice, Cause> {
-        self.duel()?.reply_with(engine, None, stop).map(Choice::new).ok_or(Cause::GameOver)
+        }
     }
 }
 
-pub fn hint(game: &Game, engine: &mut Engine, stop: &Stop) -> Result<Choice, Cause> {
-    let duel = Duel::new(game.clone(), game.to_move(), Engine::FULL_SKILL)?;
-    duel.hint_with(engine, stop).map(Choice::new).ok_or(Cause::GameOver)
+/// With the person to move.
+pub fn at(game: Game) -> Result<Duel, PlayError> {
+    let person = game.to_move();
+    Duel::new(game, person, Engine::FULL_SKILL)
+}
+
+pub fn chosen(mv: Option<Move>) -> Result<Choice, PlayError> {
+    mv.map(Choice::new).ok_or(PlayError::Over)
 }

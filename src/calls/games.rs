@@ -1,98 +1,43 @@
-//! Games that are pasted or dropped: the list of them, and one of them opened.
+//! One game, opened.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
-use super::Cause;
-use super::exercises::PuzzleData;
-use super::track::{MOST_PLIES, Track, write_start};
-use crate::game::{Game, InputError, InputGame, InputOptions, read_games};
-use crate::notation::ptn::{PtnErrorKind, PtnGame};
+use super::error::{CallError, MOST_PLIES};
+use super::track::{Track, write_start};
+use crate::game::Game;
+use crate::notation::ptn::PtnGame;
 use crate::notation::{excerpt, write_komi};
 use crate::review::remove_notes;
 
-/// One game, sent as PTN.
-#[derive(Deserialize)]
-#[serde(try_from = "String")]
 pub struct Record {
     pub record: PtnGame,
     pub game: Game,
 }
 
-impl TryFrom<String> for Record {
-    type Error = Cause;
-
-    fn try_from(ptn: String) -> Result<Self, Cause> {
+impl Record {
+    pub fn read(ptn: &str) -> Result<Self, CallError> {
         let record = ptn.parse::<PtnGame>()?;
         if record.main.plies.len() > MOST_PLIES {
-            return Err(Cause::TooLong);
+            return Err(CallError::TooLong);
         }
         Ok(Self { game: Game::from_ptn(&record)?, record })
     }
 }
 
-/// Whole games from a longer text, which start on its line `line`.
-#[derive(Deserialize)]
-pub struct Passage {
-    text: String,
-    line: usize,
-    /// For the games that do not state theirs.
-    size: Option<u8>,
-}
-
+/// A game to step through.
 #[derive(Serialize)]
-#[serde(untagged)]
-pub enum Entry {
-    Read(Box<Listed>),
-    Broken { error: String },
-}
-
-#[derive(Serialize)]
-pub struct Listed {
-    title: String,
-    ptn: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    puzzle: Option<PuzzleData>,
-}
-
-impl Listed {
-    pub fn new(record: &PtnGame, game: &Game) -> Self {
-        Self { title: title(record, game), ptn: record.to_string(), puzzle: PuzzleData::stated_in(record) }
-    }
-}
-
-impl Passage {
-    pub fn games(&self) -> Vec<Entry> {
-        let read = |size| read_games(self.text.as_bytes(), InputOptions { size, ..InputOptions::default() });
-        // A size that is given refuses games of any other, which here keep their own.
-        let games = read(None).zip(read(self.size)).map(|(plain, sized)| plain.or(sized));
-        let entry = |game: Result<InputGame, InputError>| match game {
-            Ok(read) => Entry::Read(Box::new(Listed::new(&read.record, &read.game))),
-            Err(InputError { error, .. }) => {
-                let cause = match error.kind() {
-                    PtnErrorKind::NoSize => "the game does not state its board size, so choose one",
-                    _ => &error.cause,
-                };
-                let line =
-                    error.line().map(|line| format!("line {}: ", (line - 1).saturating_add(self.line)));
-                Entry::Broken { error: line.unwrap_or_default() + cause }
-            }
-        };
-        games.map(entry).collect()
-    }
-}
-
-#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Game"))]
 pub struct GameData {
     names: [String; 2],
     facts: Vec<String>,
     start: String,
     track: Track,
+    /// For each position.
     comments: Vec<Vec<String>>,
 }
 
 impl GameData {
-    pub fn new(record: &PtnGame, game: &Game) -> Self {
-        let mut record = record.clone();
+    pub fn new(mut record: PtnGame, game: &Game) -> Self {
         remove_notes(&mut record);
         let (names, facts) = (names(&record), facts(&record, game));
         let of_plies = record.main.plies.into_iter().map(|ply| ply.comments);

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::track::{Choice, spelled};
-use crate::board::Color;
+use super::track::Choice;
+use crate::board::{Color, Move};
 use crate::engine::{Engine, Limits, Line, Report, Score, Stop, Style};
 use crate::game::Game;
 use crate::review::{Assessment, Proved};
@@ -16,11 +16,16 @@ const MOVES_SHOWN: usize = 10;
 /// The first depths take no time, and would only make the page flicker.
 const FIRST_NODES_TOLD: u64 = 5000;
 
+/// What a position is worth.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Outlook {
+    /// White's expected score out of 100, with a draw as half a win.
     chances: f64,
+    /// White's expected lead at the end, komi included.
     #[serde(skip_serializing_if = "Option::is_none")]
     flats: Option<f64>,
+    /// Such as `White has tinue`.
     #[serde(skip_serializing_if = "Option::is_none")]
     proof: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -43,23 +48,25 @@ impl Outlook {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Lines {
     depth: u32,
     lines: Vec<Candidate>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Candidate {
     #[serde(flatten)]
     outlook: Outlook,
-    moves: Vec<String>,
+    moves: Vec<Move>,
 }
 
 impl Lines {
     fn new(game: &Game, report: &Report) -> Self {
         let candidate = |line: &Line| Candidate {
             outlook: Outlook::new(&assessment(game, line)),
-            moves: spelled(&line.moves[..line.moves.len().min(MOVES_SHOWN)]),
+            moves: line.moves.iter().copied().take(MOVES_SHOWN).collect(),
         };
         Self { depth: report.depth, lines: report.lines.iter().map(candidate).collect() }
     }
@@ -81,11 +88,11 @@ fn assessment(game: &Game, line: &Line) -> Assessment {
     Assessment::proved(proof, line.moves.clone())
 }
 
-pub fn search(game: &Game, engine: &mut Engine, stop: &Stop, mut tell: impl FnMut(&Lines)) -> Lines {
+pub fn search(game: &Game, engine: &mut Engine, stop: &Stop, mut tell: impl FnMut(Lines)) -> Lines {
     let style = Style::default().with_lines(LINES).expect("a small number of lines");
     let report = engine.search_with(style, game, &Limits::time(LONGEST_SEARCH), stop, |report| {
         if report.nodes >= FIRST_NODES_TOLD {
-            tell(&Lines::new(game, report));
+            tell(Lines::new(game, report));
         }
     });
     Lines::new(game, &report)

@@ -1,77 +1,40 @@
-//! The calls that the page makes, as JSON. The server and the WebAssembly module both answer them
-//! through [`Call`], so the page needs no rules. `web/assets/types.js` describes every field.
+//! The calls that the page makes, so that it needs no rules. The server and the WebAssembly module both
+//! answer them. They are private to the page of the same version.
+//!
+//! A request is one JSON value, and then the bytes of any file. It carries its whole game, so any engine
+//! may answer it. The answer is lines of JSON: any number of `progress`, then a `result` or an `error`.
 
 mod duel;
+mod error;
 mod exercises;
 mod games;
 mod lines;
+mod reading;
 mod reviews;
 #[cfg(test)]
 mod tests;
 mod track;
+#[cfg(test)]
+mod typescript;
 
 use serde::{Deserialize, Serialize};
 
-use duel::SavedGame;
-use exercises::PuzzleData;
+use duel::{DuelState, SavedGame};
+use error::CallError;
+use exercises::{Judged, PuzzleData};
+use games::Record;
 pub(crate) use games::{GameData, title};
-use games::{Passage, Record};
+use lines::Lines;
+use reading::Entry;
 pub(crate) use reviews::ReviewData;
+use reviews::{ReviewProgress, Reviewed};
 use track::{Choice, Path, Track};
 
 use crate::engine::{Engine, Stop};
-use crate::game::GameError;
-use crate::notation::ptn::PtnError;
-use crate::play::PlayError;
-use crate::puzzles::PuzzleError;
+use crate::game::Game;
 
-/// One request from Waystone's own page, for a program that hosts that page.
-///
-/// A call carries its whole game, so any engine may answer it. What the JSON holds is private to the
-/// page of the same version.
-///
-/// ```
-/// use waystone::{Call, Engine, Stop};
-///
-/// let call = Call::parse(r#"{"hint": {"start": "[TPS \"2,x2/2,x2/1,1,x 1 3\"]", "moves": []}}"#)?;
-/// let mut engine = call.search_size().map(|_| Engine::new());
-/// assert!(call.answer(engine.as_mut(), &Stop::new(), |_progress| {})?.contains("c1"));
-/// # Ok::<(), waystone::CallError>(())
-/// ```
-pub struct Call(Request);
-
-/// A call that was refused or stopped. It displays as words for the page's user.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error(transparent)]
-pub struct CallError(Cause);
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Cause {
-    /// JSON of the wrong shape, or a game in it that the rules refuse.
-    #[error("{0}")]
-    Request(String),
-    #[error(transparent)]
-    Game(#[from] GameError),
-    #[error(transparent)]
-    Ptn(#[from] PtnError),
-    #[error(transparent)]
-    Play(#[from] PlayError),
-    #[error(transparent)]
-    Puzzle(#[from] PuzzleError),
-    #[error("the person is player 0 or 1")]
-    NoSuchPlayer,
-    #[error("the page takes games of up to {} plies", track::MOST_PLIES)]
-    TooLong,
-    #[error("the game is over")]
-    GameOver,
-    #[error("this call needs an engine")]
-    NoEngine,
-    #[error("stopped")]
-    Stopped,
-}
-
-/// Its games are checked as they are read.
 #[derive(Deserialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 #[serde(rename_all = "camelCase")]
 enum Request {
     Duel(SavedGame),
@@ -80,83 +43,149 @@ enum Request {
     Choices(Path),
     Trace { path: Path, from: usize },
     Lines(Path),
-    Read(Passage),
-    Open { ptn: Record },
-    Review { ptn: Record, deep: bool },
-    FindPuzzles { ptn: Record },
+    // The size is for the games of the file that do not state theirs.
+    Read { size: Option<u8> },
+    Open { ptn: String },
+    Review { ptn: String, deep: bool },
+    FindPuzzles { ptn: String },
     Attempt { puzzle: PuzzleData, moves: Vec<String> },
 }
 
-impl Call {
-    /// Reads a request, and checks the game in it.
-    pub fn parse(json: &str) -> Result<Self, CallError> {
-        serde_json::from_str(json).map(Self).map_err(|error| {
-            // The place in a request means nothing to the user.
-            let (message, place) =
-                (error.to_string(), format!(" at line {} column {}", error.line(), error.column()));
-            CallError(Cause::Request(message.strip_suffix(&place).unwrap_or(&message).to_owned()))
-        })
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+enum Answer {
+    Duel(Box<DuelState>),
+    Reply(Choice),
+    Hint(Choice),
+    Choices(Vec<Choice>),
+    Trace(Track),
+    Lines(Lines),
+    Read(Vec<Entry>),
+    Open(GameData),
+    Review(Reviewed),
+    FindPuzzles(Vec<PuzzleData>),
+    Attempt(Judged),
+}
 
-    /// The board size that the call will search, or `None` for a quick call that needs only the rules.
-    pub fn search_size(&self) -> Option<u8> {
-        let game = match &self.0 {
-            Request::Reply(saved) => saved.game(),
-            Request::Hint(Path(game)) | Request::Lines(Path(game)) => game,
-            Request::Review { ptn, .. } | Request::FindPuzzles { ptn } => &ptn.game,
-            Request::Attempt { puzzle, .. } => &puzzle.0.start,
-            Request::Duel(_)
-            | Request::Choices(_)
-            | Request::Trace { .. }
-            | Request::Read(_)
-            | Request::Open { .. } => {
-                return None;
-            }
-        };
-        Some(game.rules().size())
-    }
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+enum Progress {
+    Lines(Lines),
+    Review(ReviewProgress),
+}
 
-    /// The result as one line of JSON. Long calls give `on_progress` such lines too.
-    ///
-    /// A call with a [`search_size`](Self::search_size) needs `engine`. It keeps that engine's hash size,
-    /// threads, seed and networks, and may change its other settings. It ends soon after `stop` is set.
-    pub fn answer(
-        &self,
-        engine: Option<&mut Engine>,
-        stop: &Stop,
-        mut on_progress: impl FnMut(&str),
-    ) -> Result<String, CallError> {
-        self.0.answer(engine, stop, &mut on_progress).map_err(CallError)
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+enum Envelope {
+    Progress(Progress),
+    Result(Answer),
+    Error(String),
+}
+
+impl Envelope {
+    fn line(self) -> String {
+        serde_json::to_string(&self).expect("plain data with strings for keys") + "\n"
     }
 }
 
-impl Request {
-    fn answer(
-        &self,
-        engine: Option<&mut Engine>,
-        stop: &Stop,
-        tell: &mut dyn FnMut(&str),
-    ) -> Result<String, Cause> {
-        let engine = engine.ok_or(Cause::NoEngine);
-        let answer = match self {
-            Self::Duel(saved) => json(&saved.state()?),
-            Self::Reply(saved) => json(&saved.reply(engine?, stop)?),
-            Self::Hint(Path(game)) => json(&duel::hint(game, engine?, stop)?),
-            Self::Choices(Path(game)) => json(&Choice::all(game)),
-            Self::Trace { path: Path(game), from } => json(&Track::new(game, *from)),
-            Self::Lines(Path(game)) => json(&lines::search(game, engine?, stop, |lines| tell(&json(lines)))),
-            Self::Read(passage) => json(&passage.games()),
-            Self::Open { ptn } => json(&GameData::new(&ptn.record, &ptn.game)),
-            Self::Review { ptn, deep } => {
-                json(&reviews::review(ptn, *deep, engine?, stop, |progress| tell(&json(progress)))?)
-            }
-            Self::FindPuzzles { ptn } => json(&exercises::find(ptn, engine?, stop)),
-            Self::Attempt { puzzle, moves } => json(&puzzle.attempt(moves, engine?, stop)?),
-        };
-        if stop.is_stopped() { Err(Cause::Stopped) } else { Ok(answer) }
+/// What answering a request takes.
+pub(crate) struct Needs {
+    pub engine: bool,
+    /// In bytes, besides the engine.
+    pub memory: usize,
+}
+
+/// The most memory that so many bytes of a request take once they are read. Tiny comments cost the most.
+pub(crate) fn memory_for(bytes: usize) -> usize {
+    bytes.saturating_mul(64)
+}
+
+/// Finds out without reading the request's games, which a link can make far larger than the request.
+pub(crate) fn needs(bytes: &[u8]) -> Result<Needs, CallError> {
+    let (request, file) = parse(bytes)?;
+    let (engine, text) = match &request {
+        Request::Duel(_) => (false, &b""[..]),
+        Request::Reply(_) => (true, &b""[..]),
+        Request::Choices(path) | Request::Trace { path, .. } => (false, path.start.as_bytes()),
+        Request::Hint(path) | Request::Lines(path) => (true, path.start.as_bytes()),
+        Request::Read { .. } => (false, file),
+        Request::Open { ptn } => (false, ptn.as_bytes()),
+        Request::Review { ptn, .. } | Request::FindPuzzles { ptn } => (true, ptn.as_bytes()),
+        Request::Attempt { puzzle, .. } => (true, puzzle.start.as_bytes()),
+    };
+    Ok(Needs { engine, memory: memory_for(bytes.len() + reading::bytes_in_links(text)?) })
+}
+
+/// Returns the last line of the answer, and gives the others to `on_progress`. It ends soon after `stop` is set.
+///
+/// A call that searches asks `engine` for one that is ready for its board size.
+pub fn answer<'a>(
+    request: &[u8],
+    engine: impl FnOnce(u8) -> Result<&'a mut Engine, String>,
+    stop: &Stop,
+    mut on_progress: impl FnMut(String),
+) -> String {
+    let engine = |game: &Game| engine(game.rules().size()).map_err(CallError::Other);
+    match perform(request, engine, stop, |progress| on_progress(Envelope::Progress(progress).line())) {
+        Ok(_) if stop.is_stopped() => error_line(CallError::Stopped),
+        Ok(answer) => Envelope::Result(answer).line(),
+        Err(error) => error_line(error),
     }
 }
 
-fn json(value: &impl Serialize) -> String {
-    serde_json::to_string(value).expect("plain data with strings for keys")
+pub(crate) fn error_line(cause: impl ToString) -> String {
+    Envelope::Error(cause.to_string()).line()
+}
+
+fn parse(bytes: &[u8]) -> Result<(Request, &[u8]), CallError> {
+    let mut values = serde_json::Deserializer::from_slice(bytes).into_iter();
+    let request = values.next().ok_or_else(|| CallError::Other("the request is empty".to_owned()))??;
+    Ok((request, &bytes[values.byte_offset()..]))
+}
+
+fn perform<'a>(
+    bytes: &[u8],
+    engine: impl FnOnce(&Game) -> Result<&'a mut Engine, CallError>,
+    stop: &Stop,
+    mut tell: impl FnMut(Progress),
+) -> Result<Answer, CallError> {
+    let (request, file) = parse(bytes)?;
+    Ok(match request {
+        Request::Duel(saved) => Answer::Duel(Box::new(DuelState::new(&saved.duel()?))),
+        Request::Reply(saved) => {
+            let duel = saved.duel()?;
+            Answer::Reply(duel::chosen(duel.reply_with(engine(duel.game())?, None, stop))?)
+        }
+        Request::Hint(path) => {
+            let duel = duel::at(path.game()?)?;
+            Answer::Hint(duel::chosen(duel.hint_with(engine(duel.game())?, stop))?)
+        }
+        Request::Choices(path) => Answer::Choices(Choice::all(&path.game()?)),
+        Request::Trace { path, from } => Answer::Trace(Track::new(&path.game()?, from)),
+        Request::Lines(path) => {
+            let game = path.game()?;
+            Answer::Lines(lines::search(&game, engine(&game)?, stop, |lines| tell(Progress::Lines(lines))))
+        }
+        Request::Read { size } => Answer::Read(reading::games(file, size)),
+        Request::Open { ptn } => {
+            let Record { record, game } = Record::read(&ptn)?;
+            Answer::Open(GameData::new(record, &game))
+        }
+        Request::Review { ptn, deep } => {
+            let record = Record::read(&ptn)?;
+            let engine = engine(&record.game)?;
+            Answer::Review(reviews::review(record, deep, engine, stop, |step| tell(Progress::Review(step)))?)
+        }
+        Request::FindPuzzles { ptn } => {
+            let record = Record::read(&ptn)?;
+            Answer::FindPuzzles(exercises::find(&record, engine(&record.game)?, stop))
+        }
+        Request::Attempt { puzzle, moves } => {
+            let puzzle = puzzle.puzzle()?;
+            Answer::Attempt(exercises::attempt(&puzzle, &moves, engine(&puzzle.start)?, stop)?)
+        }
+    })
 }

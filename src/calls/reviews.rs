@@ -4,9 +4,9 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::Cause;
+use super::error::CallError;
 use super::exercises::PuzzleData;
-use super::games::{Record, names};
+use super::games::Record;
 use super::lines::Outlook;
 use super::track::Step;
 use crate::board::Color;
@@ -20,13 +20,15 @@ const USUAL_TIME: Duration = Duration::from_millis(250);
 const DEEP_TIME: Duration = Duration::from_millis(1250);
 
 #[derive(Serialize)]
-pub struct Progress {
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct ReviewProgress {
     done: usize,
     total: usize,
     chances: Vec<f64>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Reviewed {
     review: ReviewData,
     ptn: String,
@@ -35,24 +37,24 @@ pub struct Reviewed {
 }
 
 pub fn review(
-    Record { record, game }: &Record,
+    Record { mut record, game }: Record,
     deep: bool,
     engine: &mut Engine,
     stop: &Stop,
-    mut tell: impl FnMut(&Progress),
-) -> Result<Reviewed, Cause> {
+    mut tell: impl FnMut(ReviewProgress),
+) -> Result<Reviewed, CallError> {
     let effort = Effort::Time(if deep { DEEP_TIME } else { USUAL_TIME });
-    let review = engine.review(game, effort, stop, |progress| {
+    let review = engine.review(&game, effort, stop, |progress| {
         let chances = progress.positions().iter().map(|position| position.chances(Color::White)).collect();
-        tell(&Progress { done: progress.done, total: progress.total, chances });
+        tell(ReviewProgress { done: progress.done, total: progress.total, chances });
     });
-    let (review, mut record) = (review.ok_or(Cause::Stopped)?, record.clone());
+    let review = review.ok_or(CallError::Stopped)?;
     review.annotate(&mut record);
-    let (mut data, source) = (ReviewData::new(&review), names(&record).join(" vs "));
+    let mut data = ReviewData::new(&review);
     for (ply, position) in data.positions.iter_mut().skip(1).enumerate() {
         if let Some(fault) = &mut position.fault {
             fault.puzzle =
-                Puzzle::from_mistake(game, &review, ply).map(|puzzle| PuzzleData::found_in(puzzle, &source));
+                Puzzle::from_mistake(&game, &review, ply).map(|puzzle| PuzzleData::found_in(puzzle, &record));
         }
     }
     Ok(Reviewed {
@@ -64,40 +66,51 @@ pub fn review(
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Review"))]
 #[serde(rename_all = "camelCase")]
 pub struct ReviewData {
     positions: Vec<Position>,
     players: [Player; 2],
+    /// Indices of positions.
     turning_points: Vec<usize>,
 }
 
+/// The marks and the fault are those of the move that led there.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 struct Position {
     #[serde(flatten)]
     outlook: Outlook,
-    #[serde(skip_serializing_if = "String::is_empty")]
+    #[serde(default, skip_serializing_if = "String::is_empty")]
     marks: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<Fault>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 struct Fault {
+    #[cfg_attr(test, ts(type = r#""blunder" | "mistake" | "inaccuracy""#))]
     grade: &'static str,
     #[serde(skip_serializing_if = "Option::is_none")]
     tinue: Option<&'static str>,
+    /// Such as `−49%`.
     #[serde(skip_serializing_if = "Option::is_none")]
     loss: Option<String>,
+    /// The loss in a sentence.
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<String>,
     why: String,
+    /// From before the move.
     better: Vec<Step>,
+    /// From after it.
     refutation: Vec<Step>,
     #[serde(skip_serializing_if = "Option::is_none")]
     puzzle: Option<PuzzleData>,
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct Player {
     accuracy: Option<f64>,
     mistakes: usize,

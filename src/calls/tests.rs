@@ -1,16 +1,32 @@
 use serde_json::{Value, json};
 
-use super::Call;
 use crate::engine::{Engine, Stop};
 
 const ROAD_IN_ONE: &str = "[TPS \"2,2,x/x3/1,1,x 1 3\"]";
 
 /// The result, and the progress before it.
+fn answer_with(request: Value, file: &[u8]) -> Result<(Value, Vec<Value>), String> {
+    let (name, bytes) = (
+        request.as_object().unwrap().keys().next().unwrap(),
+        [request.to_string().as_bytes(), file].concat(),
+    );
+    let needs = super::needs(&bytes).map_err(|error| error.to_string())?;
+    let (mut engine, mut progress) = (needs.engine.then(Engine::new), Vec::new());
+    let tell = |line: String| progress.push(line.parse::<Value>().unwrap()["progress"][name].take());
+    let last: Value =
+        super::answer(&bytes, |_| Ok(engine.as_mut().unwrap()), &Stop::new(), tell).parse().unwrap();
+    match last["error"].as_str() {
+        Some(error) => Err(error.to_owned()),
+        None => Ok((last["result"][name].clone(), progress)),
+    }
+}
+
 fn answer(request: Value) -> Result<(Value, Vec<Value>), String> {
-    let call = Call::parse(&request.to_string()).map_err(|error| error.to_string())?;
-    let (mut engine, mut progress) = (call.search_size().map(|_| Engine::new()), Vec::new());
-    let result = call.answer(engine.as_mut(), &Stop::new(), |line| progress.push(line.parse().unwrap()));
-    Ok((result.map_err(|error| error.to_string())?.parse().unwrap(), progress))
+    answer_with(request, &[])
+}
+
+fn read(file: impl AsRef<[u8]>, size: Option<u8>) -> Value {
+    answer_with(json!({ "read": { "size": size } }), file.as_ref()).unwrap().0
 }
 
 fn result(request: Value) -> Value {
@@ -50,7 +66,7 @@ fn a_duel_ends_by_repetition_or_resignation() {
     for (game, result_tag) in [(saved("a3 c1 c1< a3> b1> b3< c1< a3> b1> b3<"), "1/2-1/2"), (resigned, "0-1")]
     {
         let state = result(json!({ "duel": game }));
-        assert_eq!((&state["ending"]["won"], &state["choices"]), (&json!(false), &json!([])));
+        assert_eq!((&state["won"], &state["choices"]), (&json!(false), &json!([])));
         assert!(state["record"]["ptn"].as_str().unwrap().contains(&format!("[Result \"{result_tag}\"]")));
         assert_eq!(answer(json!({ "reply": game })).unwrap_err(), "the game is over");
     }
@@ -74,26 +90,21 @@ fn bad_requests_are_refused_in_words() {
     ];
     for (request, words) in refusals {
         let refusal = answer(request).unwrap_err();
-        assert!(refusal.contains(words) && !refusal.contains("column"), "{refusal}");
+        assert!(refusal.contains(words), "{refusal}");
     }
-    let search = Call::parse(&json!({ "reply": saved("a1") }).to_string()).unwrap();
-    assert_eq!(
-        search.answer(None, &Stop::new(), |_| {}).unwrap_err().to_string(),
-        "this call needs an engine"
-    );
 }
 
 #[test]
-fn a_passage_keeps_its_broken_games_and_their_lines() {
+fn a_file_keeps_its_broken_games_and_their_lines() {
     let text = "[Size \"5\"]\n[Player1 \"Ada\"]\n1. a1 e5 1-0\n\n[Size \"5\"]\n1. a1 a1\n\n[Event \"Casual\"]\n1. a1";
-    let games = result(json!({ "read": { "text": text, "line": 101, "size": 4 } }));
+    let games = read(text, Some(4));
     assert_eq!(games[0]["title"], "Ada vs Black · 1-0 · 5×5 · 1 move");
     assert!(
-        games[1]["error"].as_str().unwrap().starts_with("line 106: Black's move 1: a1 is illegal"),
+        games[1]["error"].as_str().unwrap().starts_with("line 6: Black's move 1: a1 is illegal"),
         "{games}"
     );
     assert_eq!(games[2]["title"], "White vs Black · 4×4 · 1 move");
-    let sizeless = result(json!({ "read": { "text": "1. a1", "line": 1 } }));
+    let sizeless = read("1. a1", None);
     assert_eq!(sizeless[0]["error"], "line 1: the game does not state its board size, so choose one");
 }
 
@@ -130,11 +141,41 @@ fn lines_are_told_from_the_side_of_white() {
 
 #[test]
 fn a_stopped_call_gives_no_result() {
-    let call =
-        Call::parse(&json!({ "lines": { "start": "[Size \"6\"]", "moves": [] } }).to_string()).unwrap();
-    let stop = Stop::new();
-    assert_eq!(
-        call.answer(Some(&mut Engine::new()), &stop, |_| stop.stop()).unwrap_err().to_string(),
-        "stopped"
-    );
+    let request = json!({ "lines": { "start": "[Size \"6\"]", "moves": [] } }).to_string();
+    let (mut engine, stop) = (Engine::new(), Stop::new());
+    let last = super::answer(request.as_bytes(), |_| Ok(&mut engine), &stop, |_| stop.stop());
+    assert_eq!(last, "{\"error\":\"stopped\"}\n");
+}
+
+#[test]
+fn a_game_that_goes_on_past_a_repetition_is_not_drawn_there() {
+    let endings = |moves: &str| {
+        let game = result(
+            json!({ "open": { "ptn": format!("[Size \"3\"] a3 c1 c1< a3> b1> b3< c1< a3> b1> {moves}") } }),
+        );
+        game["track"]["steps"].as_array().unwrap().iter().filter(|step| step["ending"].is_string()).count()
+    };
+    assert_eq!([endings("b3<"), endings("b3< b2")], [1, 0]);
+}
+
+#[test]
+fn a_link_is_measured_wherever_a_request_can_hold_one() {
+    let game = format!("[Size \"5\"] {}", "{a}".repeat(10_000));
+    let link = format!("https://ptn.ninja/{}", lz_str::compress_to_encoded_uri_component(&game));
+    let path = json!({ "start": link, "moves": [] });
+    let puzzle = json!({ "start": link, "size": 5, "kind": "best", "solution": [], "difficulty": 1 });
+    let requests = [
+        json!({ "open": { "ptn": link } }),
+        json!({ "review": { "ptn": link, "deep": false } }),
+        json!({ "findPuzzles": { "ptn": link } }),
+        json!({ "hint": path }),
+        json!({ "trace": { "path": path, "from": 0 } }),
+        json!({ "attempt": { "puzzle": puzzle, "moves": [] } }),
+    ];
+    let utf16 = format!("\u{feff}{link}").encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    let files = [link.as_bytes(), &utf16].map(|file| [br#"{"read":{}}"#, file].concat());
+    let escaped = requests.map(|request| request.to_string().replace("ninja", "ninj\\u0061").into_bytes());
+    for request in escaped.iter().chain(&files) {
+        assert!(super::needs(request).unwrap().memory > super::memory_for(game.len()));
+    }
 }

@@ -5,44 +5,33 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use super::Cause;
-use crate::board::{Color, Move, Outcome, Square};
+use super::error::{CallError, MOST_PLIES};
+use crate::board::{Color, Move, Reserve, Square};
 use crate::game::Game;
-use crate::notation::ptn::PtnGame;
+use crate::play::Ending;
 
-/// Bounds the size of an answer.
-pub const MOST_PLIES: usize = 2000;
-
-/// A game, sent as the PTN of its start and the moves from there.
+/// A position, with the moves that led to it.
 #[derive(Deserialize)]
-#[serde(try_from = "PathFields")]
-pub struct Path(pub Game);
-
-#[derive(Deserialize)]
-struct PathFields {
-    start: String,
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Path {
+    /// The PTN tags of the rules and the first position.
+    pub start: String,
     moves: Vec<String>,
 }
 
-impl TryFrom<PathFields> for Path {
-    type Error = Cause;
-
-    fn try_from(PathFields { start, moves }: PathFields) -> Result<Self, Cause> {
-        played(read_start(&start)?, &moves).map(Self)
+impl Path {
+    pub fn game(&self) -> Result<Game, CallError> {
+        played(Game::from_ptn(&self.start.parse()?)?, &self.moves)
     }
-}
-
-pub fn read_start(start: &str) -> Result<Game, Cause> {
-    Ok(Game::from_ptn(&start.parse::<PtnGame>()?)?)
 }
 
 pub fn write_start(game: &Game) -> String {
     game.truncated(0).to_ptn().to_string()
 }
 
-pub fn played(mut game: Game, moves: &[String]) -> Result<Game, Cause> {
+pub fn played(mut game: Game, moves: &[String]) -> Result<Game, CallError> {
     if game.moves().len() + moves.len() > MOST_PLIES {
-        return Err(Cause::TooLong);
+        return Err(CallError::TooLong);
     }
     for mv in moves {
         game.play_ptn(mv)?;
@@ -50,42 +39,35 @@ pub fn played(mut game: Game, moves: &[String]) -> Result<Game, Cause> {
     Ok(game)
 }
 
-pub fn spelled(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(Move::to_string).collect()
-}
-
-fn named(squares: Vec<Square>) -> Vec<String> {
-    squares.iter().map(Square::to_string).collect()
-}
-
+/// A legal move.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Choice {
-    ptn: String,
-    path: Vec<String>,
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    ptn: Move,
+    /// The squares that it touches, from its origin on.
+    path: Vec<Square>,
+    /// For a spread, the pieces left on each square after the origin.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     drops: Vec<u8>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional, type = r#""flat" | "wall" | "capstone""#))]
     piece: Option<&'static str>,
 }
 
 impl Choice {
     pub fn new(mv: Move) -> Self {
         let piece = (!mv.is_spread()).then(|| ["flat", "wall", "capstone"][mv.kind() as usize]);
-        Self { ptn: mv.to_string(), path: named(mv.squares()), drops: mv.drops().collect(), piece }
+        Self { ptn: mv, path: mv.squares(), drops: mv.drops().collect(), piece }
     }
 
-    /// None once the game is over, by repetition too.
     pub fn all(game: &Game) -> Vec<Self> {
-        if game.result().is_some() {
-            Vec::new()
-        } else {
-            game.legal_moves().into_iter().map(Self::new).collect()
-        }
+        game.legal_moves().into_iter().map(Self::new).collect()
     }
 }
 
 /// A run of positions. The first has all its stacks, and each later one those that its move touched.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Track {
     size: u8,
     komi: f64,
@@ -97,71 +79,72 @@ impl Track {
     pub fn new(game: &Game, from: usize) -> Self {
         let (first, rules) = (game.truncated(from), game.rules());
         let occupied = rules.squares().filter(|&square| !first.stack(square).is_empty()).collect();
-        let mut steps = vec![Step::new(&first, occupied)];
+        let mut steps = vec![Step::new(&first, occupied, from >= game.moves().len())];
         steps.extend(Step::along(first, game.moves().get(from..).unwrap_or_default()));
         Self { size: rules.size(), komi: f64::from(rules.half_komi()) / 2.0, steps }
     }
 }
 
+/// A position, given by the stacks that differ from the one before.
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Step {
+    /// From the empty board, so White is to move when it is even.
     ply: u32,
+    /// By square, as TPS spells them: `{"a1": "12C"}`.
     stacks: BTreeMap<String, String>,
-    players: [Player; 2],
-    #[serde(rename = "move", skip_serializing_if = "Option::is_none")]
-    last: Option<Choice>,
+    /// White's, then Black's.
+    players: Vec<Holdings>,
+    /// The move that led here.
     #[serde(skip_serializing_if = "Option::is_none")]
-    road: Option<Vec<String>>,
+    r#move: Option<Choice>,
+    /// The winning road, from edge to edge.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    road: Option<Vec<Square>>,
+    /// A sentence, once the game is over.
     #[serde(skip_serializing_if = "Option::is_none")]
     ending: Option<String>,
-    #[serde(skip_serializing_if = "Not::not")]
+    /// Whether the player who has just moved threatens a road.
+    #[serde(default, skip_serializing_if = "Not::not")]
     threat: bool,
-    #[serde(skip_serializing_if = "Not::not")]
+    /// Whether the mover places one of the opponent's flats.
+    #[serde(default, skip_serializing_if = "Not::not")]
     swap: bool,
 }
 
 #[derive(Serialize)]
-struct Player {
-    stones: u8,
-    caps: u8,
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Holdings {
+    #[serde(flatten)]
+    reserve: Reserve,
     flats: u32,
 }
 
 impl Step {
     /// The position after each of `moves`, as far as they are legal.
     pub fn along(mut game: Game, moves: &[Move]) -> Vec<Self> {
-        moves.iter().map_while(|&mv| game.play(mv).ok().map(|()| Self::new(&game, mv.squares()))).collect()
+        let step =
+            |(&mv, count)| game.play(mv).ok().map(|()| Self::new(&game, mv.squares(), count == moves.len()));
+        moves.iter().zip(1..).map_while(step).collect()
     }
 
-    fn new(game: &Game, squares: Vec<Square>) -> Self {
-        let stack = |square| {
-            Some(game.stack(square)).filter(|stack| !stack.is_empty()).map(|stack| stack.to_string())
+    /// A game that goes on past a draw by repetition was not drawn there.
+    fn new(game: &Game, squares: Vec<Square>, is_last: bool) -> Self {
+        let stack = |square: Square| {
+            let stack = game.stack(square);
+            (square.to_string(), if stack.is_empty() { String::new() } else { stack.to_string() })
         };
-        let player = |color| {
-            let reserve = game.reserve(color);
-            Player { stones: reserve.stones, caps: reserve.caps, flats: game.flat_count(color) }
-        };
+        let holdings = |color| Holdings { reserve: game.reserve(color), flats: game.flat_count(color) };
+        let ending = Ending::of(game, is_last, |winner| format!("{winner} wins"));
         Self {
             ply: game.ply(),
-            stacks: squares
-                .into_iter()
-                .map(|square| (square.to_string(), stack(square).unwrap_or_default()))
-                .collect(),
-            players: Color::ALL.map(player),
-            last: game.moves().last().copied().map(Choice::new),
-            road: game.road().map(named),
-            ending: ending(game),
-            threat: game.result().is_none() && !game.road_threats(!game.to_move()).is_empty(),
+            stacks: squares.into_iter().map(stack).collect(),
+            players: Color::ALL.map(holdings).into(),
+            r#move: game.moves().last().copied().map(Choice::new),
+            road: game.road(),
+            threat: ending.is_none() && !game.road_threats(!game.to_move()).is_empty(),
+            ending: ending.map(|ending| ending.to_string()),
             swap: game.in_swap(),
         }
     }
-}
-
-fn ending(game: &Game) -> Option<String> {
-    Some(match game.result()? {
-        Outcome::Road(winner) => format!("{winner} wins with a road."),
-        Outcome::Flats(winner) => format!("{winner} wins on flats."),
-        Outcome::Draw if game.outcome().is_some() => "A draw on flats.".to_owned(),
-        Outcome::Draw => "A draw: the same position has come up three times.".to_owned(),
-    })
 }

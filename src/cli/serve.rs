@@ -29,7 +29,7 @@ pub struct Args {
     /// A site whose pages may connect, besides PTN Ninja and local pages; may be repeated
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<AllowedOrigin>,
-    /// The memory that the engines of all clients may take together
+    /// The memory that the engines and calls of all clients may take together
     #[arg(long, value_name = "MB", default_value_t = DEFAULT_MEMORY_MEGABYTES as u32,
         value_parser = clap::value_parser!(u32).range(NEW_ENGINE_MEGABYTES as i64..=1 << 20))]
     memory: u32,

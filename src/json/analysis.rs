@@ -2,16 +2,18 @@
 
 use serde::Serialize;
 
-use super::{State, spelled};
+use super::state::State;
+use crate::board::Move;
 use crate::engine::{Line, Report, Score};
 use crate::game::Game;
 
 /// What `waystone analyze --json` prints.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct Analysis {
     #[serde(flatten)]
     state: State,
-    bestmove: Option<String>,
+    bestmove: Option<Move>,
     evaluation: Option<String>,
     depth: u32,
     nodes: u64,
@@ -19,14 +21,21 @@ pub struct Analysis {
     lines: Vec<AnalysedLine>,
 }
 
+/// From the side to move.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Line"))]
 struct AnalysedLine {
+    /// The chance of a win less that of a loss, from -100 to 100.
     cp: i32,
+    /// Win, draw and loss, in thousandths.
     wdl: [u32; 3],
+    /// The expected final lead in flats.
     flats: f64,
+    #[cfg_attr(test, ts(type = r#""win" | "loss" | "draw" | null"#))]
     solved: Option<&'static str>,
+    /// To the end of a solved game.
     plies: Option<u32>,
-    pv: Vec<String>,
+    pv: Vec<Move>,
 }
 
 impl Analysis {
@@ -35,7 +44,7 @@ impl Analysis {
         let describe = if game.is_drawn_by_rule() { AnalysedLine::after_draw } else { AnalysedLine::new };
         Self {
             state: State::of(game),
-            bestmove: report.best_move().map(|mv| mv.to_string()),
+            bestmove: report.best_move(),
             evaluation: report.lines.first().map(|_| report.evaluation.to_string()),
             depth: report.depth,
             nodes: report.nodes,
@@ -55,7 +64,7 @@ impl AnalysedLine {
         }
         .unzip();
         let wdl = [line.wdl.win, line.wdl.draw, line.wdl.loss];
-        Self { cp: line.score.cp(), wdl, flats: line.flats(), solved, plies, pv: spelled(&line.moves) }
+        Self { cp: line.score.cp(), wdl, flats: line.flats(), solved, plies, pv: line.moves.clone() }
     }
 
     /// The game is drawn whatever is played. The moves are for a referee who lets it go on.

@@ -2,7 +2,8 @@
 
 use serde::Serialize;
 
-use super::{State, spelled};
+use super::state::State;
+use crate::board::Move;
 use crate::game::Game;
 
 /// What `waystone show --json` prints.
@@ -12,7 +13,7 @@ pub struct Position {
     komi: serde_json::Number,
     #[serde(flatten)]
     state: State,
-    legal_moves: Vec<String>,
+    legal_moves: Vec<Move>,
 }
 
 impl Position {
@@ -24,7 +25,7 @@ impl Position {
             size: game.rules().size(),
             komi: fractional.unwrap_or((half_komi / 2).into()),
             state: State::of(game),
-            legal_moves: spelled(&game.legal_moves()),
+            legal_moves: game.legal_moves(),
         }
     }
 }

@@ -2,17 +2,18 @@
 
 use serde::Serialize;
 
-use super::{State, spelled};
-use crate::board::Move;
+use super::state::State;
+use crate::board::{Color, Move};
 use crate::game::Game;
 use crate::tinue::{TinueReport, TinueScope, TinueVerdict};
 
 /// What `waystone tinue --json` prints.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
 pub struct Tinue {
     #[serde(flatten)]
     state: State,
-    attacker: String,
+    attacker: Color,
     #[serde(flatten)]
     verdict: VerdictFields,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -24,23 +25,26 @@ pub struct Tinue {
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Verdict"))]
 #[serde(tag = "verdict", rename_all = "lowercase")]
 enum VerdictFields {
-    Tinue { plies: usize, line: Vec<String>, shortest: bool },
+    Tinue { plies: usize, line: Vec<Move>, shortest: bool },
     None,
     Unknown { ruled_out: RuledOutFields },
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "RuledOut"))]
 struct RuledOutFields {
     plies: u32,
     threat_chains: bool,
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 struct JudgedMove {
     #[serde(rename = "move")]
-    mv: String,
+    mv: Move,
     #[serde(flatten)]
     verdict: VerdictFields,
 }
@@ -48,13 +52,12 @@ struct JudgedMove {
 impl Tinue {
     /// `report` must be about `game`.
     pub fn new(game: &Game, report: &TinueReport) -> Self {
-        let judged =
-            |(mv, verdict): &(Move, TinueVerdict)| JudgedMove { mv: mv.to_string(), verdict: verdict.into() };
+        let judged = |(mv, verdict): &(Move, TinueVerdict)| JudgedMove { mv: *mv, verdict: verdict.into() };
         let list =
             |moves: &[_]| (report.scope != TinueScope::Position).then(|| moves.iter().map(judged).collect());
         Self {
             state: State::of(game),
-            attacker: report.attacker.to_string().to_lowercase(),
+            attacker: report.attacker,
             verdict: (&report.verdict).into(),
             moves: list(&report.moves),
             other_moves: list(&report.other_moves),
@@ -68,7 +71,7 @@ impl From<&TinueVerdict> for VerdictFields {
     fn from(verdict: &TinueVerdict) -> Self {
         match verdict {
             TinueVerdict::Tinue(win) => {
-                Self::Tinue { plies: win.line.len(), line: spelled(&win.line), shortest: win.shortest }
+                Self::Tinue { plies: win.line.len(), line: win.line.clone(), shortest: win.shortest }
             }
             TinueVerdict::None => Self::None,
             TinueVerdict::Unknown(ruled_out) => Self::Unknown {

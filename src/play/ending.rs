@@ -1,20 +1,12 @@
-//! How a game ended, told to the person who played it.
+//! How a game ended, in words.
 
 use std::fmt;
 
-use super::{Duel, Referee};
 use crate::board::{Color, Outcome};
 use crate::game::Game;
 use crate::notation::write_komi;
 
-/// An end that the players chose.
-#[derive(Clone, Copy)]
-pub enum Settlement {
-    Resignation,
-    AgreedDraw,
-}
-
-/// The end of a [`Duel`]. It displays as a sentence for the person, such as "You win with a road."
+/// The end of a [`Duel`](crate::Duel). It displays as a sentence for the person, such as "You win with a road."
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Ending {
     winner: Option<Color>,
@@ -23,36 +15,30 @@ pub struct Ending {
 }
 
 impl Ending {
-    pub(super) fn of(duel: &Duel) -> Option<Self> {
-        let Duel { game, person, .. } = duel;
-        let wins = |color| if color == *person { "You win" } else { "Waystone wins" };
-        let told = |outcome: Outcome, sentence| Self {
-            winner: outcome.winner(),
-            result: outcome.to_string(),
-            sentence,
+    /// The end on the board, or by the draw rule if that is applied. `wins` starts a winner's sentence.
+    pub(crate) fn of(game: &Game, applies_draw_rule: bool, wins: impl Fn(Color) -> String) -> Option<Self> {
+        let outcome = if applies_draw_rule { game.result() } else { game.outcome() }?;
+        let sentence = match game.outcome() {
+            Some(Outcome::Road(winner)) => format!("{} with a road.", wins(winner)),
+            Some(Outcome::Flats(winner)) => {
+                format!("{} on flats, {}.", wins(winner), flat_count(game, winner))
+            }
+            Some(Outcome::Draw) => format!("A draw on flats, {}.", flat_count(game, Color::White)),
+            None if game.is_drawn_by_repetition() => {
+                "A draw: the same position has come up three times.".into()
+            }
+            None => "A draw: fifty plies have passed without a placement or a crush.".into(),
         };
-        Some(match game.outcome() {
-            Some(road @ Outcome::Road(color)) => told(road, format!("{} with a road.", wins(color))),
-            Some(flats @ Outcome::Flats(color)) => {
-                told(flats, format!("{} on flats, {}.", wins(color), flat_count(game, color)))
-            }
-            Some(draw) => told(draw, format!("A draw on flats, {}.", flat_count(game, Color::White))),
-            None if duel.referee == Referee::Own && game.is_drawn_by_repetition() => {
-                told(Outcome::Draw, "A draw: the same position has come up three times.".to_owned())
-            }
-            None if duel.referee == Referee::Own && game.is_drawn_by_rule() => told(
-                Outcome::Draw,
-                "A draw: fifty plies have passed without a placement or a crush.".to_owned(),
-            ),
-            None => match duel.settlement? {
-                Settlement::AgreedDraw => told(Outcome::Draw, "A draw by agreement.".to_owned()),
-                Settlement::Resignation => Self {
-                    winner: Some(!*person),
-                    result: ["0-1", "1-0"][person.index()].to_owned(),
-                    sentence: "You resigned, so Waystone wins.".to_owned(),
-                },
-            },
-        })
+        Some(Self { winner: outcome.winner(), result: outcome.to_string(), sentence })
+    }
+
+    pub(super) fn by_resignation(person: Color) -> Self {
+        let result = ["0-1", "1-0"][person.index()].to_owned();
+        Self { winner: Some(!person), result, sentence: "You resigned, so Waystone wins.".to_owned() }
+    }
+
+    pub(super) fn by_agreement() -> Self {
+        Self { winner: None, result: Outcome::Draw.to_string(), sentence: "A draw by agreement.".to_owned() }
     }
 
     /// `None` for a draw.

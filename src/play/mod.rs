@@ -1,18 +1,19 @@
 //! A person's game against the engine, as the terminal, the page and the playtak bot all conduct it.
 
 mod ending;
+mod error;
 mod opponent;
 mod signature;
 #[cfg(test)]
 mod tests;
 
 pub use ending::Ending;
-use ending::Settlement;
+pub use error::PlayError;
 use opponent::Opponent;
 
 use crate::board::{Color, Move};
 use crate::engine::{Clock, Engine, Report, Stop};
-use crate::game::{Game, GameError};
+use crate::game::Game;
 
 /// Who says when a game is drawn.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -23,21 +24,6 @@ pub enum Referee {
     Own,
     /// Someone else, such as a server. Play goes on past the draw rule.
     Outside,
-}
-
-/// A move or a level that was refused. The game is unchanged.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[non_exhaustive]
-pub enum PlayError {
-    /// The game has an [`Ending`].
-    #[error("the game is over")]
-    Over,
-    /// The move is misspelled or illegal.
-    #[error(transparent)]
-    Refused(#[from] GameError),
-    /// There is no such level.
-    #[error("levels run from 1 to {}", Engine::FULL_SKILL)]
-    Level,
 }
 
 /// A game between a person and the engine, at a level from 1 to 10.
@@ -60,7 +46,8 @@ pub struct Duel {
     game: Game,
     person: Color,
     referee: Referee,
-    settlement: Option<Settlement>,
+    /// An end that the players chose.
+    settlement: Option<Ending>,
     opponent: Opponent,
 }
 
@@ -127,7 +114,8 @@ impl Duel {
 
     /// `None` while the game goes on.
     pub fn ending(&self) -> Option<Ending> {
-        Ending::of(self)
+        let wins = |winner| if winner == self.person { "You win" } else { "Waystone wins" }.to_owned();
+        Ending::of(&self.game, self.referee == Referee::Own, wins).or_else(|| self.settlement.clone())
     }
 
     fn is_over(&self) -> bool {
@@ -188,15 +176,15 @@ impl Duel {
 
     /// The person gives up, unless the game is over already.
     pub fn resign(&mut self) {
-        self.settle(Settlement::Resignation);
+        self.settle(Ending::by_resignation(self.person));
     }
 
     /// Ends the game in a draw, unless it is over already.
     pub fn agree_draw(&mut self) {
-        self.settle(Settlement::AgreedDraw);
+        self.settle(Ending::by_agreement());
     }
 
-    fn settle(&mut self, settlement: Settlement) {
+    fn settle(&mut self, settlement: Ending) {
         if !self.is_over() {
             self.settlement = Some(settlement);
         }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::PlayError;
+use super::error::PlayError;
 use crate::board::{Color, Move};
 use crate::engine::{Clock, Engine, Limits, Report, Stop, Style};
 use crate::game::Game;

@@ -7,22 +7,33 @@ use crate::board::{Color, Move};
 
 /// Serializes as `waystone annotate --json` prints a game, less the fields that say which game it is.
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Review"))]
 pub struct Json {
+    /// White's and Black's.
     accuracy: [Option<f64>; 2],
+    /// Indices into `plies`.
     turning_points: Vec<usize>,
     plies: Vec<Ply>,
 }
 
 #[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "ReviewedPly"))]
 struct Ply {
     #[serde(rename = "move")]
     mv: String,
     marks: String,
+    /// White's, after the move.
     wdl: [u32; 3],
+    /// White's expected final lead.
     flats: Option<f64>,
+    /// The points of winning chances that the move gave up.
     loss: f64,
+    /// What it gave up in a game that was already decided.
     flats_lost: Option<f64>,
+    /// One sentence on a marked move.
     why: Option<String>,
+    /// The kind of fault.
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     reason: Option<Reason>,
     refutation: Vec<String>,
     better: Vec<String>,

@@ -1,7 +1,6 @@
 //! What browsers see: the page, the server that carries it, and the game report.
 
 mod assets;
-mod board;
 pub mod report;
 mod server;
 

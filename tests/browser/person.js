@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 
-/** A game against the engine in the store, in the very form that the first release wrote. */
+/** A game against the engine in the store, in the very form that every release has written. */
 export const savedGame = (size, person, moves) => ({
   "waystone-game": JSON.stringify({ size, halfKomi: 0, person, level: 1, moves: moves.split(" ") }),
 });

@@ -102,15 +102,14 @@ test("looking at other games does not push one's own off the recent ones", async
   assert.equal(await page.locator(".recent a").count(), 21);
 });
 
-test("a large file from Windows keeps every game, and names the line of a broken or overlong one", async (t) => {
+test("a large file from Windows keeps every game, and names the line of a broken one", async (t) => {
   const page = await visit(t, native);
   const game = (number) =>
     `[Size "3"]\n[Player1 "Zoë${number}"]\n\n1. a1 ${number === 390 ? "a1" : "c3"} {${"chat ".repeat(number === 395 ? 15_000 : 40)}}\n\n`;
   const games = Array.from({ length: 400 }, (_, index) => game(index + 1));
   await dropFile(page, "club.ptn", Buffer.from(games.join(""), "latin1"));
-  await sees(page, ".broken", "Game 395: club.ptn, line 1971: the game is too long");
   await sees(page, ".broken", "Game 390: club.ptn, line 1949: Black's move 1");
-  await page.selectOption(".games select", { index: 397 });
+  await page.selectOption(".games select", { index: 398 });
   await sees(page, ".title", "Zoë400 vs Black");
   await page.goBack();
   await sees(page, ".title", "Zoë1 vs Black");

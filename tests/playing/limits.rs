@@ -6,7 +6,8 @@ use tungstenite::protocol::frame::coding::CloseCode;
 use crate::harness::{Server, Socket, ask, close_code, eventually, response};
 
 const NINJA: &str = "https://ptn.ninja";
-const GAME: &str = r#"{"size":5,"halfKomi":0,"person":1,"level":1,"moves":[]}"#;
+const REPLY: &str = r#"{"reply":{"size":5,"halfKomi":0,"person":1,"level":1,"moves":[]}}"#;
+const QUICK: &str = r#"{"choices":{"start":"[Size 3]","moves":[]}}"#;
 
 #[test]
 fn limits_are_refused_with_their_cause() {
@@ -24,7 +25,7 @@ fn limits_are_refused_with_their_cause() {
         assert!(error.contains(cause), "{error}");
         assert_eq!(code.map(|_| close_code(&mut socket)), code);
     }
-    assert_eq!(server.request("POST /play/state", "", &" ".repeat(70_000)).0, 413);
+    assert_eq!(server.request("POST /call", "", &" ".repeat(70_000)).0, 413);
     assert_eq!(server.request("GET /", &format!("Cookie: {}\r\n", "x".repeat(70_000)), "").0, 413);
 }
 
@@ -51,9 +52,9 @@ fn a_request_may_reach_its_limits_but_not_pass_them() {
         let filler = "x".repeat(32_768 + extra - head.len() - 4);
         assert_eq!(response(server.send_raw(&format!("{head}{filler}\r\n\r\n"))).0, status);
 
-        let body = GAME.to_owned() + &" ".repeat(65_536 + extra - GAME.len());
-        assert_eq!(server.request("POST /play/state", "", &body).0, status);
-        let head = "POST /play/state HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n";
+        let body = QUICK.to_owned() + &" ".repeat(65_536 + extra - QUICK.len());
+        assert_eq!(server.request("POST /call", "", &body).0, status);
+        let head = "POST /call HTTP/1.1\r\nHost: localhost\r\nTransfer-Encoding: chunked\r\n\r\n";
         let chunked = format!("{head}{:x}\r\n{body}\r\n0\r\n\r\n", body.len());
         assert_eq!(response(server.send_raw(&chunked)).0, status);
     }
@@ -63,7 +64,7 @@ fn a_request_may_reach_its_limits_but_not_pass_them() {
 fn slow_requests_time_out_and_a_quiet_websocket_outlasts_them() {
     let server = Server::start(&[]);
     let mut quiet = server.connect();
-    let head = "POST /play/state HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{";
+    let head = "POST /call HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9\r\n\r\n{";
     for stream in ["", &head[..30], head].map(|text| server.send_raw(text)) {
         assert_eq!(response(stream).0, 408);
     }
@@ -100,8 +101,8 @@ fn all_clients_share_one_allowance_of_memory() {
     let (mut first, mut second) = (server.connect(), server.connect());
     assert!(sets_hash(&mut first, 128) && !sets_hash(&mut second, 64));
     assert_eq!(server.connect_with("origin", NINJA).err(), Some(503));
-    assert_eq!(server.request("POST /play/reply", "", GAME).0, 503);
-    assert_eq!(server.request("POST /play/state", "", GAME).0, 200);
+    assert_eq!(server.request("POST /call", "", REPLY).0, 503);
+    assert_eq!(server.request("POST /call", "", QUICK).0, 200);
     ask(&mut second, &["go depth 1"], "bestmove");
 
     assert!(sets_hash(&mut first, 100) && sets_hash(&mut second, 64));
@@ -126,7 +127,7 @@ fn waiting_commands_count_towards_the_memory() {
 #[test]
 fn an_idle_engine_of_the_page_gives_way_to_a_connection() {
     let server = Server::start(&["--memory", "48"]);
-    assert_eq!(server.request("POST /play/reply", "", GAME).0, 200);
+    assert_eq!(server.request("POST /call", "", REPLY).0, 200);
     ask(&mut server.connect(), &["go depth 1"], "bestmove");
 }
 

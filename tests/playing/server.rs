@@ -1,7 +1,6 @@
 use std::io::Read;
 use std::net::Shutdown;
 
-use serde_json::{Value, json};
 use tungstenite::protocol::frame::coding::CloseCode;
 
 use crate::common::run;
@@ -28,7 +27,7 @@ fn other_sites_and_hosts_are_refused() {
     assert!(server.connect_with("origin", "https://club.example").is_ok());
     assert_eq!(server.connect_with("origin", "https://ptn.ninja.example").err(), Some(403));
     assert_eq!(server.connect_with("host", "rebound.example").err(), Some(403));
-    assert_eq!(server.request("POST /play/hint", "Origin: null\r\n", "{}").0, 403);
+    assert_eq!(server.request("POST /call", "Origin: null\r\n", "{}").0, 403);
     assert_eq!(server.request("GET /", "Host: rebound.example\r\n", "").0, 400);
     assert_eq!(server.request("GET /../Cargo.toml", "", "").0, 404);
 }
@@ -41,39 +40,24 @@ fn a_port_in_use_is_explained() {
 }
 
 #[test]
-fn the_page_is_told_the_rules() {
+fn a_client_may_close_its_side_and_still_get_a_file() {
     let server = Server::start(&[]);
-    let call = |name: &str, moves: &str| {
-        let moves: Vec<&str> = moves.split(' ').collect();
-        let game = json!({ "size": 3, "halfKomi": 1, "person": 1, "level": 3, "moves": moves });
-        server.request(&format!("POST /play/{name}"), "", &game.to_string())
-    };
-    let read = |name, moves| serde_json::from_str::<Value>(&call(name, moves).1).unwrap();
-    assert_eq!(read("state", "c3")["choices"].as_array().unwrap().len(), 8);
-    assert_eq!(read("reply", "c3 a1 a2 c2")["ptn"], "a3");
-    assert_eq!(read("state", "c3 a1 a2 c2 a3")["ending"], "Waystone wins with a road.");
-    assert_eq!(call("state", "c3 c3"), (400, "c3 is illegal: c3 is occupied\n".to_owned()));
-    assert_eq!(call("reply", "c3 a1 a2 c2 a3").0, 400);
-}
-
-#[test]
-fn a_client_may_close_its_side_and_still_be_answered() {
-    let server = Server::start(&[]);
-    let game = r#"{"size":5,"halfKomi":0,"person":1,"level":9,"moves":["a1","e5"]}"#;
-    for (start, body) in [("GET /", ""), ("POST /play/reply", game)] {
-        let stream = server.send(start, "", body);
-        stream.shutdown(Shutdown::Write).unwrap();
-        assert_eq!(response(stream).0, 200, "{start}");
-    }
+    let stream = server.send("GET /board/board.js", "", "");
+    stream.shutdown(Shutdown::Write).unwrap();
+    assert_eq!(response(stream).0, 200);
 }
 
 #[test]
 fn every_response_forbids_framing_and_sniffing() {
     let server = Server::start(&[]);
     let huge = format!("Cookie: {}\r\n", "x".repeat(40_000));
-    for (start, headers, status) in
-        [("GET /?a=b", "", 200), ("GET /none", "", 404), ("PUT /", "", 405), ("GET /", &huge, 413)]
-    {
+    for (start, headers, status) in [
+        ("GET /?a=b", "", 200),
+        ("POST /none", "", 404),
+        ("GET /", "Origin: null\r\n", 403),
+        ("PUT /", "", 405),
+        ("GET /", &huge, 413),
+    ] {
         let mut text = String::new();
         server.send(start, headers, "").read_to_string(&mut text).unwrap();
         assert!(text.starts_with(&format!("HTTP/1.1 {status} ")), "{text}");

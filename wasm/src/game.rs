@@ -1,63 +1,21 @@
 //! A checked game, and its board.
 
-use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
+use waystone::json::package::{self, Piece, Setup};
 use waystone::{Color, Kind, Opening, Rules, RulesError};
 
 use crate::boundary::{Failure, half_komi, read, spelled, write};
-use crate::moves::{self, KindName};
-use crate::ptn::PtnGame;
+use crate::moves;
 
 const DEFAULT_SIZE: i64 = 6;
-const OPENINGS: [(&str, Opening); 3] = [
-    ("swap", Opening::Swap),
-    ("no-swap", Opening::NoSwap),
-    ("double-black-stack", Opening::DoubleBlackStack),
-];
-
-#[derive(Default, Deserialize, Serialize)]
-#[serde(default, deny_unknown_fields)]
-struct Setup {
-    size: Option<i64>,
-    komi: f64,
-    opening: Option<String>,
-    stones: Option<[u32; 2]>,
-    caps: Option<[u32; 2]>,
-    #[serde(skip_serializing)]
-    tps: Option<String>,
-}
-
-#[derive(Serialize)]
-struct Piece {
-    color: &'static str,
-    #[serde(with = "KindName")]
-    kind: Kind,
-}
-
-#[derive(Serialize)]
-struct Reserve {
-    stones: u8,
-    caps: u8,
-}
-
-fn color_name(color: Color) -> &'static str {
-    if color == Color::White { "white" } else { "black" }
-}
 
 fn color(name: &str) -> Result<Color, Failure> {
-    let found = [Color::White, Color::Black].into_iter().find(|&color| color_name(color) == name);
-    found.ok_or_else(|| Failure::argument("a colour is `white` or `black`"))
+    read(&name.into())
 }
 
 fn opening(name: &str) -> Result<Opening, Failure> {
-    let found = OPENINGS.iter().find(|known| known.0 == name).map(|known| known.1);
-    found.ok_or_else(|| Failure::new("rules", "an opening is `swap`, `no-swap` or `double-black-stack`"))
-}
-
-/// The stones, then the capstones, of White and Black.
-fn reserves(rules: Rules) -> ([u32; 2], [u32; 2]) {
-    let both = [Color::White, Color::Black].map(|color| rules.reserve(color));
-    (both.map(|reserve| reserve.stones.into()), both.map(|reserve| reserve.caps.into()))
+    read(&name.into())
+        .map_err(|_| Failure::new("rules", "an opening is `swap`, `no-swap` or `double-black-stack`"))
 }
 
 /// A game of Tak: its rules, its start, and legal moves from there. Moves and squares are written in PTN.
@@ -72,10 +30,10 @@ impl Game {
         #[wasm_bindgen(unchecked_optional_param_type = "import('./types.js').Setup")] setup: &JsValue,
     ) -> Result<Game, Failure> {
         let setup: Setup = read(setup)?;
-        let half_komi = half_komi(setup.komi)?;
+        let half_komi = half_komi(setup.komi.unwrap_or(0.0))?;
         let opening = setup.opening.as_deref().map_or(Ok(Opening::Swap), opening)?;
         let adjust = |standard: Rules| -> Result<Rules, RulesError> {
-            let (stones, caps) = reserves(standard);
+            let package::Rules { stones, caps, .. } = standard.into();
             let rules = standard.with_opening(opening).with_half_komi(half_komi)?;
             rules.with_reserves(setup.stones.unwrap_or(stones), setup.caps.unwrap_or(caps))
         };
@@ -116,16 +74,7 @@ impl Game {
     /// The size, komi, opening and starting reserves.
     #[wasm_bindgen(getter, unchecked_return_type = "import('./types.js').Rules")]
     pub fn rules(&self) -> JsValue {
-        let rules = self.0.rules();
-        let (stones, caps) = reserves(rules);
-        write(&Setup {
-            size: Some(rules.size().into()),
-            komi: f64::from(rules.half_komi()) / 2.0,
-            opening: OPENINGS.iter().find(|known| known.1 == rules.opening()).map(|known| known.0.to_owned()),
-            stones: Some(stones),
-            caps: Some(caps),
-            tps: None,
-        })
+        write(&package::Rules::from(self.0.rules()))
     }
 
     /// The present position.
@@ -136,8 +85,8 @@ impl Game {
 
     /// The player whose turn it is.
     #[wasm_bindgen(getter, js_name = toMove, unchecked_return_type = "import('./types.js').Color")]
-    pub fn to_move(&self) -> String {
-        color_name(self.0.to_move()).to_owned()
+    pub fn to_move(&self) -> JsValue {
+        write(&self.0.to_move())
     }
 
     /// Plies since the empty board.
@@ -192,7 +141,7 @@ impl Game {
             return Err(Failure::argument(format_args!("{square} is off the board")));
         }
         let stack = self.0.stack(square);
-        let flat = |&color| Piece { color: color_name(color), kind: Kind::Flat };
+        let flat = |&color| Piece { color, kind: Kind::Flat };
         let mut pieces: Vec<Piece> = stack.colors().iter().map(flat).collect();
         if let (Some(top), Some((_, kind))) = (pieces.last_mut(), stack.top()) {
             top.kind = kind;
@@ -206,8 +155,7 @@ impl Game {
         &self,
         #[wasm_bindgen(unchecked_param_type = "import('./types.js').Color")] player: &str,
     ) -> Result<JsValue, Failure> {
-        let reserve = self.0.reserve(color(player)?);
-        Ok(write(&Reserve { stones: reserve.stones, caps: reserve.caps }))
+        Ok(write(&self.0.reserve(color(player)?)))
     }
 
     /// This player's flats on top, without komi.
@@ -217,11 +165,5 @@ impl Game {
         #[wasm_bindgen(unchecked_param_type = "import('./types.js').Color")] player: &str,
     ) -> Result<u32, Failure> {
         Ok(self.0.flat_count(color(player)?))
-    }
-
-    /// A record of the game, to add tags, comments and branches to, or to write out.
-    #[wasm_bindgen(js_name = toPtn)]
-    pub fn to_ptn(&self) -> PtnGame {
-        PtnGame(self.0.to_ptn())
     }
 }

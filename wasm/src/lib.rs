@@ -1,4 +1,4 @@
-//! Waystone's bindings for JavaScript. They use the core's public API alone.
+//! Waystone's bindings for JavaScript. The data that crosses is the core's, in `waystone::json`.
 //!
 //! Everything here is synchronous. The scripts in `js/` put the searches in a worker.
 

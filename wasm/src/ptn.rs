@@ -1,48 +1,13 @@
 //! Games as PTN, with their tags, comments and branches.
 
 use js_sys::Function;
-use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::*;
-use waystone::ptn::{self, Variation};
-use waystone::{InputOptions, Move};
+use waystone::json::package::{ReadOptions, Variation};
+use waystone::{InputOptions, Move, ptn};
 
 use crate::boundary::{Failure, half_komi, read, write};
 use crate::game::Game;
 use crate::moves;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields)]
-struct ReadOptions {
-    size: Option<u8>,
-    komi: Option<f64>,
-}
-
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-struct Line<'a> {
-    label: Option<&'a str>,
-    first_ply: u32,
-    comments: &'a [String],
-    plies: Vec<Ply<'a>>,
-    result: Option<&'a str>,
-}
-
-#[derive(Serialize)]
-struct Ply<'a> {
-    #[serde(rename = "move")]
-    mv: String,
-    marks: &'a str,
-    comments: &'a [String],
-}
-
-impl<'a> Line<'a> {
-    fn new(label: Option<&'a str>, first_ply: u32, variation: &'a Variation) -> Self {
-        let ply =
-            |ply: &'a ptn::Ply| Ply { mv: ply.mv.to_string(), marks: &ply.marks, comments: &ply.comments };
-        let plies = variation.plies.iter().map(ply).collect();
-        Self { label, first_ply, comments: &variation.comments, plies, result: variation.result.as_deref() }
-    }
-}
 
 /// Reads PTN, lines of TPS, links that carry a game, or the moves of the playtak.com server.
 /// A broken game throws, unless `onBroken` is there to take its error.
@@ -93,15 +58,15 @@ impl PtnGame {
     /// The game as it was played.
     #[wasm_bindgen(getter, unchecked_return_type = "import('./types.js').Variation")]
     pub fn main(&self) -> JsValue {
-        write(&Line::new(None, self.0.first_ply(), &self.0.main))
+        write(&Variation::new(None, self.0.first_ply(), self.0.main.clone()))
     }
 
     /// The alternatives, each after the line that it leaves.
     #[wasm_bindgen(getter, unchecked_return_type = "import('./types.js').Variation[]")]
     pub fn branches(&self) -> JsValue {
-        let branches = self.0.branches.iter();
+        let branches = self.0.branches.iter().cloned();
         let lines =
-            branches.map(|branch| Line::new(Some(&branch.label), branch.first_ply, &branch.variation));
+            branches.map(|branch| Variation::new(Some(branch.label), branch.first_ply, branch.variation));
         write(&lines.collect::<Vec<_>>())
     }
 
@@ -152,6 +117,15 @@ impl PtnGame {
     #[wasm_bindgen(js_name = toString)]
     pub fn to_text(&self) -> String {
         self.0.to_string()
+    }
+}
+
+#[wasm_bindgen]
+impl Game {
+    /// A record of the game, to add tags, comments and branches to, or to write out.
+    #[wasm_bindgen(js_name = toPtn)]
+    pub fn to_ptn(&self) -> PtnGame {
+        PtnGame(self.0.to_ptn())
     }
 }
 

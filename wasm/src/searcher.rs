@@ -3,12 +3,13 @@
 use std::time::Duration;
 
 use js_sys::Function;
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 use wasm_bindgen::prelude::*;
+use waystone::json::package::{Progress, ReviewOptions, Scope, SearchOptions, TinueOptions};
 use waystone::ptn::PtnGame;
 use waystone::review::{self, Effort};
 use waystone::{
-    Call, Clock, Engine, Evaluation, Game, Limits, Network, Stop, Style, TinueQuery, TinueScope, json,
+    Clock, Engine, Evaluation, Game, Limits, Network, Stop, Style, TinueQuery, TinueScope, calls, json,
 };
 
 use crate::boundary::{Failure, fetch_network, read, stop, write};
@@ -17,58 +18,6 @@ use crate::moves;
 // As on the command line, for a call that gives no limit.
 const SEARCH_MS: u64 = 3_000;
 const TINUE_MS: u64 = 10_000;
-const FULL_SKILL: u8 = 10;
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct SearchOptions {
-    depth: Option<u32>,
-    nodes: Option<u64>,
-    time_ms: Option<u64>,
-    clock_ms: Option<u64>,
-    increment_ms: Option<u64>,
-    lines: Option<usize>,
-    #[serde(default)]
-    search_moves: Vec<String>,
-    skill: Option<u8>,
-    seed: Option<u64>,
-    #[serde(default)]
-    variety: bool,
-    #[serde(default)]
-    classic: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Scope {
-    Position,
-    Attacks,
-    Defences,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct TinueOptions {
-    nodes: Option<u64>,
-    time_ms: Option<u64>,
-    max_plies: Option<u32>,
-    scope: Option<Scope>,
-    #[serde(default)]
-    proof: bool,
-}
-
-#[derive(Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
-struct ReviewOptions {
-    nodes: Option<u64>,
-    time_ms: Option<u64>,
-}
-
-#[derive(Serialize)]
-struct Progress {
-    done: usize,
-    total: usize,
-}
 
 #[derive(Serialize)]
 struct WithPtn<T> {
@@ -99,7 +48,7 @@ impl Searcher {
 
     #[wasm_bindgen(js_name = addNetwork)]
     pub fn add_network(&mut self, bytes: &[u8]) -> Result<(), Failure> {
-        self.adopt(Network::from_bytes(bytes).map_err(|error| Failure::new("network", error))?);
+        self.adopt(Network::from_bytes(bytes).map_err(no_network)?);
         Ok(())
     }
 
@@ -120,17 +69,21 @@ impl Searcher {
         });
         let is_endless = limits == Limits::default();
         limits.time = options.time_ms.or(is_endless.then_some(SEARCH_MS)).map(Duration::from_millis);
-        for text in &options.search_moves {
+        for text in options.search_moves.iter().flatten() {
             let mv = moves::parse(text)?;
             game.check(mv)
                 .map_err(|cause| Failure::new("illegal", format_args!("{mv} is illegal: {cause}")))?;
             limits.search_moves.push(mv);
         }
-        let engine = if options.classic { self.engine() } else { self.engine_for(game.rules().size())? };
-        engine.set_evaluation(if options.classic { Evaluation::Classic } else { Evaluation::Network });
+        let style = Style::default()
+            .with_lines(options.lines.unwrap_or(1))?
+            .with_skill(options.skill.unwrap_or(10))?
+            .with_variety(options.variety == Some(true));
+        let classic = options.classic == Some(true);
+        let engine =
+            if classic { self.engine() } else { self.engine_for(game.rules().size()).map_err(no_network)? };
+        engine.set_evaluation(if classic { Evaluation::Classic } else { Evaluation::Network });
         engine.set_seed(options.seed);
-        let style = Style::default().with_variety(options.variety).with_lines(options.lines.unwrap_or(1))?;
-        let style = style.with_skill(options.skill.unwrap_or(FULL_SKILL))?;
         let described = |report: &_| write(&json::Analysis::new(&game, report));
         Ok(described(
             &engine.search_with(style, &game, &limits, &stop(), |report| tell(progress, &described(report))),
@@ -141,7 +94,8 @@ impl Searcher {
     pub fn solve_tinue(&mut self, ptn: &str, options: &JsValue) -> Result<JsValue, Failure> {
         let (game, options) = (Game::from_ptn(&ptn.parse()?)?, read::<TinueOptions>(options)?);
         let mut query = TinueQuery::default();
-        (query.nodes, query.max_plies, query.proof) = (options.nodes, options.max_plies, options.proof);
+        (query.nodes, query.max_plies, query.proof) =
+            (options.nodes, options.max_plies, options.proof == Some(true));
         query.time =
             options.time_ms.or(options.nodes.is_none().then_some(TINUE_MS)).map(Duration::from_millis);
         query.scope = match options.scope {
@@ -163,7 +117,7 @@ impl Searcher {
             ReviewOptions { nodes: None, time_ms: Some(time) } => Effort::Time(Duration::from_millis(time)),
             _ => return Err(Failure::argument("a review takes `nodes` or `timeMs`, not both")),
         };
-        let engine = self.engine_for(game.rules().size())?;
+        let engine = self.engine_for(game.rules().size()).map_err(no_network)?;
         engine.set_evaluation(Evaluation::Network);
         let review = engine.review(&game, effort, &stop(), |step| {
             tell(progress, &write(&Progress { done: step.done, total: step.total }));
@@ -175,10 +129,13 @@ impl Searcher {
 
     /// Answers a call of Waystone's own page, which cancels it by ending the worker.
     #[wasm_bindgen(js_name = answerPage)]
-    pub fn answer_page(&mut self, request: &str, progress: &Function) -> Result<String, Failure> {
-        let call = Call::parse(request).map_err(Failure::argument)?;
-        let engine = call.search_size().map(|size| self.engine_for(size)).transpose()?;
-        call.answer(engine, &Stop::new(), |step| tell(progress, &step.into())).map_err(Failure::argument)
+    pub fn answer_page(&mut self, request: &str, progress: &Function) -> String {
+        calls::answer(
+            request.as_bytes(),
+            |size| self.engine_for(size),
+            &Stop::new(),
+            |line| tell(progress, &line.into()),
+        )
     }
 }
 
@@ -187,9 +144,9 @@ impl Searcher {
         self.engine.get_or_insert_default()
     }
 
-    fn engine_for(&mut self, size: u8) -> Result<&mut Engine, Failure> {
+    fn engine_for(&mut self, size: u8) -> Result<&mut Engine, String> {
         if !self.loaded_sizes.contains(&size) {
-            self.adopt(fetch_network(size).map_err(|cause| Failure::new("network", cause))?);
+            self.adopt(fetch_network(size)?);
         }
         Ok(self.engine())
     }
@@ -198,6 +155,10 @@ impl Searcher {
         self.loaded_sizes.push(network.size());
         self.engine().add_network(network);
     }
+}
+
+fn no_network(cause: impl std::fmt::Display) -> Failure {
+    Failure::new("network", cause)
 }
 
 /// The listeners only post a message, and an exception must not unwind through a search.

@@ -1,18 +1,18 @@
 // Starts the page, and shows the view that the address names.
 
-import { byId, showTop } from "./dom.js";
-import { addressOf, currentPlace, notePlace } from "./place.js";
-import { Play } from "./play.js";
-import { Puzzles } from "./puzzles.js";
-import { onDropOrPaste } from "./reading.js";
-import { Review } from "./review.js";
-import { showRules } from "./rules.js";
-import { Table } from "./table.js";
+import { Table } from "./board/table.js";
+import { onDropOrPaste } from "./calls/reading.js";
+import { byId, showTop } from "./common/dom.js";
+import { addressOf, currentPlace, notePlace } from "./common/place.js";
+import { Play } from "./play/play.js";
+import { showRules } from "./play/rules.js";
+import { Puzzles } from "./puzzles/puzzles.js";
+import { Review } from "./study/opener.js";
 
 /**
  * @typedef {object} View It draws on the table only while its element is in the page.
  * @property {HTMLElement} element Its id is not its address, or the browser would scroll to it.
- * @property {(place: import("./place.js").Place) => void} enter
+ * @property {(place: import("./common/place.js").Place) => void} enter
  * @property {() => void} [leave]
  * @property {(sources: (File | string)[]) => void} [take] Gets what is dropped or pasted.
  */

@@ -6,7 +6,7 @@ use percent_encoding::{AsciiSet, CONTROLS, utf8_percent_encode};
 use serde::Serialize;
 use serde_json::json;
 
-use super::assets::REVIEW_FILES;
+use super::assets::report_files;
 use crate::calls::{GameData, ReviewData, title};
 use crate::game::Game;
 use crate::notation::ptn::PtnGame;
@@ -26,15 +26,16 @@ struct Reviewed {
 impl<'a> Report<'a> {
     pub fn begin(output: &'a mut dyn Write) -> io::Result<Self> {
         let (mut style, mut modules) = (String::new(), serde_json::Map::new());
-        for (name, text) in REVIEW_FILES {
+        for (folder, name, text) in report_files() {
             if name.ends_with(".css") {
                 style += text;
-            } else {
+            } else if name.ends_with(".js") {
                 // A module at a `data:` address has no folder, so it finds the others through the import map.
-                let text = text.replace(r#" from "./"#, r#" from "waystone/"#);
+                let text = (text.replace(r#" from "../"#, r#" from "waystone/"#))
+                    .replace(r#" from "./"#, &format!(r#" from "waystone/{folder}/"#));
                 let address =
                     format!("data:text/javascript,{}", utf8_percent_encode(&text, ESCAPED_IN_ADDRESS));
-                modules.insert(format!("waystone/{name}"), address.into());
+                modules.insert(format!("waystone/{folder}/{name}"), address.into());
             }
         }
         let map = inert(&json!({ "imports": modules }))?;
@@ -44,7 +45,7 @@ impl<'a> Report<'a> {
     }
 
     pub fn add_game(&mut self, record: &PtnGame, game: &Game, review: &Review) -> io::Result<()> {
-        let data = Reviewed { game: GameData::new(record, game), review: ReviewData::new(review) };
+        let data = Reviewed { game: GameData::new(record.clone(), game), review: ReviewData::new(review) };
         self.add(&format!("{}\n{}", inert(&json!({ "title": title(record, game) }))?, inert(&data)?))
     }
 

@@ -1,44 +1,97 @@
-//! Carries the page's calls: any number of `{"progress":…}` lines, then `{"result":…}` or `{"error":…}`.
+//! Carries the page's calls, and charges each for the memory that it holds.
+//!
+//! A call that waits is only the text of its request. What it may grow to is charged before it is
+//! read, and again once its links are measured. Its answer is charged until the client has taken it.
 
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::{Body, Bytes, HttpBody, to_bytes};
+use axum::http::header::CONTENT_TYPE;
+use axum::response::IntoResponse;
 use futures_util::stream::{self, StreamExt};
-use hyper::body::Bytes;
-use serde_json::json;
+use http_body_util::LengthLimitError;
 use tokio::sync::mpsc::channel;
+use tokio::time::{Instant, timeout, timeout_at};
 
-use super::Site;
-use super::connection::Exchange;
-use super::response::{self, Refusal, Response};
-use crate::calls::Call;
+use super::capacity::Share;
+use super::limits::MAX_MESSAGE_BYTES;
+use super::refusal::Refusal;
+use super::site::Site;
+use crate::calls;
+use crate::engine::Stop;
 
 /// Past this, the engine waits for its client.
 const MAX_UNSENT_LINES: usize = 4;
+/// A search with nothing to tell sends an empty line this often, so that the page can tell it from a hang.
+const HEARTBEAT: Duration = Duration::from_secs(2);
 
-pub async fn answer(site: &Site, body: Bytes, exchange: &Exchange) -> Result<Response, Refusal> {
-    let parse = move || Call::parse(str::from_utf8(&body).map_err(Refusal::bad)?).map_err(Refusal::bad);
-    let call = site.workers.quickly(parse).await??;
-    if call.search_size().is_none() {
-        let answer = site.workers.quickly(move || call.answer(None, &Default::default(), |_| {})).await?;
-        let line = last_line(answer) + "\n";
-        // A short request can have a long answer, which stays in memory until the client takes it.
-        let share = site.capacity.share_at_once(line.len() >> 20).map_err(|cause| site.busy(cause))?;
-        exchange.answer_memory.set(Some(share));
-        return Ok(response::whole(response::JSON_LINES, line));
+pub async fn answer(
+    site: Arc<Site>,
+    body: Body,
+    limit: usize,
+    deadline: Instant,
+) -> Result<impl IntoResponse, Refusal> {
+    let (workers, busy) = (&site.workers, |cause| site.busy(cause));
+    let length = body.size_hint().exact().unwrap_or(limit as u64);
+    if length > limit as u64 {
+        return Err(Refusal::too_large("a request", limit));
     }
-    let (progress, mut unsent) = channel(MAX_UNSENT_LINES);
-    let search = site.workers.search(move |engine, stop| {
-        call.answer(Some(engine), stop, |json| {
-            drop(progress.blocking_send(format!(r#"{{"progress":{json}}}"#)))
-        })
-    });
-    let search = search.await.map_err(|cause| site.busy(cause))?;
-    let end = async { search.await.map_or_else(|failure| last_line(Err(failure)), last_line) };
-    let lines = stream::poll_fn(move |context| unsent.poll_recv(context)).chain(stream::once(end));
-    Ok(response::json_lines(lines))
+    // The first megabyte of work is not charged, as only a few jobs run at once.
+    let memory = workers.share(calls::memory_for(length as usize) >> 20).await.map_err(busy)?;
+    let request = read(body, limit, deadline).await?;
+    let (needs, request, mut memory) = workers.quickly(|| (calls::needs(&request), request, memory)).await?;
+    let needs = needs.map_err(Refusal::bad)?;
+    workers.resize(&mut memory, needs.memory >> 20).map_err(busy)?;
+
+    let body = if needs.engine {
+        let (progress, unsent) = channel(MAX_UNSENT_LINES);
+        let search = workers.search(move |engine, stop| {
+            let tell = |line| drop(progress.blocking_send(Bytes::from(line)));
+            (calls::answer(&request, |_| Ok(engine), stop, tell), memory)
+        });
+        let (search, site) = (search.await.map_err(busy)?, site.clone());
+        let last = async move {
+            let line = search.await.and_then(|(line, memory)| charged(&site, line, memory));
+            line.unwrap_or_else(|Refusal(_, cause)| calls::error_line(cause).into())
+        };
+        let lines = stream::unfold(unsent, |mut unsent| async move {
+            Some((timeout(HEARTBEAT, unsent.recv()).await.unwrap_or(Some("\n".into()))?, unsent))
+        });
+        Body::from_stream(lines.chain(stream::once(last)).map(Ok::<_, Infallible>))
+    } else {
+        let no_engine = |_| Err("this call has no engine".to_owned());
+        let job = move || (calls::answer(&request, no_engine, &Stop::new(), drop), memory);
+        let (line, memory) = workers.quickly(job).await?;
+        charged(&site, line, memory)?.into()
+    };
+    Ok(([(CONTENT_TYPE, "application/x-ndjson")], body))
 }
 
-fn last_line(answer: Result<String, impl ToString>) -> String {
-    match answer {
-        Ok(json) => format!(r#"{{"result":{json}}}"#),
-        Err(error) => json!({ "error": error.to_string() }).to_string(),
+async fn read(body: Body, limit: usize, deadline: Instant) -> Result<Bytes, Refusal> {
+    let read = timeout_at(deadline, to_bytes(body, limit)).await.map_err(|_| Refusal::late())?;
+    read.map_err(|error| match error.into_inner() {
+        error if error.is::<LengthLimitError>() => Refusal::too_large("a request", limit),
+        error => Refusal::bad(error),
+    })
+}
+
+/// A short answer counts among the buffers of its connection.
+fn charged(site: &Site, mut line: String, mut memory: Share) -> Result<Bytes, Refusal> {
+    line.shrink_to_fit();
+    let megabytes = line.len().saturating_sub(2 * MAX_MESSAGE_BYTES).div_ceil(1 << 20);
+    site.workers.resize(&mut memory, megabytes).map_err(|cause| site.busy(cause))?;
+    Ok(Bytes::from_owner(Unsent { line, _memory: memory }))
+}
+
+struct Unsent {
+    line: String,
+    _memory: Share,
+}
+
+impl AsRef<[u8]> for Unsent {
+    fn as_ref(&self) -> &[u8] {
+        self.line.as_bytes()
     }
 }

@@ -50,8 +50,8 @@ impl Capacity {
             .ok_or_else(|| format!("the server is full: it runs {MAX_ENGINES} engines at once"))
     }
 
-    pub fn has_free(&self, megabytes: usize) -> bool {
-        self.megabytes.available_permits() >= megabytes
+    pub fn free_megabytes(&self) -> usize {
+        self.megabytes.available_permits()
     }
 
     pub async fn share(self: &Arc<Self>, megabytes: usize) -> Result<Share, String> {
@@ -59,14 +59,6 @@ impl Capacity {
             timeout(WAIT_FOR_A_PLACE, self.megabytes.clone().acquire_many_owned(megabytes as u32)).await;
         let megabytes = share.ok().and_then(Result::ok).ok_or_else(|| self.shortage())?;
         Ok(Share { megabytes, capacity: self.clone() })
-    }
-
-    pub fn share_at_once(self: &Arc<Self>, megabytes: usize) -> Result<Share, String> {
-        Ok(Share { megabytes: self.take(megabytes)?, capacity: self.clone() })
-    }
-
-    fn take(&self, megabytes: usize) -> Result<OwnedSemaphorePermit, String> {
-        self.megabytes.clone().try_acquire_many_owned(megabytes as u32).map_err(|_| self.shortage())
     }
 
     fn shortage(&self) -> String {
@@ -78,11 +70,16 @@ impl Capacity {
 }
 
 impl Share {
+    pub fn megabytes(&self) -> usize {
+        self.megabytes.num_permits()
+    }
+
     /// A refusal leaves the share as it was.
     pub fn resize(&mut self, megabytes: usize) -> Result<(), String> {
-        let held = self.megabytes.num_permits();
+        let held = self.megabytes();
         if megabytes > held {
-            self.megabytes.merge(self.capacity.take(megabytes - held)?);
+            let more = self.capacity.megabytes.clone().try_acquire_many_owned((megabytes - held) as u32);
+            self.megabytes.merge(more.map_err(|_| self.capacity.shortage())?);
         } else {
             drop(self.megabytes.split(held - megabytes));
         }

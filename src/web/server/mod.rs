@@ -8,24 +8,24 @@ mod capacity;
 mod complaints;
 mod connection;
 mod guard;
-mod play_routes;
-mod response;
+mod limits;
+mod refusal;
 mod routes;
+mod site;
 mod socket;
-mod wire;
 mod workers;
 
 use std::io;
 use std::net::SocketAddr;
-use std::rc::Rc;
 use std::sync::Arc;
 use std::time::Duration;
 
-use capacity::Capacity;
 pub use capacity::{DEFAULT_MEMORY_MEGABYTES, NEW_ENGINE_MEGABYTES};
 use complaints::Complaints;
 pub use guard::AllowedOrigin;
 use guard::Guard;
+use limits::{MAX_CONNECTIONS, MAX_HASH_MEGABYTES};
+use site::Site;
 use tokio::net::TcpListener;
 use tokio::runtime::{self, Runtime};
 use tokio::sync::Semaphore;
@@ -34,15 +34,8 @@ use workers::Workers;
 
 use crate::tei::Profile;
 
-const MAX_CONNECTIONS: usize = 200;
 /// Connections past the limit that are being told so. Any more are closed without a word.
 const MAX_TURNED_AWAY: usize = 32;
-const MAX_HASH_MEGABYTES: usize = 256;
-const MAX_HEAD_BYTES: usize = 32 << 10;
-/// A WebSocket message, or the body of a request.
-const MAX_MESSAGE_BYTES: usize = 64 << 10;
-/// For a whole request to arrive, and for a client to take what is sent to it.
-const PATIENCE: Duration = Duration::from_secs(10);
 
 pub struct Settings {
     pub origins: Vec<AllowedOrigin>,
@@ -50,7 +43,7 @@ pub struct Settings {
     pub profile: Profile,
     /// The level that the page offers first, if not its own choice.
     pub page_level: Option<u8>,
-    /// For all engines together.
+    /// For all clients together.
     pub memory_megabytes: usize,
 }
 
@@ -60,27 +53,15 @@ pub struct Server {
     site: Site,
 }
 
-/// What all connections share.
-struct Site {
-    guard: Guard,
-    profile: Profile,
-    page_level: Option<u8>,
-    capacity: Arc<Capacity>,
-    workers: Workers,
-    complaints: Complaints,
-}
-
 impl Server {
     pub fn bind(address: SocketAddr, settings: Settings) -> io::Result<Self> {
         let Settings { origins, profile, page_level, memory_megabytes } = settings;
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
-        let capacity = Capacity::new(memory_megabytes);
         let site = Site {
             guard: Guard::new(address.ip(), origins),
             profile: Profile { max_hash_megabytes: MAX_HASH_MEGABYTES, may_name_files: false, ..profile },
             page_level,
-            workers: Workers::new(capacity.clone(), profile.seed.map(u64::from)),
-            capacity,
+            workers: Workers::new(memory_megabytes, profile.seed.map(u64::from)),
             complaints: Complaints::start()?,
         };
         Ok(Self { listener: runtime.block_on(TcpListener::bind(address))?, runtime, site })
@@ -92,11 +73,11 @@ impl Server {
 
     /// Serves until the process ends.
     pub fn run(self) -> ! {
-        LocalSet::new().block_on(&self.runtime, accept(self.listener, Rc::new(self.site)))
+        LocalSet::new().block_on(&self.runtime, accept(self.listener, Arc::new(self.site)))
     }
 }
 
-async fn accept(listener: TcpListener, site: Rc<Site>) -> ! {
+async fn accept(listener: TcpListener, site: Arc<Site>) -> ! {
     let [served, turned_away] = [MAX_CONNECTIONS, MAX_TURNED_AWAY].map(Semaphore::new).map(Arc::new);
     loop {
         let stream = match listener.accept().await {
@@ -108,10 +89,11 @@ async fn accept(listener: TcpListener, site: Rc<Site>) -> ! {
             }
         };
         if let Ok(place) = served.clone().try_acquire_owned() {
-            spawn_local(connection::serve(stream, site.clone(), place));
+            let site = site.clone();
+            spawn_local(async { (connection::serve(stream, site).await, place) });
         } else if let Ok(place) = turned_away.clone().try_acquire_owned() {
-            let cause = format!("the server is full: it takes {MAX_CONNECTIONS} connections");
-            spawn_local(connection::turn_away(stream, site.busy(cause), place));
+            let refusal = site.busy(format!("the server is full: it takes {MAX_CONNECTIONS} connections"));
+            spawn_local(async { (connection::close(stream, Some(refusal)).await, place) });
         }
     }
 }

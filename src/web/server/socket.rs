@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use futures_util::future::{Either, select};
 use futures_util::{Sink, SinkExt, Stream, StreamExt};
+use tokio::io::{AsyncRead, AsyncWrite};
 use tokio::sync::mpsc::{Receiver, Sender, channel};
 use tokio::task::spawn_blocking;
 use tokio::time::timeout;
@@ -15,10 +16,10 @@ use tungstenite::protocol::{CloseFrame, Role, WebSocketConfig};
 use tungstenite::{Error, Message, Utf8Bytes};
 
 use super::backlog::Backlog;
-use super::capacity::{Place, Share, engine_megabytes};
+use super::capacity::{NEW_ENGINE_MEGABYTES, Place, Share, engine_megabytes};
 use super::complaints::Complaints;
-use super::wire::Wire;
-use super::{MAX_MESSAGE_BYTES, Site};
+use super::limits::MAX_MESSAGE_BYTES;
+use super::site::Site;
 use crate::tei::{Profile, Session};
 
 /// A client that is sent nothing is pinged this often, which finds out if its machine has gone away.
@@ -37,9 +38,9 @@ pub struct Ticket {
 impl Ticket {
     pub async fn take(site: &Site) -> Result<Self, String> {
         Ok(Self {
-            place: site.capacity.place().await?,
-            memory: site.workers.make_room().await?,
-            backlog: Backlog::new(site.capacity.share_at_once(0)?),
+            place: site.workers.capacity.place().await?,
+            memory: site.workers.share(NEW_ENGINE_MEGABYTES).await?,
+            backlog: Backlog::new(site.workers.share(0).await?),
         })
     }
 }
@@ -48,7 +49,12 @@ impl Ticket {
 struct Farewell(CloseCode, String);
 
 /// `unread` is what the client sent after its request.
-pub async fn carry_session(wire: Wire<'_>, unread: Vec<u8>, ticket: Ticket, site: &Site) {
+pub async fn carry_session(
+    wire: impl AsyncRead + AsyncWrite + Unpin,
+    unread: Vec<u8>,
+    ticket: Ticket,
+    site: &Site,
+) {
     let config = WebSocketConfig::default()
         .read_buffer_size(4096)
         .write_buffer_size(0)

@@ -2,10 +2,12 @@
 
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use axum::http::StatusCode;
 use tokio::sync::Semaphore;
-use tokio::task::spawn_blocking;
+use tokio::task::{JoinError, spawn_blocking};
 
 use super::capacity::{Capacity, NEW_ENGINE_MEGABYTES, Share};
+use super::refusal::Refusal;
 use crate::engine::{Engine, Stop};
 
 const MAX_QUICK_JOBS: usize = 4;
@@ -14,13 +16,8 @@ const MAX_SPARES: usize = 3;
 /// Half of the default, as solving a tinue takes a second table of this size.
 const HASH_MEGABYTES: usize = Engine::DEFAULT_HASH_MEGABYTES / 2;
 
-/// The job panicked.
-#[derive(Debug, thiserror::Error)]
-#[error("the engine failed")]
-pub struct Failure;
-
 pub struct Workers {
-    capacity: Arc<Capacity>,
+    pub capacity: Arc<Capacity>,
     seed: Option<u64>,
     quick: Arc<Semaphore>,
     spares: Spares,
@@ -53,7 +50,8 @@ impl Drop for StopOnDrop {
 }
 
 impl Workers {
-    pub fn new(capacity: Arc<Capacity>, seed: Option<u64>) -> Self {
+    pub fn new(megabytes: usize, seed: Option<u64>) -> Self {
+        let capacity = Capacity::new(megabytes);
         Self { capacity, seed, quick: Arc::new(Semaphore::new(MAX_QUICK_JOBS)), spares: Spares::default() }
     }
 
@@ -61,16 +59,16 @@ impl Workers {
     pub async fn quickly<T: Send + 'static>(
         &self,
         job: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<T, Failure> {
+    ) -> Result<T, Refusal> {
         let turn = self.quick.clone().acquire_owned().await;
-        spawn_blocking(move || (job(), turn).0).await.map_err(|_| Failure)
+        spawn_blocking(move || (job(), turn).0).await.map_err(panicked)
     }
 
     /// Starts `job` on an engine, or says why there is none. Dropping what is returned stops the job.
     pub async fn search<T: Send + 'static, Job: FnOnce(&mut Engine, &Stop) -> T + Send + 'static>(
         &self,
         job: Job,
-    ) -> Result<impl Future<Output = Result<T, Failure>> + use<T, Job>, String> {
+    ) -> Result<impl Future<Output = Result<T, Refusal>> + use<T, Job>, String> {
         let place = self.capacity.place().await?;
         let spare = self.spares.lock().pop();
         let (engine, memory) = match spare {
@@ -88,19 +86,28 @@ impl Workers {
         });
         Ok(async move {
             let _stopper = stopper;
-            running.await.map_err(|_| Failure)
+            running.await.map_err(panicked)
         })
     }
 
-    /// The memory for an engine of the caller's own, to which idle engines give way.
-    pub async fn make_room(&self) -> Result<Share, String> {
-        let spare =
-            if self.capacity.has_free(NEW_ENGINE_MEGABYTES) { None } else { self.spares.lock().pop() };
-        match spare {
-            Some((_, memory)) => Ok(memory),
-            None => self.capacity.share(NEW_ENGINE_MEGABYTES).await,
-        }
+    /// A share of the memory, to which idle engines give way.
+    pub async fn share(&self, megabytes: usize) -> Result<Share, String> {
+        self.make_room(megabytes);
+        self.capacity.share(megabytes).await
     }
+
+    pub fn resize(&self, share: &mut Share, megabytes: usize) -> Result<(), String> {
+        self.make_room(megabytes.saturating_sub(share.megabytes()));
+        share.resize(megabytes)
+    }
+
+    fn make_room(&self, megabytes: usize) {
+        while self.capacity.free_megabytes() < megabytes && self.spares.lock().pop().is_some() {}
+    }
+}
+
+fn panicked(_: JoinError) -> Refusal {
+    Refusal(StatusCode::INTERNAL_SERVER_ERROR, "the engine failed".to_owned())
 }
 
 fn new_engine(seed: Option<u64>) -> Engine {

@@ -1,0 +1,203 @@
+// Made from the Rust types by `UPDATE_TYPES=1 cargo test --lib typescript`.
+
+export type Answer = { "duel": DuelState } | { "reply": Choice } | { "hint": Choice } | { "choices": Array<Choice> } | { "trace": Track } | { "lines": Lines } | { "read": Array<Entry> } | { "open": Game } | { "review": Reviewed } | { "findPuzzles": Array<Puzzle> } | { "attempt": Judged };
+
+export type Candidate = { moves: Array<string>,
+/**
+ * White's expected score out of 100, with a draw as half a win.
+ */
+chances: number,
+/**
+ * White's expected lead at the end, komi included.
+ */
+flats?: number,
+/**
+ * Such as `White has tinue`.
+ */
+proof?: string, best?: Choice, };
+
+/**
+ * A legal move.
+ */
+export type Choice = { ptn: string,
+/**
+ * The squares that it touches, from its origin on.
+ */
+path: Array<string>,
+/**
+ * For a spread, the pieces left on each square after the origin.
+ */
+drops?: Array<number>, piece?: "flat" | "wall" | "capstone", };
+
+/**
+ * What the rules say of a saved game.
+ */
+export type DuelState = { start: string, track: Track,
+/**
+ * Empty unless the person is to move.
+ */
+choices: Array<Choice>, awaitsEngine: boolean, ending: string | null, won: boolean, pliesAfterUndo: number | null, record: Listed,
+/**
+ * About the PTN.
+ */
+warning: string | null, };
+
+export type Entry = Listed | { error: string, };
+
+export type Envelope = { "progress": Progress } | { "result": Answer } | { "error": string };
+
+export type Fault = { grade: "blunder" | "mistake" | "inaccuracy", tinue?: string,
+/**
+ * Such as `−49%`.
+ */
+loss?: string,
+/**
+ * The loss in a sentence.
+ */
+cost?: string, why: string,
+/**
+ * From before the move.
+ */
+better: Array<Step>,
+/**
+ * From after it.
+ */
+refutation: Array<Step>, puzzle?: Puzzle, };
+
+/**
+ * A game to step through.
+ */
+export type Game = { names: [string, string], facts: Array<string>, start: string, track: Track,
+/**
+ * For each position.
+ */
+comments: Array<Array<string>>, };
+
+export type Holdings = { flats: number,
+/**
+ * Stones, which are placed as flats or walls.
+ */
+stones: number,
+/**
+ * Capstones.
+ */
+caps: number, };
+
+export type Judged = { verdict: "solved" | "continues" | "wrong",
+/**
+ * The defence, or the refutation.
+ */
+answer: Array<string>, };
+
+export type Lines = { depth: number, lines: Array<Candidate>, };
+
+/**
+ * A game that was read.
+ */
+export type Listed = { title: string, ptn: string, puzzle?: Puzzle, };
+
+/**
+ * A position, with the moves that led to it.
+ */
+export type Path = {
+/**
+ * The PTN tags of the rules and the first position.
+ */
+start: string, moves: Array<string>, };
+
+export type Player = { accuracy: number | null, mistakes: number, blunders: number, };
+
+/**
+ * The marks and the fault are those of the move that led there.
+ */
+export type Position = { marks: string, fault?: Fault,
+/**
+ * White's expected score out of 100, with a draw as half a win.
+ */
+chances: number,
+/**
+ * White's expected lead at the end, komi included.
+ */
+flats?: number,
+/**
+ * Such as `White has tinue`.
+ */
+proof?: string, best?: Choice, };
+
+export type Progress = { "lines": Lines } | { "review": ReviewProgress };
+
+/**
+ * Browsers have these in store, so a new field must be optional.
+ */
+export type Puzzle = { start: string, size: number, kind: string, solution: Array<string>,
+/**
+ * From 1 to 5.
+ */
+difficulty: number, source: string | null,
+/**
+ * The move of the game that it came from.
+ */
+played: string | null, };
+
+export type Request = { "duel": SavedGame } | { "reply": SavedGame } | { "hint": Path } | { "choices": Path } | { "trace": { path: Path, from: number, } } | { "lines": Path } | { "read": { size?: number, } } | { "open": { ptn: string, } } | { "review": { ptn: string, deep: boolean, } } | { "findPuzzles": { ptn: string, } } | { "attempt": { puzzle: Puzzle, moves: Array<string>, } };
+
+export type Review = { positions: Array<Position>, players: [Player, Player],
+/**
+ * Indices of positions.
+ */
+turningPoints: Array<number>, };
+
+export type ReviewProgress = { done: number, total: number, chances: Array<number>, };
+
+export type Reviewed = { review: Review, ptn: string, warning: string | null, deep: boolean, };
+
+/**
+ * A game against the engine. Browsers have these in store, so a new field must be optional.
+ */
+export type SavedGame = { size: number, halfKomi: number,
+/**
+ * 0 for White and 1 for Black.
+ */
+person: number, level: number, moves: Array<string>, resigned?: boolean, };
+
+/**
+ * A position, given by the stacks that differ from the one before.
+ */
+export type Step = {
+/**
+ * From the empty board, so White is to move when it is even.
+ */
+ply: number,
+/**
+ * By square, as TPS spells them: `{"a1": "12C"}`.
+ */
+stacks: { [key in string]: string },
+/**
+ * White's, then Black's.
+ */
+players: Array<Holdings>,
+/**
+ * The move that led here.
+ */
+move?: Choice,
+/**
+ * The winning road, from edge to edge.
+ */
+road?: Array<string>,
+/**
+ * A sentence, once the game is over.
+ */
+ending?: string,
+/**
+ * Whether the player who has just moved threatens a road.
+ */
+threat: boolean,
+/**
+ * Whether the mover places one of the opponent's flats.
+ */
+swap: boolean, };
+
+/**
+ * A run of positions. The first has all its stacks, and each later one those that its move touched.
+ */
+export type Track = { size: number, komi: number, steps: Array<Step>, };

@@ -1,0 +1,144 @@
+// What a review says of one position, and of the whole game.
+
+import { pieceIcon } from "../board/pieces.js";
+import { button, html } from "../common/dom.js";
+import { movesOf } from "../common/frames.js";
+import { moveChips } from "../common/move-list.js";
+import { capitalised, counted, moveInWords, moveLabel, moverOf, signed } from "../common/words.js";
+
+/** @import { Cursor } from "./cursor.js" */
+/** @import { Fault, Outlook, Review } from "../calls/types.js" */
+
+/**
+ * The colour of a fault. A small one that concerns a tinue has its own.
+ * @param {Fault} fault
+ */
+export const gradeOf = ({ grade, tinue }) => (tinue && grade === "inaccuracy" ? "tinue" : grade);
+
+/**
+ * The index of the position after each marked move and each turning point.
+ * @param {Review | null} review
+ */
+export function mistakePlies(review) {
+  return (review?.positions ?? []).flatMap(({ fault }, ply) =>
+    fault && (gradeOf(fault) !== "inaccuracy" || review?.turningPoints.includes(ply)) ? [ply] : [],
+  );
+}
+
+/**
+ * The chances of both sides, as the only percentages on show.
+ * @param {Outlook} outlook
+ */
+export function chancesBar({ chances, flats, proof }) {
+  const lead = flats && `${flats > 0 ? "White" : "Black"} ${signed(Math.abs(flats), 1)}`;
+  const bar = html("span", { class: "bar" });
+  bar.style.setProperty("--share", `${chances}%`);
+  return html(
+    "div",
+    { class: "chances", title: "Each side’s chances of winning, with a draw as half a win" },
+    html("b", {}, `White ${chances}%`),
+    html(
+      "small",
+      { title: !proof && "The lead in flats to expect at the end, komi included" },
+      proof ?? (flats !== undefined && `Flat race: ${lead || "level"}`),
+    ),
+    html("b", {}, `Black ${100 - chances}%`),
+    bar,
+  );
+}
+
+/**
+ * @param {Cursor} cursor On a position of the game.
+ * @returns {import("../common/dom.js").Child[]}
+ */
+export function positionComment(cursor) {
+  const { frame, ply, sidelines } = cursor;
+  const { marks = "", fault } = cursor.review?.positions[ply] ?? {};
+  const tags = fault ? [(fault.grade !== "inaccuracy" || !fault.tinue) && fault.grade, fault.tinue] : [];
+  /**
+   * @param {string} words
+   * @param {"better" | "refutation"} name
+   */
+  const sideline = (words, name) => {
+    const line = sidelines?.[name];
+    return (
+      line?.frames[0] &&
+      html(
+        "p",
+        { class: `sideline ${name}` },
+        html("span", {}, words),
+        moveChips(movesOf(line.frames), (played) => cursor.enter(line, played)),
+      )
+    );
+  };
+  return [
+    html(
+      "h2",
+      {},
+      frame.move ? moveLabel(frame) + marks : cursor.frames.length > 1 ? "The start" : "The position",
+      ...tags.map(
+        (tag) =>
+          fault &&
+          tag &&
+          html("span", { class: `badge ${tag === fault.tinue ? "tinue" : fault.grade}` }, capitalised(tag)),
+      ),
+    ),
+    fault
+      ? html("p", {}, `${fault.why} `, html("span", { class: "faint" }, fault.cost))
+      : frame.move && html("p", { class: "faint" }, `${capitalised(moveInWords(frame.move))}.`),
+    frame.ending && html("p", {}, html("b", {}, frame.ending)),
+    sideline("Better was", "better"),
+    sideline("Punished by", "refutation"),
+    ...cursor.game.comments[ply].map((comment) => html("blockquote", {}, comment)),
+  ];
+}
+
+/**
+ * @param {Cursor} cursor
+ * @param {NonNullable<Cursor["line"]>} line
+ */
+export function lineComment(cursor, line) {
+  const replaced = cursor.frames[line.from + 1];
+  return [
+    html("h2", {}, replaced ? `In place of ${moveLabel(replaced)}` : "Playing on"),
+    html(
+      "p",
+      {},
+      moveChips(movesOf(line.frames), (played) => cursor.enter(line, played), line.played),
+    ),
+    cursor.frame.ending && html("p", {}, html("b", {}, cursor.frame.ending)),
+  ];
+}
+
+/**
+ * Each player's accuracy, and the turning points with their cost.
+ * @param {Cursor} cursor
+ * @param {Review} review
+ * @param {(index: number) => void} onPick
+ */
+export function summary(cursor, { players, turningPoints, positions }, onPick) {
+  const scores = players.map(({ accuracy, mistakes, blunders }, side) =>
+    html(
+      "p",
+      { class: "score" },
+      pieceIcon(String(side + 1)),
+      html("b", {}, accuracy === null ? "No moves" : `${accuracy.toFixed(0)}% accuracy`),
+      html("small", {}, `${counted(mistakes, "mistake")}, ${counted(blunders, "blunder")}`),
+    ),
+  );
+  const points = turningPoints.map((index) => {
+    const [frame, { marks = "", fault }] = [cursor.frames[index], positions[index]];
+    const label = [
+      pieceIcon(String(moverOf(frame) + 1)),
+      html("b", {}, moveLabel(frame) + marks),
+      html("small", {}, fault?.tinue),
+      html("span", {}, fault?.loss),
+    ];
+    return button(label, () => onPick(index), {
+      class: `turning-point ${fault ? gradeOf(fault) : ""}`,
+      "data-ply": index,
+      title: fault?.why,
+    });
+  });
+  return [...scores, html("h3", {}, points.length > 0 ? "Turning points" : "No turning points"), ...points];
+}

@@ -1,0 +1,109 @@
+// The engine's best lines in the position on show, as it finds them.
+
+import { call } from "../calls/engine.js";
+import { html, refill } from "../common/dom.js";
+import { Errand, pause } from "../common/errand.js";
+import { moveChips } from "../common/move-list.js";
+
+/** @import { Lines, Outlook, Path } from "../calls/types.js" */
+
+/** Someone who steps quickly through a game starts no searches. */
+const SETTLING_MS = 150;
+
+/**
+ * How a line compares with the best one. Its own chances would be a second figure for the position.
+ * @param {Outlook} line
+ * @param {Outlook} best
+ * @param {number} side To move.
+ */
+function standing(line, best, side) {
+  if (line.proof) return line.chances === 50 ? "draws" : line.chances > 50 === (side === 0) ? "wins" : "loses";
+  if (line === best) return "best";
+  if (line.chances !== best.chances) return `−${Math.abs(best.chances - line.chances)}%`;
+  const flats = line.flats === undefined || best.flats === undefined ? 0 : (best.flats - line.flats) * (side ? -1 : 1);
+  return flats >= 0.5 ? `−${flats.toFixed(1)} flats` : "as good";
+}
+
+export class LiveLines {
+  #switch = html("input", { type: "checkbox" });
+  #depth = html("small", { class: "faint" });
+  #rows = html("div");
+  element = html(
+    "div",
+    { id: "lines" },
+    html("div", { class: "heading" }, html("label", {}, this.#switch, "Engine lines"), this.#depth),
+    this.#rows,
+  );
+  #errand;
+  #onChange;
+  #onPick;
+  #key = "";
+  #isOffGame = false;
+  /** Whether lines are wanted on the game's own positions, and off them. */
+  #wanted = [false, true];
+  /** @type {Lines | null} */
+  found = null;
+
+  /**
+   * @param {() => void} onChange
+   * @param {(moves: string[], played: number) => void} onPick
+   */
+  constructor(onChange, onPick) {
+    this.#onChange = onChange;
+    this.#onPick = onPick;
+    this.#errand = new Errand(onChange);
+    this.#switch.addEventListener("change", () => {
+      this.#wanted[Number(this.#isOffGame)] = this.#switch.checked;
+      onChange();
+    });
+  }
+
+  stop() {
+    this.#errand.cancel();
+    [this.#key, this.found] = ["", null];
+  }
+
+  /**
+   * @param {Path | null} path Null once the game is over.
+   * @param {number} side To move.
+   * @param {boolean} isOffGame Whether the position is one that no review covers.
+   */
+  follow(path, side, isOffGame) {
+    this.#isOffGame = isOffGame;
+    const isOn = (this.#switch.checked = this.#wanted[Number(this.#isOffGame)]);
+    const key = isOn && path ? JSON.stringify(path) : "";
+    if (key !== this.#key) {
+      this.stop();
+      this.#key = key;
+      if (key && path) this.#errand.run((signal) => this.#search(path, signal));
+    }
+    const { depth = 0, lines = [] } = this.found ?? {};
+    this.element.classList.toggle("on", isOn);
+    this.#depth.textContent = !key ? "" : `${depth ? `Depth ${depth}` : "Starting"}${this.#errand.isBusy ? "…" : ""}`;
+    refill(this.#rows, [key, lines, this.#errand.error], () => [
+      this.#errand.alert(),
+      ...lines.map((line) =>
+        html(
+          "p",
+          { class: "line" },
+          html("b", {}, standing(line, lines[0], side)),
+          moveChips(line.moves, (played) => this.#onPick(line.moves, played)),
+        ),
+      ),
+    ]);
+  }
+
+  /**
+   * @param {Path} path
+   * @param {AbortSignal} signal
+   */
+  async #search(path, signal) {
+    await pause(SETTLING_MS, signal);
+    this.found = await call("lines", path, signal, {
+      onProgress: (lines) => {
+        this.found = lines;
+        this.#onChange();
+      },
+    });
+  }
+}
