@@ -146,7 +146,7 @@ impl Tally {
             engine.against.insert(self.totals.engines[other].name.clone(), [wins, draws, losses]);
         }
         let ratings = ratings::rate(engines.len(), &self.meetings);
-        let merit = |place: usize| (ratings[place].guess, engines[place].score());
+        let merit = |place: usize| (ratings[place].merit(), engines[place].score());
         let mut ranked: Vec<usize> = (0..engines.len()).collect();
         ranked.sort_by(|&a, &b| merit(b).partial_cmp(&merit(a)).unwrap_or(a.cmp(&b)));
         for (place, rank) in ranked.into_iter().zip(1..) {

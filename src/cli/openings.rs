@@ -79,9 +79,9 @@ pub fn run(args: Args) -> Result<()> {
         if settings.margin < 100 { "try other --plies or a wider --margin" } else { "try other --plies" };
     let worst = lines.iter().map(|line| line.imbalance).max();
     let worst = worst.with_context(|| format!("no line is balanced at this size and komi; {advice}"))?;
-    let _ = writeln!(io::stderr(), "Found {} lines, all within {worst} points of even.", lines.len());
+    common::note(format_args!("Found {} lines, all within {worst} points of even.", lines.len()));
     if lines.len() < settings.lines {
-        let _ = writeln!(io::stderr(), "warning: that is fewer than {}; {advice}", settings.lines);
+        common::note(format_args!("warning: that is fewer than {}; {advice}", settings.lines));
     }
     let spell = |line: &Line| line.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ") + "\n";
     let text: String = lines.iter().map(spell).collect();

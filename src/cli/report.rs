@@ -74,14 +74,17 @@ pub fn run(args: Args) -> Result<()> {
     }
     for (count, kind) in [(unfinished, "unfinished games"), (copies, "second copies of games")] {
         if count > 0 {
-            log::warn!("{kind} left out: {count}");
+            common::note(format_args!("warning: {kind} left out: {count}"));
         }
     }
     if matches.len() > 1 {
-        log::warn!("this table merges {} matches whose rules, openings or limits differ", matches.len());
+        common::note(format_args!(
+            "warning: this table merges {} matches whose rules, openings or limits differ",
+            matches.len()
+        ));
     }
     for ((name, kind), _) in versions.0.iter().filter(|(_, checksums)| checksums.len() > 1) {
-        log::warn!("engine {name} did not have the same {kind} in all these games");
+        common::note(format_args!("warning: engine {name} did not have the same {kind} in all these games"));
     }
     let summary = tally.summary(sprt);
     ensure!(summary.games > 0, "there is no finished game to report on");

@@ -100,6 +100,15 @@ fn a_report_ranks_by_the_joint_ratings() {
 }
 
 #[test]
+fn a_perfect_score_ranks_above_a_lesser_one_and_no_win_ranks_last() {
+    let field =
+        [("host", "good", 1, 19), ("host", "best", 0, 20), ("host", "poor", 19, 1), ("good", "none", 1, 0)];
+    let table = report(&field).1;
+    let ranked: Vec<_> = table.lines().skip(1).take(5).filter_map(|line| line.split(' ').next()).collect();
+    assert_eq!(ranked, ["best", "good", "host", "poor", "none"], "{table}");
+}
+
+#[test]
 fn a_match_reads_a_book_made_with_the_same_defaults() {
     let folder = Folder::new();
     remarks(folder.command("openings", &[], "--count 20 --nodes 16 --margin 100 -o made.txt"));

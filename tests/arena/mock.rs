@@ -37,9 +37,10 @@ fn engine() {
     for line in io::stdin().lines().map(Result::unwrap) {
         match line.split_whitespace().collect::<Vec<_>>().as_slice() {
             ["tei"] => say("\noption name Habit type string default none\n\
+                            option name LogFile type string default none\n\
                             option name HalfKomi type spin default 0 min 0 max 4\nteiok"),
             ["setoption", "name", "Habit", "value", value] => habit = value.to_string(),
-            ["setoption", "name", "HalfKomi", "value", _] => {}
+            ["setoption", "name", "HalfKomi" | "LogFile", "value", _] => {}
             ["isready"] if habit == "unready" && games == 2 => sleep(LONGER_THAN_ANY_TEST),
             ["isready"] => say("readyok"),
             ["teinewgame", size] => {

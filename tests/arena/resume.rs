@@ -77,10 +77,12 @@ fn an_engine_joins_a_finished_tournament() {
 fn two_builds_are_not_mixed_under_one_name() {
     let folder = Folder::new();
     // The mock takes any habit, so this one can stand for a network.
-    let resume =
-        |flags: &str| folder.command("match", &["none", "weights"], &format!("{flags} -s 4 {RESUME}"));
+    let resume = |flags: &str| {
+        folder.command("match", &["none", "weights"], &format!("option.LogFile=log {flags} -s 4 {RESUME}"))
+    };
     folder.write("weights", "first");
     remarks(resume("-g 1"));
+    folder.write("log", "is no part of an engine");
     remarks(resume("-g 2"));
     assert_eq!(remarks(folder.command("report", &[], "out.ptn")), "");
     folder.write("weights", "later");

@@ -13,6 +13,8 @@ pub const MOST_RATED: usize = 1000;
 const ELO_PER_LOG_ODDS: f64 = 400.0 / std::f64::consts::LN_10;
 /// The chance that the truth lies beyond one end of a 95% interval.
 const TAIL: f64 = 0.025;
+/// High enough that winning every game ranks above winning all but a draw.
+const LIKELY: f64 = 0.75;
 
 /// Each engine's results against each opponent, so every meeting stands twice.
 pub type Meetings = BTreeMap<[usize; 2], Meeting>;
@@ -23,11 +25,16 @@ pub struct Rating {
     pub elo: Option<f64>,
     pub low: Option<f64>,
     pub high: Option<f64>,
-    /// To rank by: the Elo, or else the rating at which the perfect score has an even chance.
-    pub guess: Option<f64>,
+    /// The Elo, or else the rating at which the perfect score has the chance `LIKELY`.
+    guess: Option<f64>,
 }
 
 impl Rating {
+    /// To rank by. Losing every game, even to the best, shows no strength.
+    pub fn merit(self) -> (bool, Option<f64>) {
+        (self.elo.or(self.low).is_some(), self.guess)
+    }
+
     fn map(self, change: impl Fn(f64) -> f64) -> Self {
         let [elo, low, high, guess] = [self.elo, self.low, self.high, self.guess].map(|end| end.map(&change));
         Self { elo, low, high, guess }
@@ -190,7 +197,7 @@ fn bound(group: &[usize], sign: f64, meetings: &Meetings, ratings: &mut [Rating]
         }
         sign * low
     };
-    let (to_end, to_guess) = (shift(TAIL, 0), shift(0.5, 1));
+    let (to_end, to_guess) = (shift(TAIL, 0), shift(LIKELY, 1));
     for (&engine, own) in group.iter().zip(&inner).filter(|_| !sweeps.is_empty()) {
         let end = near_end(own).map(|end| end + to_end);
         let (low, high) = if sign > 0.0 { (end, None) } else { (None, end) };

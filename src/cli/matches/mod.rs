@@ -6,14 +6,13 @@ pub mod table;
 pub mod variant;
 
 use std::fs::File;
-use std::io::{self, Write};
 use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
 
-use super::common::{parse_komi, parse_seconds, parse_shard, parse_size};
+use super::common::{self, parse_komi, parse_seconds, parse_shard, parse_size};
 use super::input::warn_of_komi;
 use crate::arena::book::{Book, BookFormat, Order};
 use crate::arena::{Conditions, Format, Settings};
@@ -217,7 +216,7 @@ impl Args {
 pub fn run(args: Args) -> Result<()> {
     let settings = args.settings()?;
     if args.format == FormatName::Sprt && settings.sprt.is_some() {
-        let _ = writeln!(io::stderr(), "note: the SPRT tests the first engine; Racetrack's tests the second");
+        common::note("note: the SPRT tests the first engine; Racetrack's tests the second");
     }
     if settings.ptn_file.is_some() {
         warn_of_komi(&settings.conditions.rules);

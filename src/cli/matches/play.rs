@@ -1,7 +1,5 @@
 //! Plays a match in view of its user, and sees that an interruption loses no game.
 
-use std::io::{self, Write};
-
 use anyhow::{Result, ensure};
 use indicatif::{MultiProgress, ProgressBar, ProgressStyle};
 use tempfile::TempPath;
@@ -21,8 +19,7 @@ pub fn play(mut settings: Settings, json: bool) -> Result<()> {
         table::print(&summary, json)?;
         if summary.ran_dry {
             let advice = "a larger --book, which `waystone openings` makes, gives more";
-            let _ =
-                writeln!(io::stderr(), "note: stopped early, as these openings give nothing new; {advice}");
+            common::note(format_args!("note: stopped early, as these openings give nothing new; {advice}"));
         }
         ensure!(!stop.is_stopped(), "the match was interrupted{advice}");
         Ok(())
@@ -32,7 +29,7 @@ pub fn play(mut settings: Settings, json: bool) -> Result<()> {
     {
         let path = spare.keep()?;
         let advice = "to finish the match, add --resume and name that file in --ptnout";
-        let _ = writeln!(io::stderr(), "note: the games so far are in {}; {advice}", path.display());
+        common::note(format_args!("note: the games so far are in {}; {advice}", path.display()));
     }
     outcome
 }
@@ -41,7 +38,8 @@ pub fn play(mut settings: Settings, json: bool) -> Result<()> {
 fn spare_file() -> Option<TempPath> {
     let mut builder = tempfile::Builder::new();
     builder.prefix("match-").suffix(".ptn");
-    Some(builder.tempfile_in(".").or_else(|_| builder.tempfile()).ok()?.into_temp_path())
+    let beside_us = std::env::current_dir().and_then(|folder| builder.tempfile_in(folder));
+    Some(beside_us.or_else(|_| builder.tempfile()).ok()?.into_temp_path())
 }
 
 /// Shows a bar and the standings on a terminal, and elsewhere a line for each game.
@@ -53,7 +51,7 @@ fn play_with_progress(settings: &Settings, stop: &Stop) -> Result<Summary> {
         let (played, state) = (summary.games + summary.repeats, table::one_line(summary));
         match headline {
             Some(headline) if bar.is_hidden() => {
-                _ = writeln!(io::stderr(), "[{played}/{planned}] {headline}  {state}")
+                common::note(format_args!("[{played}/{planned}] {headline}  {state}"))
             }
             Some(headline) if forfeited => bar.println(headline),
             _ => {}
