@@ -82,7 +82,7 @@ impl PtnGame {
             // Nobody plays with a komi that favours White.
             Some(Color::White) => return None,
         };
-        (1..=Rules::MAX_HALF_KOMI).contains(&half_komi.into()).then_some(half_komi)
+        (1..=Rules::MAX_HALF_KOMI).contains(&i64::from(half_komi)).then_some(half_komi)
     }
 
     pub(super) fn start_with_komi(&self) -> Result<Position, PtnError> {
