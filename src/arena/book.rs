@@ -12,7 +12,6 @@ use rand_chacha::ChaCha8Rng;
 use crate::board::{Color, Move, Opening, Rules};
 use crate::game::Game;
 use crate::notation::ptn::{Ply, PtnGame, Reader, opening_name};
-use crate::notation::text;
 
 const MAX_MEGABYTES: u64 = 64;
 
@@ -115,7 +114,7 @@ impl Book {
                 add(record.line, line_of(&Game::from_ptn(&record)?, rules))?;
             }
         } else {
-            let text = text::decode(&bytes);
+            let text = crate::notation::decode(&bytes)?;
             for (words, number) in text.lines().map(str::trim).zip(1..).filter(|(words, _)| !words.is_empty())
             {
                 add(number, parse_line(words, format, rules))?;

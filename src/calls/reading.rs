@@ -7,7 +7,7 @@ use super::exercises::PuzzleData;
 use super::games::title;
 use crate::game::{Game, InputError, InputGame, InputOptions, read_games};
 use crate::notation::ptn::{PtnErrorKind, PtnGame};
-use crate::notation::{links, text};
+use crate::notation::{decode, links};
 
 /// Counting on past this would take long, and no file of the page's could hold the games.
 const MOST_BYTES_IN_LINKS: usize = 32 << 20;
@@ -60,7 +60,7 @@ pub fn games(file: &[u8], size: Option<u8>) -> Vec<Entry> {
 
 /// The text that the links of a file unpack to.
 pub fn bytes_in_links(file: &[u8]) -> Result<usize, CallError> {
-    let text = text::decode(file);
+    let text = decode(file).map_err(|error| CallError::Other(error.to_string()))?;
     let (mut rest, mut bytes) = (&text[..], 0);
     while let Some(link) = links::find(rest) {
         bytes += links::open(&rest[link.clone()]).map_or(0, |contents| contents.ptn.len());

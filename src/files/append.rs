@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::cannot_write;
 use super::lock::{self, Reservation, Writers};
-use super::place::{Place, leads_to};
+use super::place::{Place, cannot_write, leads_to};
 
 /// A file that this run alone may add to, until the `Appender` is dropped.
 pub struct Appender {

@@ -6,8 +6,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
+use super::append::Appender;
 use super::cut::is_cut;
-use super::{Appender, cannot_write};
+use super::place::cannot_write;
 
 /// More than the text of the longest game.
 const LONGEST_GAME: u64 = 1 << 20;

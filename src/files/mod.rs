@@ -31,7 +31,3 @@ pub use replace::{Stamp, Target};
 pub fn write_atomically(path: &Path, bytes: &[u8]) -> Result<()> {
     Target::claim(path)?.write(bytes)
 }
-
-fn cannot_write(path: &Path) -> String {
-    format!("cannot write {}", path.display())
-}

@@ -33,6 +33,10 @@ impl Place {
     }
 }
 
+pub fn cannot_write(path: &Path) -> String {
+    format!("cannot write {}", path.display())
+}
+
 /// Follows links, even to a file that does not exist. `None` for the name of a device or of a descriptor.
 fn real_name(path: &Path) -> Result<Option<PathBuf>> {
     let mut path = path.to_owned();

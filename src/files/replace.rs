@@ -6,9 +6,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::cannot_write;
 use super::lock::{self, Reservation, Writers};
-use super::place::Place;
+use super::place::{Place, cannot_write};
 
 /// Tells whether a file's contents are what they were. A missing file counts as an empty one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -94,7 +94,7 @@ pub fn open(link: &str) -> Result<Contents, LinkError> {
         (Site::Ninja, path) => open_ninja(path)?,
         (Site::Playtak, path) => {
             let game = path.split(['?', '&', '#']).find_map(|pair| pair.strip_prefix("load="));
-            Contents { ptn: unescape(game.ok_or(LinkError::NoGame)?), focus: None }
+            Contents { ptn: unescape(game.ok_or(LinkError::NoGame)?)?, focus: None }
         }
     };
     if contents.ptn.trim().is_empty() { Err(LinkError::NoGame) } else { Ok(contents) }
@@ -111,18 +111,20 @@ fn open_ninja(path: &str) -> Result<Contents, LinkError> {
         Some(("g" | "p" | "game", _)) => return Err(LinkError::NoGame),
         _ => {}
     }
-    let value = |key: &str| parts.clone().find_map(|pair| pair.strip_prefix(key)).map(unescape);
+    let value = |key: &str| {
+        parts.clone().find_map(|pair| pair.strip_prefix(key)).and_then(|value| unescape(value).ok())
+    };
     let focus = value("ply=").and_then(|ply| {
         let index: usize = ply.trim_end_matches('!').parse().ok()?;
         let branch = value("targetBranch=").map(|label| unpack(&label).unwrap_or(label));
         let plies = index.checked_add(ply.ends_with('!') as usize)?;
         Some(Focus { branch: branch.filter(|label| !label.is_empty()), plies })
     });
-    Ok(Contents { ptn: unpack(&unescape(game.trim_end_matches('/')))?, focus })
+    Ok(Contents { ptn: unpack(&unescape(game.trim_end_matches('/'))?)?, focus })
 }
 
-fn unescape(text: &str) -> String {
-    super::text::decode(&percent_decode_str(text).collect::<Vec<u8>>())
+fn unescape(text: &str) -> Result<String, LinkError> {
+    super::decode(&percent_decode_str(text).collect::<Vec<u8>>()).map_err(|_| LinkError::Damaged)
 }
 
 /// As PTN Ninja does, takes text for compressed if it has only lz-string's letters.

@@ -1,14 +1,13 @@
 //! TPS, PTN, links and playtak.com's notation, to and from plain data.
 
-#[cfg_attr(target_family = "wasm", path = "encodings_wasm.rs")]
-mod encodings;
+mod lines;
 pub mod links;
 mod moves;
 pub mod ptn;
-pub mod text;
 pub mod tps;
 mod wire;
 
+pub use lines::decode;
 pub use moves::{ParseMoveError, ParseSquareError};
 pub use tps::TpsError;
 

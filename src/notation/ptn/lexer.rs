@@ -1,15 +1,11 @@
 //! Cuts PTN text into tokens. It never fails: what it cannot place is a token too.
 
-use std::str::FromStr;
-
-use super::Ply;
-use crate::board::{Kind, Move};
-use crate::notation::{ParseMoveError, wire};
+use super::prose::{self, Part, Setting};
+use super::words::{self, MoveNumber, is_blank, is_gap};
 
 const QUOTES: [char; 10] = ['"', '“', '”', '„', '″', '«', '»', '\'', '‘', '’'];
-const RESULTS: [&str; 9] = ["R-0", "0-R", "F-0", "0-F", "1-0", "0-1", "1/2-1/2", "0-0", "*"];
-/// Bytes up to and including the dash, with room for spaces.
-const LONGEST_HALF_RESULT: usize = 16;
+/// What follows the backticks of a block of code, and says nothing about the game.
+const LANGUAGES: [&str; 6] = ["ptn", "tps", "tak", "pgn", "text", "txt"];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token<'a> {
@@ -20,15 +16,11 @@ pub enum Token<'a> {
     BrokenTag(&'a str),
     /// A TPS on a line of its own.
     Position(&'a str),
+    /// In braces, or from a `#` after a tag or a position to the end of the line.
     Comment(&'a str),
     /// A comment that runs to the end of the text, or into the tags of another game.
     UnclosedComment,
-    /// `12.`, or `12...` before a ply of Black's. Old files put the branch first: `49-1.49.`.
-    Number {
-        branch: &'a str,
-        number: u32,
-        black: bool,
-    },
+    Number(MoveNumber<'a>),
     /// A move, a result, `--`, marks, or a mistake. A result or a move of the server's may hold spaces.
     Word(&'a str),
     /// A line of ordinary text, such as a title.
@@ -41,10 +33,13 @@ pub enum Token<'a> {
 #[derive(Clone, Copy, Debug)]
 pub struct Spanned<'a> {
     pub token: Token<'a>,
+    pub text: &'a str,
     pub offset: usize,
     pub line: usize,
     /// The line ends between it and the token before.
     pub breaks_before: usize,
+    /// Nothing but prose stands between it and a blank line.
+    pub follows_blank_line: bool,
 }
 
 #[derive(Clone)]
@@ -52,11 +47,51 @@ pub struct Lexer<'a> {
     text: &'a str,
     offset: usize,
     line: usize,
+    /// `None` in a text that can hold no prose.
+    part: Option<Part>,
+    /// Nothing but a fence stands on the line so far.
+    starts_line: bool,
+    follows_blank_line: bool,
 }
 
 impl<'a> Lexer<'a> {
     pub fn new(text: &'a str, first_line: usize) -> Self {
-        Self { text, offset: 0, line: first_line }
+        Self {
+            text,
+            offset: 0,
+            line: first_line,
+            part: Some(Part::Outside),
+            starts_line: true,
+            follows_blank_line: false,
+        }
+    }
+
+    pub fn of_moves(text: &'a str) -> Self {
+        Self { part: None, ..Self::new(text, 0) }
+    }
+
+    /// A position or prose, if that is what the rest of the line is.
+    fn whole_line(&self, rest: &'a str) -> Option<(Token<'a>, usize)> {
+        let (part, line) = (self.part?, first_line(rest));
+        let following = &rest[line.len()..];
+        let gap = following.find(|c| !is_gap(c)).unwrap_or(following.len());
+        let starts_game = tag(&following[gap..]).or_else(|| position(&following[gap..])).is_some();
+        let breaks_to_game = starts_game.then(|| count_lines(&following[..gap]));
+        let setting = Setting { part, follows_blank_line: self.follows_blank_line, breaks_to_game };
+        let is_prose = || prose::is_plain(line) || prose::is_title(line, &setting);
+        position(line).or_else(|| is_prose().then(|| (Token::Prose(line.trim_end()), line.len())))
+    }
+
+    fn part_after(&self, token: Token<'_>) -> Option<Part> {
+        Some(match (token, self.part?) {
+            (Token::Tag { .. } | Token::BrokenTag(_) | Token::Position(_), _) => Part::Tags,
+            (Token::Prose(text), _) if !prose::is_remark(text) => Part::Outside,
+            (Token::Word(word), _) if words::is_result(word) => Part::Outside,
+            (Token::Word(_) | Token::Number(_), _) => Part::Moves,
+            // It may be the label of a branch.
+            (Token::Comment(_), Part::Outside) if self.starts_line => Part::Moves,
+            (_, part) => part,
+        })
     }
 
     /// Moves on by `bytes`, and returns how many lines ended in them.
@@ -72,19 +107,27 @@ impl<'a> Iterator for Lexer<'a> {
     type Item = Spanned<'a>;
 
     fn next(&mut self) -> Option<Spanned<'a>> {
-        let at_start = self.offset == 0;
         let breaks_before = self.advance(self.text[self.offset..].find(|c| !is_gap(c))?);
+        self.starts_line |= breaks_before > 0;
+        self.follows_blank_line |= breaks_before > 1;
+        let follows_blank_line = self.follows_blank_line;
         let (rest, offset, line) = (&self.text[self.offset..], self.offset, self.line);
         let (token, length) = match rest.as_bytes()[0] {
             b'{' => comment(rest),
             b'`' => fence(rest),
+            b'#' if self.part == Some(Part::Tags) && !self.starts_line => {
+                (Token::Comment(first_line(rest).trim_end()), first_line(rest).len())
+            }
             _ => tag(rest)
-                .or_else(|| (at_start || breaks_before > 0).then(|| whole_line(rest)).flatten())
-                .or_else(|| number(rest))
+                .or_else(|| self.starts_line.then(|| self.whole_line(rest)).flatten())
+                .or_else(|| words::move_number(rest).map(|(number, length)| (Token::Number(number), length)))
                 .unwrap_or_else(|| word(rest)),
         };
         self.advance(length);
-        Some(Spanned { token, offset, line, breaks_before })
+        self.part = self.part_after(token);
+        self.starts_line &= token == Token::Fence;
+        self.follows_blank_line &= matches!(token, Token::Prose(_));
+        Some(Spanned { token, text: &rest[..length], offset, line, breaks_before, follows_blank_line })
     }
 }
 
@@ -92,46 +135,13 @@ pub fn count_lines(text: &str) -> usize {
     text.bytes().filter(|&byte| byte == b'\n').count()
 }
 
-/// What may stand between tokens, including the invisible characters that pasting leaves.
-fn is_gap(c: char) -> bool {
-    c.is_whitespace() || matches!(c, ',' | ';' | '\u{1a}' | '\u{200b}'..='\u{200f}' | '\u{2060}' | '\u{feff}')
-}
-
-/// Never empty, unless `text` is.
-fn first_word(text: &str) -> &str {
-    let ends_word = |&(_, c): &(usize, char)| is_gap(c) || matches!(c, '{' | '[' | '`');
-    &text[..text.char_indices().skip(1).find(ends_word).map_or(text.len(), |(index, _)| index)]
+fn first_line(text: &str) -> &str {
+    &text[..text.find('\n').unwrap_or(text.len())]
 }
 
 fn word(text: &str) -> (Token<'_>, usize) {
-    let word = wire::first_move(text).or_else(|| spaced_result(text)).unwrap_or_else(|| first_word(text));
+    let word = words::next_word(text);
     (Token::Word(word), word.len())
-}
-
-/// A result such as `1 - 0`, `R -0` or `½ - ½` at the start of `text`.
-fn spaced_result(text: &str) -> Option<&str> {
-    if !text.starts_with(['0', '1', '½', 'R', 'F', 'r', 'f']) {
-        return None;
-    }
-    let mut end = first_word(text).len();
-    for _ in 0..2 {
-        let next = text[end..].trim_start_matches(is_blank);
-        if end > LONGEST_HALF_RESULT || next.starts_with('\n') {
-            return None;
-        }
-        end = text.len() - next.len() + first_word(next).len();
-        if result(&text[..end]).is_some() {
-            return Some(&text[..end]);
-        }
-    }
-    None
-}
-
-/// The usual spelling of a result.
-pub fn result(text: &str) -> Option<&'static str> {
-    let text = plain_spelling(text).replace(is_blank, "");
-    let text = if text == "1/2" { RESULTS[6] } else { &text };
-    RESULTS.into_iter().find(|result| result.eq_ignore_ascii_case(text))
 }
 
 fn comment(text: &str) -> (Token<'_>, usize) {
@@ -157,8 +167,10 @@ pub fn find_tag_line(text: &str) -> Option<usize> {
 
 fn fence(text: &str) -> (Token<'_>, usize) {
     let after_ticks = text.trim_start_matches('`');
-    let after_language = after_ticks.trim_start_matches(|c: char| c.is_ascii_alphabetic());
-    let rest = if after_language.starts_with(char::is_whitespace) { after_language } else { after_ticks };
+    let (language, after) =
+        after_ticks.split_at(after_ticks.find(|c: char| !c.is_alphanumeric()).unwrap_or(0));
+    let rest =
+        if LANGUAGES.iter().any(|known| known.eq_ignore_ascii_case(language)) { after } else { after_ticks };
     (Token::Fence, text.len() - rest.len())
 }
 
@@ -188,126 +200,14 @@ fn tag(text: &str) -> Option<(Token<'_>, usize)> {
     Some((Token::BrokenTag(&text[..end]), end))
 }
 
-fn is_blank(c: char) -> bool {
-    c != '\n' && c.is_whitespace()
-}
-
-/// A position or prose, if that is what the line at the start of `text` is.
-fn whole_line(text: &str) -> Option<(Token<'_>, usize)> {
-    let line = &text[..text.find('\n').unwrap_or(text.len())];
-    let before_comment = &line[..line.find(['{', '#', '`']).unwrap_or(line.len())];
-    if let Some(tps) = position(before_comment) {
-        let remark = line[before_comment.len()..].starts_with('#');
-        return Some((Token::Position(tps), if remark { line.len() } else { before_comment.len() }));
-    }
-    is_prose(line).then(|| (Token::Prose(line.trim_end()), line.len()))
-}
-
 /// A line that was meant as a TPS, right or wrong, without a label or quotes around it.
-fn position(line: &str) -> Option<&str> {
+fn position(text: &str) -> Option<(Token<'_>, usize)> {
+    let line = &text[..text.find(['\n', '{', '#', '`']).unwrap_or(text.len())];
     let labelled = line.get(..3).is_some_and(|start| start.eq_ignore_ascii_case("tps"));
     let tps =
         line[if labelled { 3 } else { 0 }..].trim_matches(|c| is_gap(c) || c == ':' || QUOTES.contains(&c));
     let (first_rank, _) = tps.split_once('/')?;
     let fitting = tps.chars().filter(|&c| c.is_ascii_digit() || c.is_whitespace() || "xXsScC,/".contains(c));
-    (first_rank.contains(['x', 'X', ',']) && 10 * fitting.count() >= 9 * tps.chars().count()).then_some(tps)
-}
-
-/// Prose has a real word or is a rule of dashes. A mistyped move or tag is not prose.
-fn is_prose(line: &str) -> bool {
-    if number(line).is_some() || !matches!(Word::read(first_word(line)), Word::Unknown(_)) {
-        return false;
-    }
-    let spaced = wire::first_move(line).or_else(|| spaced_result(line));
-    if spaced.is_some_and(|word| line[word.len()..].trim_start().starts_with([',', '{'])) {
-        return false;
-    }
-    let has_word = line.split(|c: char| !c.is_alphabetic()).any(|word| word.len() >= 3);
-    let is_rule = line.chars().all(|c| c.is_whitespace() || "-=_~*#—".contains(c));
-    let has_numbered_move = line.split('.').skip(1).zip(line.split('.')).any(|(after, before)| {
-        before.ends_with(|c: char| c.is_ascii_digit())
-            && first_word(after.trim_start()).parse::<Move>().is_ok()
-    });
-    is_rule || (has_word && !line.contains("\"]") && (!has_numbered_move || line.starts_with('#')))
-}
-
-fn number(text: &str) -> Option<(Token<'_>, usize)> {
-    if !text.starts_with(|c: char| c.is_ascii_digit()) {
-        return None;
-    }
-    let run = &text[..text.find(|c: char| !c.is_ascii_digit() && !".-/…".contains(c)).unwrap_or(text.len())];
-    let spelled = run.trim_end_matches(|c| !".…".contains(c));
-    let path = spelled.trim_end_matches(['.', '…']);
-    let (branch, digits) = path.rsplit_once(['.', '/']).unwrap_or(("", path));
-    let number = digits.parse().ok().filter(|&number| number <= 10_000_000)?;
-    Some((Token::Number { branch, number, black: spelled.len() > path.len() + 1 }, spelled.len()))
-}
-
-/// What a `Token::Word` means.
-pub enum Word {
-    Ply(Ply),
-    /// Stands for the ply of White's that a line starting with Black lacks.
-    Placeholder,
-    Result(&'static str),
-    /// Marks that a space has parted from their move.
-    Marks(String),
-    /// Why it is no move.
-    Unknown(String),
-}
-
-impl Word {
-    pub fn read(text: &str) -> Self {
-        let error = match text.parse() {
-            Ok(ply) => return Self::Ply(ply),
-            Err(error) => error,
-        };
-        let text = plain_spelling(text);
-        match result(&text) {
-            Some(result) => Self::Result(result),
-            None if matches!(&text[..], "-" | "--" | ".." | "...") => Self::Placeholder,
-            None if text.chars().all(|c| "'!?".contains(c)) => Self::Marks(text),
-            None if text.starts_with('(') => Self::Unknown(
-                "PTN has no parentheses: comments go in braces, and branches after the main line".to_owned(),
-            ),
-            None => Self::Unknown(ParseMoveError::to_string(&error)),
-        }
-    }
-}
-
-/// Reads a move with its marks, in any spelling that a file may have.
-impl FromStr for Ply {
-    type Err = ParseMoveError;
-
-    fn from_str(text: &str) -> Result<Self, ParseMoveError> {
-        if wire::first_move(text).is_some() {
-            return Move::from_wire(text).map(Self::from);
-        }
-        let text = plain_spelling(text);
-        let bare = text.trim_end_matches(['*', '\'', '!', '?']);
-        let marks = text[bare.len()..].to_owned();
-        let is_flat = |mv: &Move| *mv == Move::place(mv.square(), Kind::Flat);
-        match bare.strip_prefix('2').and_then(|square| square.parse().ok()).filter(is_flat) {
-            Some(mv) => Ok(Self { marks, doubled: true, ..mv.into() }),
-            None => Ok(Self { marks, ..bare.parse::<Move>()?.into() }),
-        }
-    }
-}
-
-/// Undoes what word processors do to quotes, dashes and fractions.
-fn plain_spelling(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    for c in text.chars() {
-        match c {
-            '‘' | '’' | '′' | '´' => plain.push('\''),
-            '"' | '“' | '”' | '″' => plain += "''",
-            '\u{2010}'..='\u{2015}' | '\u{2212}' | '↓' => plain.push('-'),
-            '↑' => plain.push('+'),
-            '←' => plain.push('<'),
-            '→' => plain.push('>'),
-            '½' => plain += "1/2",
-            '…' => plain += "...",
-            _ => plain.push(c),
-        }
-    }
-    plain
+    let is_meant = first_rank.contains(['x', 'X', ',']) && 10 * fitting.count() >= 9 * tps.chars().count();
+    is_meant.then_some((Token::Position(tps), line.len()))
 }

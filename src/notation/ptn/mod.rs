@@ -9,11 +9,13 @@ mod error;
 mod fuzz;
 mod lexer;
 mod parser;
+mod prose;
 mod reader;
 mod start;
 mod tags;
 #[cfg(test)]
 mod tests;
+mod words;
 mod writer;
 
 pub use error::{PtnError, PtnErrorKind};
@@ -24,7 +26,7 @@ pub use writer::komi_warning;
 
 use super::links::Focus;
 use super::tps;
-use crate::board::{Move, Position};
+use crate::board::Move;
 
 // Every `line` field counts from 1, and is 0 for what no file gave.
 
@@ -168,11 +170,6 @@ impl PtnGame {
         self.main.plies.truncate(plies);
         self.main.result = None;
         self.tags.retain(|tag| !tag.name.eq_ignore_ascii_case("Result"));
-    }
-
-    /// The first position, under the rules that the tags give.
-    pub(crate) fn start(&self) -> Result<Position, PtnError> {
-        start::position(self)
     }
 
     /// Plies from the empty board to the start of the game.

@@ -1,7 +1,8 @@
 //! Builds one game from its tokens.
 
-use super::lexer::{self, Lexer, Spanned, Token, Word};
-use super::{Branch, Ply, PtnError, PtnErrorKind, PtnGame, Tag, Variation, tags};
+use super::lexer::{Lexer, Spanned, Token};
+use super::words::{self, MoveNumber, Word};
+use super::{Branch, Ply, PtnError, PtnErrorKind, PtnGame, Tag, Variation, prose, tags};
 use crate::board::{Color, Rules};
 use crate::notation::excerpt;
 
@@ -27,9 +28,9 @@ pub fn parse(mut tokens: Lexer<'_>, line: usize) -> Result<PtnGame, PtnError> {
 /// Reads moves as they are typed or pasted; numbers, comments and a result among them are skipped.
 pub fn parse_plies(text: &str) -> Result<Vec<Ply>, String> {
     let mut plies = Vec::new();
-    for item in Lexer::new(text, 0) {
+    for item in Lexer::of_moves(text) {
         match item.token {
-            Token::Number { .. } | Token::Comment(_) => {}
+            Token::Number(_) | Token::Comment(_) => {}
             Token::Word(word) => match Word::read(word) {
                 Word::Ply(ply) => plies.push(ply),
                 Word::Unknown(cause) => return Err(cause),
@@ -47,9 +48,9 @@ fn read_header(tokens: &mut Lexer<'_>, game: &mut PtnGame) -> Result<(), PtnErro
         |item: &Spanned| matches!(item.token, Token::Tag { .. } | Token::BrokenTag(_) | Token::Position(_));
     let length =
         tokens.clone().enumerate().filter(|(_, item)| is_tag(item)).last().map_or(0, |(index, _)| index + 1);
-    for Spanned { token, line, .. } in tokens.take(length) {
+    for Spanned { token, text, line, breaks_before, .. } in tokens.take(length) {
         let mut add_tag = |name: &str, value: &str| {
-            let result = lexer::result(value).filter(|_| name.eq_ignore_ascii_case("Result"));
+            let result = words::result(value).filter(|_| name.eq_ignore_ascii_case("Result"));
             let value = result.unwrap_or(value).replace("\\\"", "\"");
             game.tags.push(Tag { name: name.to_owned(), value, line });
         };
@@ -65,8 +66,12 @@ fn read_header(tokens: &mut Lexer<'_>, game: &mut PtnGame) -> Result<(), PtnErro
                 return Err(PtnError::new(line, cause));
             }
             Token::UnclosedComment => return Err(PtnError::new(line, UNCLOSED)),
-            // Pieces of a title that is only a date or a number.
-            Token::Word(_) | Token::Number { .. } | Token::Fence => {}
+            // Pieces of a title that shares its line with a tag or a comment.
+            Token::Word(_) | Token::Number(_) => match game.main.comments.last_mut() {
+                Some(title) if breaks_before == 0 => title.extend([" ", text]),
+                _ => game.main.add_comment(text),
+            },
+            Token::Fence => {}
         }
     }
     Ok(())
@@ -75,7 +80,7 @@ fn read_header(tokens: &mut Lexer<'_>, game: &mut PtnGame) -> Result<(), PtnErro
 const UNCLOSED: &str = "the comment that opens here is never closed with `}`";
 
 fn keep_prose(variation: &mut Variation, text: &str) {
-    if text.contains(char::is_alphanumeric) {
+    if !prose::is_rule(text) {
         variation.add_comment(text);
     }
 }
@@ -91,7 +96,7 @@ struct Body {
     announced: Option<Color>,
     /// The comment before was the label of this branch, which the next number starts.
     label: Option<String>,
-    /// The line of the prose that ended the moves.
+    /// The line of the prose that ended the moves, or of a title that may be their damaged first line.
     prose_line: Option<usize>,
     after_fence: bool,
 }
@@ -128,7 +133,11 @@ impl Body {
         let after_fence = std::mem::replace(&mut self.after_fence, item.token == Token::Fence);
         match item.token {
             Token::Prose(text) => return self.accept_prose(text, item, after_fence),
-            Token::Number { .. } | Token::Word(_) if self.prose_line.is_some() => {
+            Token::Number(first @ MoveNumber { number: 1, .. }) if self.has_only_a_title() => {
+                self.prose_line = None;
+                return self.accept_number(first);
+            }
+            Token::Number(_) | Token::Word(_) if self.prose_line.is_some() => {
                 return Err("text among the moves must be a comment in braces".to_owned());
             }
             Token::Comment(text) if self.is_label(text, item, following) => {
@@ -136,7 +145,7 @@ impl Body {
             }
             Token::Comment(text) => self.variation().add_comment(text),
             Token::UnclosedComment => return Err(UNCLOSED.to_owned()),
-            Token::Number { branch, number, black } => return self.accept_number(branch, number, black),
+            Token::Number(number) => return self.accept_number(number),
             Token::Word(word) => return self.accept_word(word, item.line),
             // The header has taken every tag.
             Token::Fence | Token::Tag { .. } | Token::BrokenTag(_) | Token::Position(_) => {}
@@ -144,13 +153,19 @@ impl Body {
         Ok(())
     }
 
+    fn has_only_a_title(&self) -> bool {
+        self.game.tags.is_empty() && self.game.main.plies.is_empty()
+    }
+
     /// Prose may stand around a game. Anywhere else it is more likely a damaged move.
     fn accept_prose(&mut self, text: &str, item: Spanned<'_>, after_fence: bool) -> Result<(), String> {
         let has_moves = !self.game.main.plies.is_empty();
-        let is_title = self.game.tags.is_empty() && !has_moves;
-        let is_remark = text.starts_with('#') || !text.contains(char::is_alphanumeric);
-        if !is_title && !is_remark {
-            let is_apart = item.breaks_before > 1 && (has_moves || self.game.tag("TPS").is_some());
+        if self.has_only_a_title() {
+            if !prose::is_plain(text) && text.contains(char::is_alphabetic) {
+                self.prose_line.get_or_insert(item.line);
+            }
+        } else if !text.starts_with('#') && text.contains(char::is_alphanumeric) {
+            let is_apart = item.follows_blank_line && (has_moves || self.game.tag("TPS").is_some());
             if !(is_apart || after_fence || self.variation().result.is_some() || self.prose_line.is_some()) {
                 return Err(format!("`{}` is neither a move nor a comment in braces", excerpt(text)));
             }
@@ -167,7 +182,7 @@ impl Body {
             return false;
         }
         let mut following = following.clone().map(|item| item.token);
-        let Some(Token::Number { number, black, .. }) = following.next() else { return false };
+        let Some(Token::Number(MoveNumber { number, black, .. })) = following.next() else { return false };
         let is_placeholder =
             |token| matches!(token, Token::Word(word) if matches!(Word::read(word), Word::Placeholder));
         let black = black || following.next().is_some_and(is_placeholder);
@@ -180,8 +195,8 @@ impl Body {
         }
     }
 
-    fn accept_number(&mut self, old_label: &str, number: u32, black: bool) -> Result<(), String> {
-        let old_label = old_label.replace('.', "/");
+    fn accept_number(&mut self, MoveNumber { branch, number, black }: MoveNumber<'_>) -> Result<(), String> {
+        let old_label = branch.replace('.', "/");
         let is_new =
             !old_label.is_empty() && self.game.branches.last().is_none_or(|last| last.label != old_label);
         if let Some(label) = self.label.take().or(is_new.then_some(old_label)) {

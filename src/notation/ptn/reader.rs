@@ -3,12 +3,13 @@
 use std::io::{self, Read};
 use std::str::FromStr;
 
-use super::lexer::{Lexer, Token, Word, count_lines};
+use super::lexer::{Lexer, Token, count_lines};
+use super::words::Word;
 use super::{PtnError, PtnErrorKind, PtnGame, parser, tags};
+use crate::notation::lines::{Lines, MAX_MEGABYTES, decode};
 use crate::notation::links;
-use crate::notation::text::Decoder;
 
-const MAX_GAME_MEGABYTES: usize = 16;
+const LEAST_BUFFER: usize = 1 << 16;
 /// Bounds the memory that a parsed game takes.
 const MAX_TOKENS: usize = 1_000_000;
 
@@ -33,7 +34,7 @@ impl Entry {
 /// A broken game is an `Entry` like any other. An `Err` is the last item: the source failed, or a
 /// game is too large to hold.
 pub struct Reader<R> {
-    decoder: Decoder<R>,
+    lines: Lines<R>,
     has_more: bool,
     buffer: String,
     /// Where the next game starts in `buffer`, and on which line of the file.
@@ -46,7 +47,7 @@ pub struct Reader<R> {
 impl<R: Read> Reader<R> {
     pub fn new(source: R) -> Self {
         Self {
-            decoder: Decoder::new(source),
+            lines: Lines::new(source),
             has_more: true,
             buffer: String::new(),
             start: 0,
@@ -56,24 +57,26 @@ impl<R: Read> Reader<R> {
     }
 
     fn next_length(&mut self) -> io::Result<usize> {
-        let limit = MAX_GAME_MEGABYTES << 20;
+        let limit = MAX_MEGABYTES << 20;
         loop {
             let text = &self.buffer[self.start..];
             let is_final = !self.has_more || text.len() > limit;
             let refusal = |cause| io::Error::other(PtnErrorKind::TooLarge.at(self.line, cause));
             let length = game_length(text, is_final).map_err(refusal)?;
             if length.unwrap_or(text.len()) > limit {
-                return Err(refusal(format!("the game is larger than the limit of {MAX_GAME_MEGABYTES} MB")));
+                return Err(refusal(format!("the game is larger than the limit of {MAX_MEGABYTES} MB")));
             }
             if length.is_some() || is_final {
                 return Ok(length.unwrap_or(text.len()));
             }
             // Doubling keeps the repeated scans of a long game linear.
-            let wanted = (2 * text.len()).min(limit);
+            let wanted = (2 * text.len()).clamp(LEAST_BUFFER, limit);
             self.links_end = 0;
             self.buffer.drain(..std::mem::take(&mut self.start));
             while self.has_more && self.buffer.len() <= wanted {
-                self.has_more = self.decoder.read_more(&mut self.buffer)?;
+                let line = self.lines.next().transpose()?;
+                self.has_more = line.is_some();
+                self.buffer.extend(line);
             }
         }
     }
@@ -143,8 +146,8 @@ fn has_tags_or_moves(text: &str) -> bool {
 /// All of the game counts as standing on the link's `line`.
 fn linked_game(link: &str, line: usize) -> Result<PtnGame, PtnError> {
     let contents = links::open(link).map_err(|error| PtnErrorKind::Link.at(line, error))?;
-    let text = crate::notation::text::decode(contents.ptn.as_bytes());
     let refusal = |cause| PtnErrorKind::Link.at(line, cause);
+    let text = decode(contents.ptn.as_bytes()).map_err(|error| refusal(format!("in the link, {error}")))?;
     if game_length(&text, true).map_err(refusal)?.is_some() {
         return Err(refusal("a link holds one game, and this one has more".to_owned()));
     }

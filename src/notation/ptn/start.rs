@@ -4,7 +4,14 @@ use super::{PtnError, PtnErrorKind, PtnGame, tags};
 use crate::board::{Color, DrawRule, Position, Rules};
 use crate::notation::{excerpt, parse_komi, tps};
 
-pub fn position(record: &PtnGame) -> Result<Position, PtnError> {
+impl PtnGame {
+    /// The first position, under the rules that the tags give.
+    pub(crate) fn start(&self) -> Result<Position, PtnError> {
+        position(self)
+    }
+}
+
+fn position(record: &PtnGame) -> Result<Position, PtnError> {
     let setup = read_tag(record, "TPS", tps::parse)?;
     let size = read_tag(record, "Size", tags::parse_size)?;
     let (size, line) =

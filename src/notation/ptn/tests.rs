@@ -114,6 +114,10 @@ fn a_broken_game_names_its_line_and_spares_its_neighbours() {
         ("1. a1 b1 (1... c1)", 3, "no parentheses"),
         ("1. a1 b1\nwhat now\n2. c1", 4, "neither a move nor a comment"),
         ("1. a1 b1\n\nwhat now\n2. c1", 5, "must be a comment"),
+        ("1. a1 b1\n\n2. z9", 5, "`z9` is not a move"),
+        ("\n1. a1 b1 and then White resigned", 4, "`and` is not a move"),
+        ("1. a1 b1\n\n2. c1 and then White resigned", 5, "`and` is not a move"),
+        ("1. a1 b1\n1-0 on time", 4, "`on` is not a move"),
         ("1. a1 1-0\n1. b1", 4, "after the result"),
     ];
     for (fault, line, cause) in faults {
@@ -139,7 +143,9 @@ fn games_are_whole_wherever_the_chunks_end() {
 #[test]
 fn an_endless_game_is_refused() {
     use std::io::Read;
-    for (start, filling, limit) in [("a1 {", b'.', "limit of 16 MB"), ("a1 ", b'[', "limit of 1000000 tags")]
+    let tokens = "[".repeat(1_100_000) + "\n";
+    for (start, filling, limit) in
+        [("a1 {", b'.', "limit of 16 MB"), (&format!("a1 {tokens}"), b'\n', "limit of 1000000 tags")]
     {
         let mut reader = Reader::new(start.as_bytes().chain(std::io::repeat(filling)));
         assert!(reader.next().unwrap().unwrap_err().to_string().contains(limit));
@@ -191,4 +197,12 @@ fn added_branches_are_labelled_by_where_they_leave() {
     let line: Vec<String> =
         game.plies_through("2b1/3w2").unwrap().iter().map(|ply| ply.mv.to_string()).collect();
     assert_eq!(line, ["a5", "e1", "Cc3", "c4", "a2"]);
+}
+
+#[test]
+fn a_damaged_first_line_of_bare_moves_is_no_title() {
+    assert_eq!(read("2. Runde\n1. a1 e5").main.comments, ["2. Runde"]);
+    for text in ["1. a1 e5 White takes the corner\n2. c3 d3", "1. z9 z8\n2. c3 d3"] {
+        assert_eq!(read_all(text).remove(0).unwrap_err().line, 1, "{text}");
+    }
 }

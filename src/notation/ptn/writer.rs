@@ -2,8 +2,8 @@
 
 use std::fmt::{self, Display, Formatter};
 
-use super::lexer::{self, find_tag_line};
-use super::{Ply, PtnGame, Tag, Variation, tags};
+use super::lexer::find_tag_line;
+use super::{Ply, PtnGame, Tag, Variation, tags, words};
 use crate::board::Opening;
 use crate::notation::{parse_komi, write_komi};
 
@@ -76,7 +76,7 @@ fn write_moves(
         write_comments(f, &ply.comments)?;
     }
     // `*`, for an unfinished game, is an error to PTN Ninja.
-    match variation.result.as_deref().and_then(lexer::result).filter(|&result| result != "*") {
+    match variation.result.as_deref().and_then(words::result).filter(|&result| result != "*") {
         Some(result) => writeln!(f, " {result}"),
         None => writeln!(f),
     }
@@ -115,7 +115,7 @@ impl Display for Tag {
             Some("Opening") => {
                 tags::parse_opening(&text).map(|opening| tags::opening_name(opening).to_owned()).ok()
             }
-            Some("Result") => lexer::result(&text).map(str::to_owned),
+            Some("Result") => words::result(&text).map(str::to_owned),
             Some("Flats" | "Caps" | "Flats1" | "Flats2" | "Caps1" | "Caps2") => {
                 text.trim().parse::<u32>().map(|count| count.to_string()).ok()
             }
