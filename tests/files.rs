@@ -61,6 +61,7 @@ fn games_are_replaced_only_by_force_and_own_output_freely() {
         "annotate - --nodes 20 < club/b.ptn --output",
         "annotate club --nodes 20 --html",
         "puzzles club --nodes 5000 --output",
+        "analyze club/b.ptn --depth 2 --multipv 2 --output",
         "tinue club/b.ptn --nodes 20000 --proof",
         "openings --size 4 --count 2 --plies 2 --nodes 10 --margin 100 -o",
     ];
@@ -173,4 +174,44 @@ fn control_characters_reach_neither_a_terminal_nor_json() {
         );
     }
     assert_eq!(folder.run(&format!("show {NAME} --json")).json()["players"][0], NAME);
+}
+
+#[test]
+fn titles_and_accents_survive_annotating_in_place() {
+    let titles = ["1. round, lost on time", "2. Runde", "2024-03-12", "1-0 against Zoë “the champion”"];
+    let text = titles.map(|title| format!("{title}\n{NORTH}")).concat() + "\nx3/x3/x3 1 1 # my remark\n";
+    let folder = Folder::with(&[]);
+    let windows = encoding_rs::WINDOWS_1252.encode(&text.replace('\n', "\r\n")).0.into_owned();
+    fs::write(folder.0.path().join("games.ptn"), windows).unwrap();
+    folder.run("annotate games.ptn --nodes 20 --output games.ptn").success();
+    let annotated = folder.read("games.ptn");
+    assert!(
+        titles.iter().chain(&["# my remark"]).all(|line| annotated.contains(&format!("{{{line}}}"))),
+        "{annotated}"
+    );
+}
+
+#[test]
+fn an_analysis_is_written_as_lines_from_its_position() {
+    let folder = Folder::with(&[("game.ptn", NORTH)]);
+    let line = "analyze game.ptn --ply 3 --depth 3 --multipv 3 --output";
+    let analysis = folder.run(&format!("{line} lines.ptn --json")).json();
+    let text = folder.read("lines.ptn");
+    assert_eq!(folder.run(&format!("{line} -")).success(), text);
+    let record: waystone::ptn::PtnGame = text.parse().unwrap();
+    assert_eq!(
+        (record.tag("Player1"), record.tag("Result"), record.branches.len()),
+        (Some("North"), None, 2)
+    );
+    let branches =
+        record.branches.iter().map(|branch| waystone::Game::from_ptn_branch(&record, &branch.label));
+    for (index, game) in [waystone::Game::from_ptn(&record)].into_iter().chain(branches).enumerate() {
+        let moves: Vec<_> = game.unwrap().moves().iter().map(|mv| mv.to_string()).collect();
+        assert_eq!(
+            (json!(moves[..3]), &json!(moves[3..])),
+            (json!(["a1", "d4", "b2"]), &analysis["lines"][index]["pv"])
+        );
+    }
+    folder.write("lines.ptn", &format!("{text}{{2b3}}\n2. -- Sa4\n"));
+    assert!(folder.run(&format!("{line} lines.ptn")).failure().contains("--force"));
 }

@@ -6,14 +6,16 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use console::style;
-use indicatif::{HumanCount, ProgressBar, ProgressStyle};
+use indicatif::HumanCount;
 
-use super::common::{all_cores, note, parse_evaluation, parse_seconds, print_json, stop_on_interrupt};
-use super::drawing;
+use super::common::{all_cores, note, parse_evaluation, parse_seconds, print_json, spinner};
 use super::identity::identified;
-use super::input::Input;
+use super::input::{Input, warn_of_komi};
+use super::output::Force;
+use super::{analysis_ptn, drawing};
 use crate::board::{Color, Move};
 use crate::engine::{Engine, Evaluation, Limits, Line, Report, Score, Stop};
+use crate::files::Replaceable;
 use crate::game::Game;
 use crate::json::Analysis;
 use crate::notation::ptn::parse_plies;
@@ -25,6 +27,7 @@ Examples:
   waystone analyze game.ptn --ply 20 --multipv 3
   waystone analyze --size 6 --komi 2 --moves \"a1 f6\" --time 10
   waystone analyze game.ptn --ply 20 --searchmoves \"c3 Sd4\" --multipv 2
+  waystone analyze game.ptn --ply 20 --multipv 3 --output lines.ptn
   waystone analyze positions.tps --depth 8 --json
 
 The first limit reached ends the search; with none, it takes 3 seconds. Ctrl-C prints the best so far.";
@@ -61,6 +64,11 @@ pub struct Args {
     /// A network to use in place of the built-in one for its board size
     #[arg(long, value_name = "FILE")]
     network: Option<PathBuf>,
+    /// Also write the lines as PTN: the game so far, the best line after it, and the others as branches
+    #[arg(long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    #[command(flatten)]
+    force: Force,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
@@ -103,44 +111,55 @@ fn legal_choices(text: &str, game: &Game) -> Result<Vec<Move>> {
 
 pub fn run(args: Args) -> Result<()> {
     let mut engine = args.engine()?;
-    // Until the first game has been read, Ctrl-C has nothing to print and should just end the process.
-    let mut interrupt = None;
-    args.input.for_each(|loaded| {
-        let stop = match &interrupt {
-            Some(stop) => stop,
-            None => interrupt.insert(stop_on_interrupt()?),
-        };
+    let (dash, path) = (Some("-".as_ref()), args.output.as_deref());
+    let prints_ptn = path == dash && !args.json;
+    let target =
+        args.force.claim(path.filter(|_| path != dash), Replaceable::Made(analysis_ptn::is_unedited))?;
+    let mut records = Vec::new();
+    let result = args.input.search_each(|loaded, stop| {
         let game = &loaded.game;
         engine.check_network_fits(&game.rules()).context("--network")?;
         let limits = args.limits(game)?;
-        if !args.json {
+        if !args.json && !prints_ptn {
             writeln!(io::stdout(), "{}", drawing::draw_loaded(&loaded))?;
         }
         if loaded.number > 1 {
             engine.new_game();
         }
         let report = search(&mut engine, game, &limits, stop);
-        match (args.json, game.result()) {
-            (true, None) => print_json(&identified(&loaded, Analysis::new(game, &report))?)?,
-            (true, Some(_)) => {
-                print_json(&identified(&loaded, Analysis::new(game, &report))?)?;
-                game_over_hint(game, &report).lines().for_each(note);
-            }
+        if path.is_some() && game.result().is_none() {
+            warn_of_komi(&game.rules());
+            let lines = report
+                .lines
+                .iter()
+                .map(|line| (&line.moves[..], verdict(game.to_move(), line, report.depth)));
+            records.push(format!("{}\n", analysis_ptn::record(&loaded, lines)?));
+        }
+        if args.json {
+            print_json(&identified(&loaded, Analysis::new(game, &report))?)?;
+        }
+        match (args.json || prints_ptn, game.result()) {
+            (true, None) if prints_ptn => write!(io::stdout(), "{}", records.remove(0))?,
+            (true, None) => {}
+            (true, Some(_)) => game_over_hint(game, &report).lines().for_each(note),
             (false, None) => print_lines(game.to_move(), &report)?,
             (false, Some(_)) => writeln!(io::stdout(), "{}", game_over_hint(game, &report))?,
         }
-        Ok(!stop.is_stopped())
-    })
+        Ok(())
+    });
+    match target {
+        Some(mut target) if !records.is_empty() => target.write(records.concat().as_bytes())?,
+        Some(target) if result.is_ok() => {
+            note(format_args!("There are no lines, so {} was not written", target.path().display()));
+        }
+        _ => {}
+    }
+    result
 }
 
 /// Searches, with the latest iteration on one line of the terminal.
 fn search(engine: &mut Engine, game: &Game, limits: &Limits, stop: &Stop) -> Report {
-    let look = ProgressStyle::with_template("{spinner} {elapsed} {wide_msg}");
-    let progress =
-        ProgressBar::new_spinner().with_style(look.unwrap_or_else(|_| ProgressStyle::default_spinner()));
-    if !progress.is_hidden() {
-        progress.enable_steady_tick(Duration::from_millis(200));
-    }
+    let progress = spinner();
     let report = engine.search(game, limits, stop, |report| {
         if let Some(line) = report.lines.first() {
             progress.set_message(format!(
@@ -198,6 +217,14 @@ fn print_lines(mover: Color, report: &Report) -> io::Result<()> {
         report.evaluation
     )?;
     report.best_move().map_or(Ok(()), |mv| writeln!(out, "Best move: {}", style(mv).bold()))
+}
+
+fn verdict(mover: Color, line: &Line, depth: u32) -> String {
+    let [win, draw, loss] = [line.wdl.win, line.wdl.draw, line.wdl.loss].map(|chance| chance as f64 / 10.0);
+    let (score, flats) = (score_text(line.score), flats_text(line));
+    format!(
+        "for {mover} {score} at depth {depth} (win {win:.1}%, draw {draw:.1}%, loss {loss:.1}%, flats {flats})"
+    )
 }
 
 fn score_text(score: Score) -> String {

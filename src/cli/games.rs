@@ -95,17 +95,13 @@ pub fn run(args: Args) -> Result<()> {
     }
     let games = format!("{fetched} game{} of {name}", if fetched == 1 { "" } else { "s" });
     let empty = if empty > 0 { format!(", and left out {empty} without moves") } else { String::new() };
-    let _ = match (&ending, &args.output) {
-        (Ok(()), Some(path)) => writeln!(io::stderr(), "Added {games} to {}{empty}.", path.display()),
-        (Ok(()), None) => writeln!(io::stderr(), "Fetched {games}{empty}."),
+    match (&ending, args.output.as_ref().map(|path| path.display())) {
+        (Ok(()), Some(path)) => common::note(format_args!("Added {games} to {path}{empty}.")),
+        (Ok(()), None) => common::note(format_args!("Fetched {games}{empty}.")),
         (Err(_), Some(path)) if fetched > 0 => {
-            writeln!(
-                io::stderr(),
-                "Added {games} to {}. The same command carries on from there.",
-                path.display()
-            )
+            common::note(format_args!("Added {games} to {path}. The same command carries on from there."));
         }
-        (Err(_), _) => Ok(()),
-    };
+        (Err(_), _) => {}
+    }
     ending
 }

@@ -8,8 +8,9 @@ use std::sync::Arc;
 use anyhow::{Context, Result, anyhow, bail, ensure};
 use same_file::Handle;
 
-use super::common::{note, parse_komi, parse_size, print_error};
+use super::common::{note, parse_komi, parse_size, print_error, stop_on_interrupt};
 use crate::board::Rules;
+use crate::engine::Stop;
 use crate::files::is_printed_to;
 use crate::game::{Game, GameResult, InputGame, InputGames, InputOptions, read_games};
 use crate::notation::ptn::{self, PtnError, PtnErrorKind, PtnGame};
@@ -81,6 +82,19 @@ impl Input {
             }
         }
         games.refuse_broken(broken)
+    }
+
+    /// As `for_each`, for searches. Ctrl-C sets the `Stop`, and the game in hand is then the last.
+    pub fn search_each(&self, mut visit: impl FnMut(Loaded, &Stop) -> Result<()>) -> Result<()> {
+        // Until the first game has been read, Ctrl-C has nothing to print and should just end the process.
+        let mut interrupt = None;
+        self.for_each(|loaded| {
+            let stop = match &interrupt {
+                Some(stop) => stop,
+                None => interrupt.insert(stop_on_interrupt()?),
+            };
+            visit(loaded, stop).map(|()| !stop.is_stopped())
+        })
     }
 
     /// Reads the games one at a time, whole wherever a link points. An outer `Err` means that the
@@ -255,6 +269,13 @@ impl Loaded {
         let game =
             [number, players].into_iter().flatten().reduce(|number, players| format!("{number}: {players}"));
         [game, self.komi_remark()].into_iter().flatten().reduce(|game, komi| format!("{game} {komi}"))
+    }
+
+    /// Names this game's players in a record that was made from it.
+    pub fn name_players_in(&self, record: &mut PtnGame) {
+        for tag in ["Player1", "Player2"] {
+            self.record.tag(tag).into_iter().for_each(|player| record.set_tag(tag, player));
+        }
     }
 
     pub fn komi_remark(&self) -> Option<String> {

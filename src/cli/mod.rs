@@ -1,5 +1,6 @@
 //! The command line: one file for each subcommand, and the only code that prints.
 
+mod analysis_ptn;
 mod analyze;
 mod annotate;
 mod bench;

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use anyhow::{Result, bail, ensure};
 
-use super::common::{note, parse_seconds, print_json, stop_on_interrupt};
+use super::common::{note, parse_seconds, print_json, spinner};
 use super::drawing;
 use super::identity::identified;
 use super::input::{Input, Loaded, warn_of_komi};
@@ -69,16 +69,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut engine = Engine::new();
     engine.set_hash_megabytes(TABLE_MEGABYTES)?;
     let mut proofs = Vec::new();
-    // Until the first game has been read, Ctrl-C has nothing to print and should just end the process.
-    let mut interrupt = None;
-    let result = args.input.for_each(|loaded| {
-        let stop = match &interrupt {
-            Some(stop) => stop,
-            None => interrupt.insert(stop_on_interrupt()?),
-        };
-        args.examine(&loaded, &mut engine, stop, &mut proofs)?;
-        Ok(!stop.is_stopped())
-    });
+    let result = args.input.search_each(|loaded, stop| args.examine(&loaded, &mut engine, stop, &mut proofs));
     match &mut target {
         Some(target) if !proofs.is_empty() => {
             target.write(proofs.join("\n").as_bytes())?;
@@ -117,7 +108,7 @@ impl Args {
         if !self.json {
             writeln!(io::stdout(), "{}", drawing::draw_loaded(loaded))?;
         }
-        let (game, spinner) = (&loaded.game, spinner());
+        let (game, spinner) = (&loaded.game, spinner().with_message("Looking for a tinue"));
         let report = engine.solve_tinue(game, &self.query(), stop);
         spinner.finish_and_clear();
         if let Some(flaw) = &report.flaw {
@@ -140,19 +131,6 @@ fn written(proof: &TinueProof, source: &Loaded) -> String {
     }
     warn_of_komi(&source.game.rules());
     let mut record = proof.to_ptn();
-    for name in ["Player1", "Player2"] {
-        if let Some(player) = source.record.tag(name) {
-            record.set_tag(name, player);
-        }
-    }
+    source.name_players_in(&mut record);
     record.to_string()
-}
-
-/// On stderr, and hidden unless that is a terminal.
-fn spinner() -> indicatif::ProgressBar {
-    let spinner = indicatif::ProgressBar::new_spinner().with_message("Looking for a tinue");
-    if !spinner.is_hidden() {
-        spinner.enable_steady_tick(Duration::from_millis(200));
-    }
-    spinner
 }
