@@ -9,6 +9,7 @@ use anyhow::Result;
 use super::common::{self, parse_evaluation, parse_fraction, parse_komi, parse_shard, parse_size};
 use crate::board::Rules;
 use crate::engine::Evaluation;
+use crate::notation::printable;
 use crate::train::selfplay::{self, Settings, Totals};
 
 #[derive(clap::Args)]
@@ -88,7 +89,7 @@ pub fn run(args: Args) -> Result<()> {
         return common::print_json(&totals);
     }
     let seconds = started.elapsed().as_secs_f64();
-    let (Totals { games, positions, nodes }, file) = (totals, settings.output.display());
+    let (Totals { games, positions, nodes }, file) = (totals, printable(&settings.output.to_string_lossy()));
     let speed = nodes as f64 / seconds / settings.threads as f64;
     let effort = format!("in {seconds:.0} s, at {speed:.0} nodes a second on each thread");
     Ok(writeln!(io::stdout(), "Added {games} games and {positions} positions to {file} {effort}.")?)
