@@ -67,8 +67,15 @@ fn missed_and_allowed_tinues_are_named() {
     );
     assert_eq!((&plies[6]["marks"].as_str().unwrap()[..1], &plies[10]["marks"]), ("'", &json!("")));
 
+    let claim = &plies[7]["claims"][0];
+    assert_eq!(
+        (&claim["after"], &claim["fact"], &claim["move"]),
+        (&json!(["b3"]), &json!("threat"), &json!("e1"))
+    );
+    assert_eq!(claim["road"], json!(["a1", "b1", "c1", "d1", "e1"]));
+
     let annotated = annotate(CARELESS, &[]);
-    for words in ["Does not stop White's road threat, and e1 wins.", "Misses a road in one, with e1."] {
+    for words in ["Does not stop White's road threat, and e1 completes", "Misses a road in one, with e1."] {
         assert!(
             annotated.success().contains(words) && annotated.stderr.contains(words),
             "{}",
@@ -230,10 +237,54 @@ fn files_and_folders_are_summed_up_for_one_player() {
         ([2, 1, 0, 1, 8], &json!(50.0))
     );
 
+    let themes = player["themes"].as_array().unwrap();
+    for count in ["mistakes", "blunders"] {
+        assert_eq!(
+            player["total"][count],
+            themes.iter().map(|theme| theme[count].as_u64().unwrap()).sum::<u64>()
+        );
+    }
+
     assert!(annotate(&["--player", "Nort"]).failure().contains("the commonest names are North"));
     assert!(annotate(&["--output", &drawn]).failure().contains("one of several inputs"));
     let missing = annotate(&[&path("missing.ptn"), "--json"]);
     assert!(missing.failure().contains("missing.ptn") && missing.json_lines().len() == 6);
+}
+
+#[test]
+fn a_players_summary_comes_alone_and_ends_with_what_to_work_on() {
+    let game = "[Player1 \"North\"]\n[TPS \"x,2,2/x3/x,1,1 1 4\"]\n4. b2 a3";
+    let summary = annotate(game, &["--player", "North"]).success().to_owned();
+    assert!(
+        !summary.contains("[TPS") && summary.contains("Forced roads               100     0     1"),
+        "{summary}"
+    );
+    let lesson = summary.split_once("Work on 1: Forced roads").unwrap().1;
+    assert!(
+        lesson.contains("4. b2'?? loses 100 points") && lesson.ends_with("\"x,2,2/x3/x,1,1 1 4\" --komi 0\n")
+    );
+    assert!(annotate(game, &["--player", "North", "--output", "-"]).success().contains("[TPS"));
+}
+
+#[test]
+fn analysis_is_explained_in_the_words_of_a_review() {
+    let flags = [
+        "analyze",
+        "x,2,2/x3/x,1,1 1 4",
+        "--nodes",
+        "100",
+        "--searchmoves",
+        "a1 b2",
+        "--multipv",
+        "2",
+        "--explain",
+    ];
+    assert!(run(&flags).success().ends_with("b2        Misses a road in one, with a1.\n"));
+    let told = &run(&[&flags[..], &["--json"]].concat()).json()["explanations"];
+    assert_eq!(
+        (&told[0]["why"], &told[1]["reason"]),
+        (&json!("It completes the road from a1 across to c1."), &json!("misses_tinue"))
+    );
 }
 
 #[test]

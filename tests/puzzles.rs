@@ -46,6 +46,18 @@ fn a_player_gets_only_the_puzzles_that_they_got_wrong() {
 }
 
 #[test]
+fn a_players_overlooked_roads_in_one_come_first() {
+    let [missed, ignored] =
+        [game("x,2,2/x3/x,1,1 1 4", "4. b2"), game("x5/x5/x2,1,1,1/x4,1/2,2,2,2,x 1 5", "5. e5")];
+    let found = mine(&[game(RACE, "26. Sa5"), missed, ignored].concat(), &["--player", "North", "--json"])
+        .json_lines();
+    let told: Vec<_> =
+        found.iter().map(|puzzle| json!([puzzle["game"], puzzle["kind"], puzzle["reason"]])).collect();
+    assert_eq!(told[..2], [json!([2, "tinue", "misses_tinue"]), json!([3, "defend", "allows_tinue"])]);
+    assert_eq!((found.len(), &found[0]["why"]), (3, &json!("Misses a road in one, with a1.")));
+}
+
+#[test]
 fn the_input_is_not_overwritten_and_a_broken_game_does_not_stop_the_rest() {
     let folder = tempfile::tempdir().unwrap();
     let [input, output] =

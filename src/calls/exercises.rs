@@ -9,6 +9,7 @@ use crate::board::Move;
 use crate::engine::{Engine, Stop};
 use crate::notation::ptn::PtnGame;
 use crate::puzzles::{self, Attempt, Puzzle, PuzzleKind};
+use crate::review::{ClaimJson, Reason, Why};
 
 /// Browsers have these in store, so a new field must be optional.
 #[derive(Deserialize, Serialize)]
@@ -23,6 +24,10 @@ pub struct PuzzleData {
     source: Option<String>,
     /// The move of the game that it came from.
     played: Option<String>,
+    /// The kind of fault that it was, and the sentence on it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(test, ts(optional, type = "[string, string]"))]
+    fault: Option<(Reason, String)>,
 }
 
 impl PuzzleData {
@@ -35,6 +40,7 @@ impl PuzzleData {
             difficulty: puzzle.difficulty,
             source: puzzle.source,
             played: puzzle.played.map(|mv| mv.to_string()),
+            fault: puzzle.fault.map(|why| (why.reason, why.text)),
         }
     }
 
@@ -51,10 +57,13 @@ impl PuzzleData {
 
     pub fn puzzle(&self) -> Result<Puzzle, CallError> {
         let start = Record::read(&self.start)?.game.truncated(0);
-        let kind =
-            if self.kind == PuzzleKind::Tinue.to_string() { PuzzleKind::Tinue } else { PuzzleKind::Best };
+        let kind = PuzzleKind::ALL
+            .into_iter()
+            .find(|kind| kind.to_string() == self.kind)
+            .unwrap_or(PuzzleKind::Best);
         let mut puzzle = Puzzle::new(&start, kind, played(start.clone(), &self.solution)?.moves().to_vec())?;
         puzzle.played = self.played.as_ref().map(|mv| start.clone().play_ptn(mv)).transpose()?;
+        puzzle.fault = self.fault.as_ref().map(|(reason, text)| Why::stored(*reason, text));
         Ok(puzzle)
     }
 }
@@ -66,6 +75,9 @@ pub struct Judged {
     verdict: &'static str,
     /// The defence, or the refutation.
     answer: Vec<Move>,
+    /// What is wrong with the move, or what it achieves.
+    why: Option<String>,
+    claims: Vec<ClaimJson>,
 }
 
 pub fn attempt(
@@ -75,12 +87,13 @@ pub fn attempt(
     stop: &Stop,
 ) -> Result<Judged, CallError> {
     let game = played(puzzle.start.clone(), moves)?;
-    let (verdict, answer) = match engine.try_puzzle(puzzle, game.moves(), stop)? {
+    let feedback = engine.explain_try(puzzle, game.moves(), stop)?;
+    let (verdict, answer) = match feedback.attempt {
         Attempt::Solved => ("solved", Vec::new()),
         Attempt::Continues { reply } => ("continues", vec![reply]),
         Attempt::Wrong { refutation } => ("wrong", refutation),
     };
-    Ok(Judged { verdict, answer })
+    Ok(Judged { verdict, answer, why: feedback.text, claims: ClaimJson::all(&feedback.claims) })
 }
 
 pub fn find(Record { record, game }: &Record, engine: &mut Engine, stop: &Stop) -> Vec<PuzzleData> {

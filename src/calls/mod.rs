@@ -8,6 +8,7 @@ mod duel;
 mod error;
 mod exercises;
 mod games;
+mod hints;
 mod lines;
 mod reading;
 mod reviews;
@@ -57,7 +58,7 @@ enum Request {
 enum Answer {
     Duel(Box<DuelState>),
     Reply(Choice),
-    Hint(Choice),
+    Hint(hints::Hint),
     Choices(Vec<Choice>),
     Trace(Track),
     Lines(Lines),
@@ -161,7 +162,7 @@ fn perform<'a>(
         }
         Request::Hint(path) => {
             let duel = duel::at(path.game()?)?;
-            Answer::Hint(duel::chosen(duel.hint_with(engine(duel.game())?, stop))?)
+            Answer::Hint(hints::hint(&duel, engine(duel.game())?, stop)?)
         }
         Request::Choices(path) => Answer::Choices(Choice::all(&path.game()?)),
         Request::Trace { path, from } => Answer::Trace(Track::new(&path.game()?, from)),

@@ -13,7 +13,7 @@ use crate::board::Color;
 use crate::engine::{Engine, Stop};
 use crate::notation::ptn::komi_warning;
 use crate::puzzles::Puzzle;
-use crate::review::{Effort, Review, Verdict};
+use crate::review::{ClaimJson, Effort, Review, Verdict};
 
 /// For each position.
 const USUAL_TIME: Duration = Duration::from_millis(250);
@@ -101,6 +101,7 @@ struct Fault {
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<String>,
     why: String,
+    claims: Vec<ClaimJson>,
     /// From before the move.
     better: Vec<Step>,
     /// From after it.
@@ -140,7 +141,7 @@ impl ReviewData {
 impl Fault {
     fn new(review: &Review, ply: usize) -> Option<Self> {
         let judgement = &review.plies[ply];
-        let why = judgement.why.as_ref()?.text.clone();
+        let why = judgement.why.as_ref()?;
         let tinues = [(judgement.missed_tinue, "missed tinue"), (judgement.allowed_tinue, "allowed tinue")];
         Some(Self {
             grade: match judgement.verdict() {
@@ -154,7 +155,8 @@ impl Fault {
                 None => (judgement.loss > 0.0).then(|| format!("−{}%", judgement.loss)),
             },
             cost: review.cost(ply),
-            why,
+            why: why.text.clone(),
+            claims: ClaimJson::all(&why.claims),
             better: Step::along(review.timeline.at(ply), &judgement.better),
             refutation: Step::along(review.timeline.at(ply + 1), &judgement.refutation),
             puzzle: None,

@@ -119,7 +119,11 @@ fn a_review_fills_in_and_its_mistakes_can_be_tried_again() {
 
     let attempt = |mv| result(json!({ "attempt": { "puzzle": fault["puzzle"], "moves": [mv] } }));
     assert_eq!(attempt("c1")["verdict"], "solved");
-    assert_eq!(attempt("a2"), json!({ "verdict": "wrong", "answer": ["c3"] }));
+    let wrong = attempt("a2");
+    assert_eq!(
+        json!([wrong["verdict"], wrong["answer"], wrong["why"]]),
+        json!(["wrong", ["c3"], "Misses a road in one, with c1."])
+    );
 
     let reopened = result(json!({ "open": { "ptn": reviewed["ptn"] } }));
     assert_eq!(

@@ -9,10 +9,11 @@ use console::style;
 use indicatif::HumanCount;
 
 use super::common::{all_cores, note, parse_evaluation, parse_seconds, print_json, spinner};
+use super::explain::Explained;
 use super::identity::identified;
 use super::input::{Input, warn_of_komi};
 use super::output::Force;
-use super::{analysis_ptn, drawing};
+use super::{analysis_ptn, drawing, explain};
 use crate::board::{Color, Move};
 use crate::engine::{Engine, Evaluation, Limits, Line, Report, Score, Stop};
 use crate::files::Replaceable;
@@ -69,6 +70,9 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
+    /// Say what the best move does, and what is wrong with the other lines or with the natural moves
+    #[arg(long)]
+    explain: bool,
     /// Print one JSON object for each position
     #[arg(long)]
     json: bool,
@@ -135,14 +139,25 @@ pub fn run(args: Args) -> Result<()> {
                 .map(|line| (&line.moves[..], verdict(game.to_move(), line, report.depth)));
             records.push(format!("{}\n", analysis_ptn::record(&loaded, lines)?));
         }
+        let explanations = args.explain.then(|| explain::explain(&mut engine, game, &report, stop));
+        let told = explanations.as_deref().map(explain::text).unwrap_or_default();
         if args.json {
-            print_json(&identified(&loaded, Analysis::new(game, &report))?)?;
+            print_json(&identified(
+                &loaded,
+                Explained { analysis: Analysis::new(game, &report), explanations },
+            )?)?;
         }
         match (args.json || prints_ptn, game.result()) {
-            (true, None) if prints_ptn => write!(io::stdout(), "{}", records.remove(0))?,
+            (true, None) if prints_ptn => {
+                write!(io::stdout(), "{}", records.remove(0))?;
+                write!(io::stderr(), "{told}")?;
+            }
             (true, None) => {}
             (true, Some(_)) => game_over_hint(game, &report).lines().for_each(note),
-            (false, None) => print_lines(game.to_move(), &report)?,
+            (false, None) => {
+                print_lines(game.to_move(), &report)?;
+                write!(io::stdout(), "{told}")?;
+            }
             (false, Some(_)) => writeln!(io::stdout(), "{}", game_over_hint(game, &report))?,
         }
         Ok(())

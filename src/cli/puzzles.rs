@@ -19,6 +19,7 @@ use crate::engine::{Engine, Stop};
 use crate::files::{Replaceable, Target};
 use crate::notation::excerpt;
 use crate::puzzles::{DEFAULT_NODES, Puzzle};
+use crate::review::{ClaimJson, Reason, Theme};
 
 const GAMES_PER_THREAD: usize = 8;
 
@@ -37,7 +38,7 @@ pub struct Args {
     output: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
-    /// Only the puzzles that this player faced and got wrong
+    /// Make exercises of this player's mistakes and blunders instead
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// Search nodes with which a puzzle is confirmed
@@ -68,6 +69,8 @@ pub fn run(args: Args) -> Result<()> {
         file: file.as_mut().map(|file| file as &mut dyn Write),
         batch: Vec::new(),
         seen: ahash::AHashSet::new(),
+        exercises: Vec::new(),
+        written: 0,
         games: 0,
     };
     let broken = sources.for_each(|game| match game {
@@ -77,9 +80,9 @@ pub fn run(args: Args) -> Result<()> {
             Ok(())
         }
     });
-    let broken = broken.and_then(|broken| mine.work().map(|()| broken));
+    let broken = broken.and_then(|broken| mine.finish().map(|()| broken));
     mine.bar.finish_and_clear();
-    let (broken, found, games) = (broken?, mine.seen.len() as u32, mine.games);
+    let (broken, found, games) = (broken?, mine.written, mine.games);
     if let Some(player) = args.player.as_deref().filter(|_| broken.is_none()) {
         ensure!(games > 0, "`{}` plays in none of the games", excerpt(player));
     }
@@ -100,6 +103,9 @@ struct Mine<'a> {
     batch: Vec<Sourced>,
     /// The key of each puzzle so far, which its mirror images share.
     seen: ahash::AHashSet<u64>,
+    /// A player's, each with its JSON, until they can be put in order.
+    exercises: Vec<(Puzzle, serde_json::Value)>,
+    written: u32,
     games: u32,
 }
 
@@ -116,32 +122,48 @@ impl Mine<'_> {
     fn work(&mut self) -> Result<()> {
         let (batch, nodes, stop, bar) =
             (std::mem::take(&mut self.batch), self.args.nodes, &self.stop, self.bar.clone());
+        let player = self.args.player.as_deref();
         let found = self.workers.map(&batch, |engine, game| {
-            let puzzles = engine.find_puzzles(&game.loaded.game, nodes, stop);
+            let puzzles = match player {
+                Some(name) => engine.find_exercises(
+                    &game.loaded.game,
+                    &game.sides_of(name).collect::<Vec<_>>(),
+                    nodes,
+                    stop,
+                ),
+                None => engine.find_puzzles(&game.loaded.game, nodes, stop),
+            };
             bar.inc(1);
             puzzles
         });
         ensure!(!stop.is_stopped(), "interrupted; no file was changed");
         for (game, puzzles) in batch.iter().zip(found) {
-            for puzzle in puzzles {
-                if self.is_wanted(game, &puzzle) && self.seen.insert(puzzle.start.position().canonical_key())
-                {
-                    bar.suspend(|| self.write(game, Puzzle { source: Some(source(game)), ..puzzle }))?;
+            for mut puzzle in puzzles {
+                if !self.seen.insert(puzzle.start.position().canonical_key()) {
+                    continue;
+                }
+                puzzle.source = Some(source_in_words(game));
+                let json = serde_json::to_value(identified(&game.loaded, Json::new(game, &puzzle))?)?;
+                match player {
+                    Some(_) => self.exercises.push((puzzle, json)),
+                    None => bar.suspend(|| self.write(&puzzle, &json))?,
                 }
             }
         }
         Ok(())
     }
 
-    fn is_wanted(&self, game: &Sourced, puzzle: &Puzzle) -> bool {
-        self.args.player.as_ref().is_none_or(|name| {
-            game.sides_of(name).any(|side| side == puzzle.start.to_move())
-                && puzzle.played != Some(puzzle.solution[0])
-        })
+    fn finish(&mut self) -> Result<()> {
+        self.work()?;
+        self.bar.finish_and_clear();
+        let mut exercises = std::mem::take(&mut self.exercises);
+        exercises.sort_by_cached_key(|(puzzle, _)| !puzzle.is_about_a_road_in_one());
+        exercises.iter().try_for_each(|(puzzle, json)| self.write(puzzle, json))
     }
 
-    fn write(&mut self, game: &Sourced, puzzle: Puzzle) -> Result<()> {
-        let ptn = format!("{}{}", if self.seen.len() > 1 { "\n" } else { "" }, puzzle.to_ptn());
+    fn write(&mut self, puzzle: &Puzzle, json: &serde_json::Value) -> Result<()> {
+        self.written += 1;
+        let ptn = format!("{}{}", if self.written > 1 { "\n" } else { "" }, puzzle.to_ptn());
         if self.file.is_some() || !self.args.json {
             warn_of_komi(&puzzle.start.rules());
         }
@@ -154,14 +176,14 @@ impl Mine<'_> {
             return Ok(());
         }
         // A closed pipe ends the run only if no file is waiting to be finished.
-        print_json(&identified(&game.loaded, Json::new(game, &puzzle))?).or_else(|error| {
+        print_json(json).or_else(|error| {
             if self.file.is_some() && super::common::is_closed_pipe(&error) { Ok(()) } else { Err(error) }
         })
     }
 }
 
 /// Such as "North vs South, club.ptn, game 3". The file's folder is nobody else's business.
-fn source(game: &Sourced) -> String {
+pub fn source_in_words(game: &Sourced) -> String {
     let record = &game.loaded.record;
     let [white, black] =
         [("Player1", "White"), ("Player2", "Black")].map(|(tag, side)| record.tag(tag).unwrap_or(side));
@@ -182,6 +204,10 @@ struct Json {
     difficulty: u8,
     ply: u32,
     played: Option<String>,
+    reason: Option<Reason>,
+    theme: Option<Theme>,
+    why: Option<String>,
+    claims: Vec<ClaimJson>,
 }
 
 impl Json {
@@ -196,6 +222,10 @@ impl Json {
             difficulty: puzzle.difficulty,
             ply: puzzle.start.ply() - game.loaded.game.start().ply(),
             played: puzzle.played.map(|mv| mv.to_string()),
+            reason: puzzle.fault.as_ref().map(|why| why.reason),
+            theme: puzzle.fault.as_ref().map(|why| why.reason.theme()),
+            why: puzzle.fault.as_ref().map(|why| why.text.clone()),
+            claims: puzzle.fault.as_ref().map_or_else(Vec::new, |why| ClaimJson::all(&why.claims)),
         }
     }
 }

@@ -5,13 +5,15 @@ use crate::board::Move;
 use crate::engine::{Engine, Stop};
 use crate::game::Game;
 use crate::review::analyst::{Allowance, Analyst};
-use crate::review::{Assessment, Cost};
+use crate::review::{Assessment, Claim, Cost, LOST_GROUND, MISTAKE};
 
-const SEARCH: Allowance = Allowance::Nodes(100_000);
+/// The tests try only plain cases, and must be quick.
+const SEARCH: Allowance = Allowance::Nodes(if cfg!(test) { 5000 } else { 100_000 });
 /// A win other than the solution may be a long one, and must not be refused for that.
 const PROOF: Allowance = Allowance::Nodes(1_000_000);
-/// A move that loses fewer points than this is as good as the solution.
-const AS_GOOD: f64 = 5.0;
+/// A verdict that hangs on fewer points than this gets a search of `DEEPER` times the nodes.
+const CLOSE: f64 = 3.0;
+const DEEPER: u32 = 4;
 
 /// What becomes of a move that is tried.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -30,63 +32,171 @@ pub enum Attempt {
     },
 }
 
+/// An [`Attempt`] with its explanation.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Feedback {
+    /// What becomes of the move.
+    pub attempt: Attempt,
+    /// What is wrong with it, or what it achieves if it solves the puzzle.
+    pub text: Option<String>,
+    /// The same as data, from the position before the move.
+    pub claims: Vec<Claim>,
+}
+
 impl Engine {
     /// Judges the last of `moves`, which are all of both sides' moves from the puzzle's start.
     ///
     /// In a tinue, any move is right after which a win is still proved, until the game is won. Otherwise
-    /// one move solves the puzzle: the solution's, or one that loses less than 5 points beside it.
+    /// one move solves a puzzle: the solution's, or one that is about as good and beats the move of the game.
     pub fn try_puzzle(
         &mut self,
         puzzle: &Puzzle,
         moves: &[Move],
         stop: &Stop,
     ) -> Result<Attempt, PuzzleError> {
-        if moves.len().is_multiple_of(2) {
-            return Err(PuzzleError::NotTheSolversMove);
-        }
-        let mut analyst = Analyst::new(self, stop);
-        let attempt = match puzzle.kind {
-            PuzzleKind::Tinue => try_tinue(puzzle, moves, &mut analyst),
-            PuzzleKind::Best => try_best(puzzle, moves, &mut analyst),
-        };
-        if stop.is_stopped() { Err(PuzzleError::Stopped) } else { attempt }
+        let attempt = Try::new(puzzle, moves)?.judge(&mut Analyst::new(self, stop)).0;
+        if stop.is_stopped() { Err(PuzzleError::Stopped) } else { Ok(attempt) }
     }
-}
 
-fn try_tinue(puzzle: &Puzzle, moves: &[Move], analyst: &mut Analyst<'_>) -> Result<Attempt, PuzzleError> {
-    let (solver, game) = (puzzle.start.to_move(), puzzle.after(moves)?);
-    let defence = match puzzle.solution.strip_prefix(moves) {
-        Some(rest) => rest.to_vec(),
-        None => {
-            let worth = analyst.prove(&game, solver, PROOF).unwrap_or_else(|| worth(&game, analyst));
-            if !worth.is_won_by(solver) {
-                return Ok(Attempt::Wrong { refutation: worth.line });
+    /// As [`Engine::try_puzzle`], and says why.
+    pub fn explain_try(
+        &mut self,
+        puzzle: &Puzzle,
+        moves: &[Move],
+        stop: &Stop,
+    ) -> Result<Feedback, PuzzleError> {
+        let (tried, analyst) = (Try::new(puzzle, moves)?, &mut Analyst::new(self, stop));
+        let (attempt, worth) = tried.judge(analyst);
+        let said = match attempt {
+            Attempt::Continues { .. } => None,
+            Attempt::Solved => {
+                let worth = worth.unwrap_or_else(|| tried.weigh(tried.mv, SEARCH, analyst));
+                if puzzle.kind == PuzzleKind::Tinue && !worth.is_won_by(tried.game.to_move()) {
+                    Some((
+                        "It should win too, though no forced road was found after it.".to_owned(),
+                        Vec::new(),
+                    ))
+                } else {
+                    analyst.purpose(&tried.game, &worth).map(|purpose| (purpose.text, purpose.claims))
+                }
             }
-            worth.line
-        }
-    };
-    Ok(match defence.first() {
-        // If the best defence ends the game, the solver has no move left to find.
-        Some(&reply) if puzzle.after(&[moves, &[reply]].concat())?.outcome().is_none() => {
-            Attempt::Continues { reply }
-        }
-        _ => Attempt::Solved,
-    })
-}
-
-fn try_best(puzzle: &Puzzle, moves: &[Move], analyst: &mut Analyst<'_>) -> Result<Attempt, PuzzleError> {
-    let (solver, game) = (puzzle.start.to_move(), puzzle.after(moves)?);
-    if puzzle.solution.starts_with(moves) {
-        return Ok(Attempt::Solved);
+            Attempt::Wrong { .. } => worth.and_then(|worth| {
+                let best = tried.best(SEARCH, analyst);
+                let why =
+                    (best.line[0] != tried.mv).then(|| analyst.why(&tried.game, &worth, &best, SEARCH))?;
+                Some((why.text, why.claims))
+            }),
+        };
+        let (text, claims) = said.unzip();
+        let feedback = Feedback { attempt, text, claims: claims.unwrap_or_default() };
+        if stop.is_stopped() { Err(PuzzleError::Stopped) } else { Ok(feedback) }
     }
-    let best = puzzle.after(puzzle.solution.get(..1).ok_or(PuzzleError::NoSolution)?)?;
-    let (best, tried) = (worth(&best, analyst), worth(&game, analyst));
-    let is_wrong = puzzle.played.as_slice() == moves
-        || Cost::of(solver, &best, &tried).points >= AS_GOOD
-        || (tried.is_won_by(!solver) && !best.is_won_by(!solver));
-    Ok(if is_wrong { Attempt::Wrong { refutation: tried.line } } else { Attempt::Solved })
 }
 
-fn worth(game: &Game, analyst: &mut Analyst<'_>) -> Assessment {
-    game.result().map_or_else(|| analyst.assess(game, SEARCH), Assessment::of_outcome)
+/// A legal move of the solver's.
+struct Try<'a> {
+    puzzle: &'a Puzzle,
+    /// Before the move.
+    game: Game,
+    mv: Move,
+    /// The rest of the solution, if the moves before this one followed it.
+    solution: Option<&'a [Move]>,
+}
+
+impl<'a> Try<'a> {
+    fn new(puzzle: &'a Puzzle, moves: &[Move]) -> Result<Self, PuzzleError> {
+        let (&mv, earlier) = moves
+            .split_last()
+            .filter(|(_, earlier)| earlier.len().is_multiple_of(2))
+            .ok_or(PuzzleError::NotTheSolversMove)?;
+        puzzle.after(moves)?;
+        puzzle.after(&puzzle.solution)?;
+        let solution = puzzle.solution.strip_prefix(earlier).filter(|rest| !rest.is_empty());
+        Ok(Self { puzzle, game: puzzle.after(earlier)?, mv, solution })
+    }
+
+    fn weigh(&self, mv: Move, allowance: Allowance, analyst: &mut Analyst<'_>) -> Assessment {
+        analyst.weigh(&self.game, mv, allowance).expect("the move was checked")
+    }
+
+    fn best(&self, allowance: Allowance, analyst: &mut Analyst<'_>) -> Assessment {
+        match self.solution {
+            Some(solution) => self.weigh(solution[0], allowance, analyst),
+            None => analyst.assess(&self.game, allowance),
+        }
+    }
+
+    /// The move of the game, if this is its position and the solution differs.
+    fn played(&self) -> Option<Move> {
+        let is_other = |&mv: &Move| self.puzzle.solution.first() != Some(&mv) && self.game.check(mv).is_ok();
+        self.puzzle.played.filter(|_| self.game.moves().is_empty()).filter(is_other)
+    }
+
+    /// The worth of the move comes too, unless it is the solution's.
+    fn judge(&self, analyst: &mut Analyst<'_>) -> (Attempt, Option<Assessment>) {
+        let is_tinue = self.puzzle.kind == PuzzleKind::Tinue;
+        if let Some(solution) = self.solution.filter(|solution| solution[0] == self.mv) {
+            return (if is_tinue { Self::defend(solution) } else { Attempt::Solved }, None);
+        }
+        let is_the_fault = self.puzzle.fault.is_some() && self.played() == Some(self.mv);
+        let mut next = self.game.clone();
+        let win = next
+            .play(self.mv)
+            .ok()
+            .filter(|()| is_tinue)
+            .and_then(|()| analyst.prove(&next, self.game.to_move(), PROOF));
+        let mut worth =
+            win.map_or_else(|| self.weigh(self.mv, SEARCH, analyst), |win| win.preceded_by(self.mv));
+        // A slower win is still a win, unless it is the very move that passed over a road in one.
+        if worth.is_won_by(self.game.to_move()) && !(is_the_fault && self.puzzle.solution.len() == 1) {
+            return (if is_tinue { Self::defend(&worth.line) } else { Attempt::Solved }, Some(worth));
+        }
+        if !is_the_fault {
+            let mut margin = self.margin(&worth, SEARCH, analyst);
+            if margin.abs() < CLOSE {
+                worth = self.weigh(self.mv, SEARCH.times(DEEPER), analyst);
+                margin = self.margin(&worth, SEARCH.times(DEEPER), analyst);
+            }
+            if margin > 0.0 {
+                return (Attempt::Solved, Some(worth));
+            }
+        }
+        (Attempt::Wrong { refutation: worth.line[1..].to_vec() }, Some(worth))
+    }
+
+    /// `line` starts with the move, and wins.
+    fn defend(line: &[Move]) -> Attempt {
+        // If the best defence ends the game, the solver has no move left to find.
+        if let [_, reply, _, ..] = *line { Attempt::Continues { reply } } else { Attempt::Solved }
+    }
+
+    /// By how many points the move is good enough, which is none or less if it is not.
+    fn margin(&self, tried: &Assessment, allowance: Allowance, analyst: &mut Analyst<'_>) -> f64 {
+        let (solver, kind) = (self.game.to_move(), self.puzzle.kind);
+        let best = self.best(allowance, analyst);
+        if tried.is_won_by(!solver) && !best.is_won_by(!solver)
+            || self.game.position().winning_move().is_some()
+        {
+            return f64::NEG_INFINITY;
+        }
+        let tolerance =
+            if matches!(kind, PuzzleKind::Tinue | PuzzleKind::Best) { LOST_GROUND } else { MISTAKE };
+        let chances = if kind == PuzzleKind::Tinue { 100.0 } else { best.chances(solver) };
+        let margin = tolerance - (chances - tried.chances(solver));
+        let Some(played) = self.played().filter(|&played| played != self.mv && margin > -CLOSE) else {
+            return margin;
+        };
+        let played = self.weigh(played, allowance, analyst);
+        let cost = Cost::of(solver, &best, &played);
+        if cost.flats.is_some() {
+            // The game was decided, and the fault was one of flats.
+            return margin.min(cost.points.min(tolerance) - Cost::of(solver, &best, tried).points);
+        }
+        // A move that is as good as the solution need not beat the game's, which may have been good too.
+        let is_no_worse = tried.rank(solver) >= played.rank(solver).min(best.rank(solver))
+            || self.puzzle.fault.is_none() && kind == PuzzleKind::Tinue;
+        let lead = (tried.chances(solver) - played.chances(solver)).abs().max(0.5);
+        if is_no_worse { margin } else { margin.min(-lead) }
+    }
 }

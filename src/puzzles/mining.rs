@@ -14,14 +14,14 @@ pub const DEFAULT_NODES: u64 = 200_000;
 const STAGES: [(u64, f64); 3] = [(200, 4.0), (10, 2.0), (1, 0.0)];
 /// The best move must leave these chances, and so many more than any other move.
 const LEAST_CHANCES: f64 = 45.0;
-const LEAST_GAP: f64 = 35.0;
+pub(super) const LEAST_GAP: f64 = 35.0;
 /// Beside a tinue, no move may leave more than this, or it might well win too.
 const MOST_BESIDE_A_TINUE: f64 = 95.0;
 /// A road threat with fewer answers than this leaves nothing to choose.
 const FEWEST_DEFENCES: usize = 4;
 const LONGEST_TINUE: usize = 13;
 /// The best move, the reply and the follow-up.
-const BEST_LINE: usize = 3;
+pub(super) const BEST_LINE: usize = 3;
 /// A move is harder to find for each of these searches that picks another.
 const GLANCES: [u64; 3] = [1, 100, 1000];
 
@@ -83,10 +83,13 @@ fn confirm(game: &Game, nodes: u64, earlier: &[Puzzle], analyst: &mut Analyst<'_
     {
         return None;
     }
-    let misses = GLANCES
-        .map(|nodes| analyst.search(game, Vec::new(), Allowance::Nodes(nodes)).line[0] != best.line[0]);
-    let puzzle = Puzzle::new(game, kind, best.line).ok()?;
-    Some(Puzzle { difficulty: puzzle.rated(misses.into_iter().map(u8::from).sum()), ..puzzle })
+    Puzzle::new(game, kind, best.line).ok().map(|puzzle| graded(puzzle, analyst))
+}
+
+pub(super) fn graded(puzzle: Puzzle, analyst: &mut Analyst<'_>) -> Puzzle {
+    let glance = |nodes| analyst.search(&puzzle.start, Vec::new(), Allowance::Nodes(nodes)).line[0];
+    let misses = GLANCES.map(glance).into_iter().filter(|&mv| mv != puzzle.solution[0]).count();
+    Puzzle { difficulty: puzzle.rated(misses as u8), ..puzzle }
 }
 
 /// Whether `first` is only the next step of an earlier puzzle, or the same chance again.

@@ -1,6 +1,7 @@
-//! Exercises from games: positions in which one move wins by force, or is far better than all others.
+//! Exercises from games: positions in which one move stands out, and a player's own faults.
 //!
-//! [`Engine::find_puzzles`](crate::Engine::find_puzzles) mines a game, and
+//! [`Engine::find_puzzles`](crate::Engine::find_puzzles) mines a game,
+//! [`Engine::find_exercises`](crate::Engine::find_exercises) turns one side's faults into puzzles, and
 //! [`Engine::try_puzzle`](crate::Engine::try_puzzle) judges a try and defends.
 //!
 //! ```
@@ -14,13 +15,14 @@
 //! ```
 
 mod attempt;
+mod exercises;
 mod mining;
 mod puzzle;
 mod record;
 #[cfg(test)]
 mod tests;
 
-pub use attempt::Attempt;
+pub use attempt::{Attempt, Feedback};
 pub use mining::DEFAULT_NODES;
 pub use puzzle::{Puzzle, PuzzleError, PuzzleKind};
 

@@ -5,7 +5,7 @@ use std::fmt;
 use crate::board::{Move, Outcome};
 use crate::game::{Game, GameError};
 use crate::notation::ptn::PtnError;
-use crate::review::Review;
+use crate::review::{Review, Why};
 
 pub(super) const HARDEST: u8 = 5;
 
@@ -25,9 +25,11 @@ pub struct Puzzle {
     pub source: Option<String>,
     /// The move that was made in that game.
     pub played: Option<Move>,
+    /// What was wrong with that move, in an exercise that was made from a fault.
+    pub fault: Option<Why>,
 }
 
-/// What a puzzle asks for. It displays as `tinue` or `best`.
+/// What a puzzle asks for. It displays as its name in lower case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum PuzzleKind {
@@ -35,11 +37,27 @@ pub enum PuzzleKind {
     Tinue,
     /// Find the best move.
     Best,
+    /// Stop a threat.
+    Defend,
+    /// Avoid a natural move that has a sharp answer.
+    Trap,
+    /// Find any of several good moves.
+    Good,
+}
+
+impl PuzzleKind {
+    pub(crate) const ALL: [Self; 5] = [Self::Tinue, Self::Best, Self::Defend, Self::Trap, Self::Good];
+
+    /// What to do, such as "force a road".
+    pub fn task(self) -> &'static str {
+        ["force a road", "find the best move", "stop the threat", "avoid the trap", "find a good move"]
+            [self as usize]
+    }
 }
 
 impl fmt::Display for PuzzleKind {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.pad(if *self == Self::Tinue { "tinue" } else { "best" })
+        f.pad(["tinue", "best", "defend", "trap", "good"][*self as usize])
     }
 }
 
@@ -75,7 +93,8 @@ impl Puzzle {
             return Err(PuzzleError::NoSolution);
         }
         let start = Game::from_position(game.position().clone());
-        let mut puzzle = Self { start, kind, solution, difficulty: 1, source: None, played: None };
+        let mut puzzle =
+            Self { start, kind, solution, difficulty: 1, source: None, played: None, fault: None };
         let end = puzzle.after(&puzzle.solution)?;
         if kind == PuzzleKind::Tinue && end.outcome() != Some(Outcome::Road(game.to_move())) {
             return Err(PuzzleError::NoRoad);
@@ -89,7 +108,15 @@ impl Puzzle {
         let judgement = review.plies.get(ply).filter(|judged| game.moves().get(ply) == Some(&judged.mv))?;
         let kind = if judgement.missed_tinue { PuzzleKind::Tinue } else { PuzzleKind::Best };
         let puzzle = Self::new(&review.timeline.at(ply), kind, judgement.better.clone()).ok()?;
-        Some(Self { played: Some(judgement.mv), ..puzzle })
+        Some(Self { played: Some(judgement.mv), fault: judgement.why.clone(), ..puzzle })
+    }
+
+    /// Whether the move that was played overlooked a road in one, of either side's.
+    pub fn is_about_a_road_in_one(&self) -> bool {
+        let has_one =
+            |game: &Game| game.outcome().is_none() && game.position().road_threat(game.to_move()).is_some();
+        has_one(&self.start)
+            || self.played.is_some_and(|mv| self.after(&[mv]).is_ok_and(|game| has_one(&game)))
     }
 
     pub(super) fn after(&self, moves: &[Move]) -> Result<Game, GameError> {
@@ -107,7 +134,7 @@ impl Puzzle {
                 let is_quiet = self.solution.len() > 1 && !self.after(&[first]).is_ok_and(threatens);
                 (self.solution.len() / 2).min(4) as u8 + u8::from(is_quiet) + misses / 2
             }
-            PuzzleKind::Best => 1 + u8::from(first.distance() > 1) + misses,
+            _ => 1 + u8::from(first.distance() > 1) + misses,
         };
         points.clamp(1, HARDEST)
     }

@@ -2,7 +2,7 @@ use super::{Attempt, Puzzle, PuzzleError, PuzzleKind, SHIPPED_PTN, shipped};
 use crate::board::Move;
 use crate::engine::{Engine, Stop};
 use crate::game::Game;
-use crate::review::Effort;
+use crate::review::{Effort, Reason, Why};
 use crate::tinue::{TinueQuery, TinueScope, TinueVerdict};
 
 /// White forces a road with c4.
@@ -82,11 +82,45 @@ fn a_mistake_can_be_retried() {
     game.play_moves("b2 a3").unwrap();
     let review = Engine::new().review(&game, Effort::Nodes(100), &Stop::new(), |_| {}).unwrap();
     let retry = Puzzle::from_ptn(&Puzzle::from_mistake(&game, &review, 0).unwrap().to_ptn()).unwrap();
+    assert_eq!(retry.fault.unwrap().text, "Misses a road in one, with a1.");
     assert_eq!(
         (retry.kind, retry.solution, retry.played),
         (PuzzleKind::Tinue, moves("a1"), Some(moves("b2")[0]))
     );
     assert!(Puzzle::from_mistake(&game, &review, 1).is_none());
+}
+
+#[test]
+fn a_move_that_is_worse_than_the_one_played_is_wrong() {
+    // White is far ahead, so that no move loses many points.
+    let mut retry = puzzle("2,x4/x,1,x,1,x/x2,1,x2/x,1,x,1,x/x4,2 1 6", PuzzleKind::Best, "c4").unwrap();
+    retry.played = Some(moves("c2")[0]);
+    assert!(matches!(attempt(&retry, "Sa1"), Ok(Attempt::Wrong { .. })));
+}
+
+#[test]
+fn a_move_that_wins_without_a_tinue_is_not_wrong_unless_it_was_the_fault() {
+    let mut fork =
+        puzzle("x5/x3,1,x/1,x,1,1S,x/x2,1,x,1/1,x,1,x,2 1 6", PuzzleKind::Tinue, "c4 c5 d5").unwrap();
+    assert!(!matches!(attempt(&fork, "Se5"), Ok(Attempt::Wrong { .. })));
+    (fork.played, fork.fault) = (Some(moves("Se5")[0]), Some(Why::stored(Reason::MissesTinue, "")));
+    assert!(matches!(attempt(&fork, "Se5"), Ok(Attempt::Wrong { .. })));
+}
+
+#[test]
+fn a_try_is_explained() {
+    let race = puzzle("x,2,2/x3/x,1,1 1 4", PuzzleKind::Tinue, "a1").unwrap();
+    let told = |mv| Engine::new().explain_try(&race, &moves(mv), &Stop::new()).unwrap().text.unwrap();
+    assert_eq!(told("a1"), "It completes the road from a1 across to c1.");
+    assert_eq!(told("b2"), "Misses a road in one, with a1.");
+}
+
+#[test]
+fn every_kind_survives_its_ptn() {
+    for kind in PuzzleKind::ALL {
+        let text = puzzle(FORK, kind, "c4 c5 d5").unwrap().to_ptn().to_string();
+        assert_eq!(Puzzle::from_ptn(&text.parse().unwrap()).unwrap().kind, kind);
+    }
 }
 
 #[test]

@@ -47,6 +47,13 @@ pub(crate) enum Allowance {
 }
 
 impl Allowance {
+    pub fn part(self, divisor: u32) -> Self {
+        match self {
+            Self::Time(time) => Self::Time(time / divisor),
+            Self::Nodes(nodes) => Self::Nodes((nodes / u64::from(divisor)).max(1)),
+        }
+    }
+
     pub fn times(self, factor: u32) -> Self {
         match self {
             Self::Time(time) => Self::Time(time.saturating_mul(factor)),

@@ -5,7 +5,7 @@
 use super::analyst::{Allowance, Analyst};
 use super::hindsight::{Findings, Hindsight};
 use super::suspects::{self, LOOKS};
-use super::{Assessment, Effort, Review, Timeline};
+use super::{Assessment, Effort, Review, Timeline, Why};
 use crate::game::Game;
 
 /// A first look takes this part of the time for a position, which leaves the rest for second looks.
@@ -24,6 +24,8 @@ pub(crate) struct Draft<'a> {
     /// What the second looks have cost, in first looks.
     spent: u32,
     rounds: u32,
+    /// Once the findings are complete, and only the reasons are left to ask for.
+    judged: Option<Review>,
 }
 
 /// About the position after `ply` plies.
@@ -40,23 +42,44 @@ enum Topic {
     Lost,
     /// What is the best move other than the one played? It indexes `LOOKS`.
     SecondLook(usize),
+    /// What is wrong with the move played?
+    Why,
 }
 
 pub(crate) enum Answer {
     Position(Assessment),
     Rival(Option<Assessment>),
+    Why(Why),
     Nothing,
 }
 
 impl<'a> Draft<'a> {
     pub fn new(game: &'a Game, effort: Effort) -> Self {
         let findings = vec![None; game.moves().len() + 1];
-        Self { game, timeline: Timeline::new(game), effort, findings, spent: 0, rounds: 0 }
+        Self { game, timeline: Timeline::new(game), effort, findings, spent: 0, rounds: 0, judged: None }
     }
 
     /// The next round, which is empty once the review is complete.
     pub fn questions(&mut self) -> Vec<Question> {
-        self.rounds += 1;
+        if self.judged.is_none() {
+            self.rounds += 1;
+            let searches = self.searches();
+            if !searches.is_empty() {
+                return searches;
+            }
+            self.judge();
+        }
+        let plies = self.judged.iter().flat_map(|review| review.plies.iter().enumerate());
+        let unexplained = plies.filter(|(_, judged)| !judged.better.is_empty() && judged.why.is_none());
+        unexplained.map(|(ply, _)| Question { ply, topic: Topic::Why }).collect()
+    }
+
+    /// Takes the findings to be complete.
+    pub(super) fn judge(&mut self) {
+        self.judged = Some(Review::new(self.hindsight()));
+    }
+
+    fn searches(&self) -> Vec<Question> {
         let about = |topic| move |ply| Question { ply, topic };
         let unseen = (0..self.findings.len()).filter(|&ply| self.findings[ply].is_none());
         let questions: Vec<Question> = unseen.map(about(Topic::FirstLook)).collect();
@@ -94,6 +117,13 @@ impl<'a> Draft<'a> {
                 self.game.result().map(Assessment::of_outcome).map_or(Answer::Nothing, Answer::Position)
             }
             (Topic::FirstLook, _) => Answer::Position(analyst.assess(&game, allowance)),
+            (Topic::Why, played) => {
+                self.judged.as_ref().zip(played).map_or(Answer::Nothing, |(review, &mv)| {
+                    let (better, after) =
+                        (&review.positions[question.ply], &review.positions[question.ply + 1]);
+                    Answer::Why(analyst.why(&game, &after.preceded_by(mv), better, allowance))
+                })
+            }
             (Topic::Lost, _) => {
                 let proof = analyst.prove(&game, !game.to_move(), allowance.times(8));
                 proof.map_or(Answer::Nothing, Answer::Position)
@@ -114,6 +144,11 @@ impl<'a> Draft<'a> {
             (None, Answer::Position(first)) => *slot = Some(Findings::new(first)),
             (Some(findings), Answer::Position(proof)) => findings.own = proof,
             (Some(findings), Answer::Rival(rival)) => findings.rival = rival,
+            (_, Answer::Why(why)) => {
+                if let Some(review) = &mut self.judged {
+                    review.plies[question.ply].why = Some(why);
+                }
+            }
             _ => {}
         }
         match (slot, question.topic) {
@@ -132,8 +167,8 @@ impl<'a> Draft<'a> {
     }
 
     /// Only once there are no more questions.
-    pub fn review(&self) -> Review {
-        Review::new(self.hindsight())
+    pub fn review(self) -> Review {
+        self.judged.expect("a draft without questions has been judged")
     }
 
     fn hindsight(&self) -> Hindsight<'_> {

@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::{Reason, Review};
-use crate::board::{Color, Move};
+use super::{Claim, Fact, Reason, Review};
+use crate::board::{Color, Move, Square};
 
 /// Serializes as `waystone annotate --json` prints a game, less the fields that say which game it is.
 #[derive(Clone, Debug, Serialize)]
@@ -35,10 +35,48 @@ struct Ply {
     /// The kind of fault.
     #[cfg_attr(test, ts(as = "Option<String>"))]
     reason: Option<Reason>,
+    /// What the sentence says, as data.
+    claims: Vec<ClaimJson>,
     refutation: Vec<String>,
     better: Vec<String>,
     missed_tinue: bool,
     allowed_tinue: bool,
+}
+
+/// A [`Claim`] as JSON.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS), ts(rename = "Claim"))]
+pub struct ClaimJson {
+    /// The moves after which it holds, from the position before the move that is explained.
+    after: Vec<Move>,
+    fact: Fact,
+    #[cfg_attr(test, ts(type = r#""white" | "black""#))]
+    color: &'static str,
+    squares: Vec<Square>,
+    /// In order from edge to edge.
+    road: Vec<Square>,
+    #[serde(rename = "move")]
+    mv: Option<Move>,
+    /// Where a spread starts and ends.
+    arrow: Option<[Square; 2]>,
+    count: Option<i32>,
+}
+
+impl ClaimJson {
+    /// One for each claim.
+    pub fn all(claims: &[Claim]) -> Vec<Self> {
+        let json = |Claim { after, fact, color, squares, road, mv, count }| Self {
+            after,
+            fact,
+            color: ["white", "black"][color.index()],
+            squares,
+            road,
+            mv,
+            arrow: mv.filter(|mv| mv.is_spread()).map(|mv| [mv.square(), mv.destination()]),
+            count,
+        };
+        claims.iter().cloned().map(json).collect()
+    }
 }
 
 impl Json {
@@ -54,6 +92,7 @@ impl Json {
             flats_lost: judgement.flats_lost,
             why: judgement.why.as_ref().map(|why| why.text.clone()),
             reason: judgement.why.as_ref().map(|why| why.reason),
+            claims: judgement.why.as_ref().map_or_else(Vec::new, |why| ClaimJson::all(&why.claims)),
             refutation: spelled(&judgement.refutation),
             better: spelled(&judgement.better),
             missed_tinue: judgement.missed_tinue,

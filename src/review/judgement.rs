@@ -4,12 +4,12 @@ use std::collections::BTreeSet;
 
 use super::assessment::LONGEST_ESTIMATED_LINE;
 use super::hindsight::Hindsight;
-use super::{Assessment, Timeline, Why, why};
+use super::{Assessment, Timeline, Why, spaced};
 use crate::board::{Color, Move};
 
 /// Points, out of 100, whose loss earns a better line, `?` and `??`.
-const LOST_GROUND: f64 = 5.0;
-const MISTAKE: f64 = 10.0;
+pub(crate) const LOST_GROUND: f64 = 5.0;
+pub(crate) const MISTAKE: f64 = 10.0;
 const BLUNDER: f64 = 20.0;
 /// A game is decided while one player's chances are no more than this.
 const DECIDED: f64 = 10.0;
@@ -141,6 +141,14 @@ pub(super) fn allows_tinue(mover: Color, before: &Assessment, after: &Assessment
     after.is_tinue_for(!mover) && !after.line.is_empty() && !before.is_won_by(!mover)
 }
 
+/// Whether a move earns a reason beside a better one. Both lines start before it.
+pub(crate) fn is_at_fault(mover: Color, better: &Assessment, played: &Assessment) -> bool {
+    let after = Assessment { line: played.line[1..].to_vec(), ..*played };
+    Cost::of(mover, better, &after).points >= LOST_GROUND
+        || misses_tinue(mover, better, &after)
+        || allows_tinue(mover, better, &after)
+}
+
 /// The costliest ply of each player who did not win on the board, so that a slow slide has a turning point too.
 pub(super) fn lessons(hindsight: &Hindsight<'_>) -> Vec<usize> {
     let winner = hindsight.game.outcome().and_then(|outcome| outcome.winner());
@@ -154,18 +162,20 @@ pub(super) fn lessons(hindsight: &Hindsight<'_>) -> Vec<usize> {
 }
 
 impl Review {
+    /// Every `why` is left for the caller to fill in.
     pub(super) fn new(hindsight: Hindsight<'_>) -> Self {
         let lessons = lessons(&hindsight);
         let mut position = hindsight.game.start().clone();
         let judge = |(ply, &mv): (usize, &Move)| {
             let (before, after) = (&hindsight.positions[ply], &hindsight.positions[ply + 1]);
-            let (mover, start, cost) = (position.to_move(), position.clone(), Cost::at(&hindsight, ply));
+            let (mover, number, cost) =
+                (position.to_move(), position.ply() / 2 + 1, Cost::at(&hindsight, ply));
             position.play(mv);
             let has_better = hindsight.has_better_move(ply);
             let mut judgement = Judgement {
                 mv,
                 mover,
-                number: start.ply() / 2 + 1,
+                number,
                 loss: cost.points,
                 flats_lost: cost.flats,
                 better: Vec::new(),
@@ -189,9 +199,6 @@ impl Review {
                 if after.proof.is_none() {
                     judgement.refutation.truncate(LONGEST_ESTIMATED_LINE - 1);
                 }
-                let played = [&[mv], &judgement.refutation[..]].concat();
-                judgement.why =
-                    Some(why::explain(&start, &played, &judgement.better, before.proof, after.proof));
             }
             judgement
         };
@@ -257,8 +264,4 @@ impl Review {
         };
         Some(format!("{fault}{sequel} Better was {}", spaced(&judgement.better)))
     }
-}
-
-pub(crate) fn spaced(moves: &[Move]) -> String {
-    moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }

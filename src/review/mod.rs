@@ -16,6 +16,7 @@
 //! # Ok::<(), waystone::GameError>(())
 //! ```
 
+mod advice;
 pub(crate) mod analyst;
 mod assessment;
 mod draft;
@@ -27,6 +28,7 @@ mod saved;
 mod suspects;
 #[cfg(test)]
 mod tests;
+mod themes;
 mod timeline;
 mod why;
 
@@ -34,12 +36,14 @@ use analyst::Analyst;
 pub use analyst::Effort;
 pub use assessment::{Assessment, Proved};
 pub(crate) use draft::Draft;
-pub use json::Json;
-pub(crate) use judgement::{Cost, spaced};
+pub use json::{ClaimJson, Json};
+pub(crate) use judgement::{Cost, LOST_GROUND, MISTAKE};
 pub use judgement::{Judgement, Review, Verdict};
 pub use notes::remove_notes;
+pub use themes::{Example, ThemeCost, Themes};
 pub(crate) use timeline::Timeline;
-pub use why::{Reason, Why};
+pub(crate) use why::spaced;
+pub use why::{Claim, Fact, Purpose, Reason, Theme, Why};
 
 use crate::engine::{Engine, Stop};
 use crate::game::Game;

@@ -1,4 +1,4 @@
-//! The findings of a finished review as one line of text, from which it can be had again without a search.
+//! The findings of a finished review as one line of text, from which it can be had again without its searches.
 
 use serde::{Deserialize, Serialize};
 
@@ -54,7 +54,8 @@ impl Draft<'_> {
         serde_json::to_string(&saved).expect("plain data")
     }
 
-    /// Completes the draft from what `save` wrote. `false`, and no change, if that does not fit the game.
+    /// Takes the findings from what `save` wrote, which leaves only the reasons to ask for.
+    /// `false`, and no change, if that does not fit the game.
     pub fn restore(&mut self, text: &str) -> bool {
         let read = |(ply, (own, look, rival)): (usize, SavedFindings)| {
             let game = if ply == self.game.moves().len() { self.game.clone() } else { self.timeline.at(ply) };
@@ -67,6 +68,9 @@ impl Draft<'_> {
         let saved = serde_json::from_str::<Vec<SavedFindings>>(text).ok();
         let saved = saved.filter(|saved| saved.len() == self.findings.len());
         let findings = saved.and_then(|saved| saved.into_iter().enumerate().map(read).collect());
-        findings.map(|findings| self.findings = findings).is_some()
+        let Some(findings) = findings else { return false };
+        self.findings = findings;
+        self.judge();
+        true
     }
 }

@@ -6,6 +6,23 @@
 export type Analysis = { bestmove: string | null, evaluation: string | null, depth: number, nodes: number, time_ms: number, lines: Array<Line>, tps: string, result: string | null, repetition: boolean, };
 
 /**
+ * A [`Claim`] as JSON.
+ */
+export type Claim = {
+/**
+ * The moves after which it holds, from the position before the move that is explained.
+ */
+after: Array<string>, fact: Fact, color: "white" | "black", squares: Array<string>,
+/**
+ * In order from edge to edge.
+ */
+road: Array<string>, move: string | null,
+/**
+ * Where a spread starts and ends.
+ */
+arrow: [string, string] | null, count: number | null, };
+
+/**
  * A player. White moves first.
  */
 export type Color = "white" | "black";
@@ -14,6 +31,11 @@ export type Color = "white" | "black";
  * The way that a stack is spread.
  */
 export type Direction = "up" | "down" | "right" | "left";
+
+/**
+ * A kind of [`Claim`]. "The square" is the first of its squares.
+ */
+export type Fact = "move" | "illegal" | "road" | "flat_win" | "draw" | "route" | "threat" | "no_threat" | "tinue" | "capture" | "flatten" | "gain" | "flats" | "tops" | "captives" | "hard_capstone" | "soft_capstone" | "exits" | "reserve" | "capstone_in_hand" | "beside" | "apart" | "ring";
 
 export type JudgedMove = { move: string, } & ({ "verdict": "tinue", plies: number, line: Array<string>, shortest: boolean, } | { "verdict": "none" } | { "verdict": "unknown", ruled_out: RuledOut, });
 
@@ -129,7 +151,11 @@ why: string | null,
 /**
  * The kind of fault.
  */
-reason: string | null, refutation: Array<string>, better: Array<string>, missed_tinue: boolean, allowed_tinue: boolean, };
+reason: string | null,
+/**
+ * What the sentence says, as data.
+ */
+claims: Array<Claim>, refutation: Array<string>, better: Array<string>, missed_tinue: boolean, allowed_tinue: boolean, };
 
 export type RuledOut = { plies: number, threat_chains: boolean, };
 

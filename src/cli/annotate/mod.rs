@@ -47,7 +47,7 @@ pub struct Args {
     html: Option<PathBuf>,
     #[command(flatten)]
     force: Force,
-    /// Add one summary over the games of this player
+    /// Print one summary over the games of this player, in place of the PTN and a summary of each
     #[arg(long, value_name = "NAME")]
     player: Option<String>,
     /// Keep each finished review here, so that the same command resumes where it was stopped
@@ -116,6 +116,7 @@ pub fn run(args: Args) -> Result<()> {
     let mut outputs = Outputs::new(
         ptn.as_mut().map(|file| file as &mut dyn Write),
         report.as_mut().map(|file| file as &mut dyn Write),
+        output.is_none() && !args.json && (args.player.is_none() || args.output.is_some()),
         args.json,
         args.player.as_deref(),
     )?;

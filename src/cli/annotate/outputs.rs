@@ -16,8 +16,9 @@ use crate::review::{self, Review};
 use crate::web::report::Report;
 
 pub struct Outputs<'a, 'b> {
-    /// Without a file, the PTN goes to stdout unless JSON does.
     ptn_file: Option<&'a mut dyn Write>,
+    /// The PTN goes to stdout, and so text for people to stderr.
+    prints_ptn: bool,
     report: Option<Report<'b>>,
     json: bool,
     player: Option<PlayerSummary>,
@@ -31,11 +32,20 @@ impl<'a, 'b> Outputs<'a, 'b> {
     pub fn new(
         ptn_file: Option<&'a mut dyn Write>,
         html: Option<&'b mut dyn Write>,
+        prints_ptn: bool,
         json: bool,
         player: Option<&str>,
     ) -> Result<Self> {
         let report = html.map(Report::begin).transpose().context(REPORT_FAILURE)?;
-        Ok(Self { ptn_file, report, json, player: player.map(PlayerSummary::new), has_ptn: false, sound: 0 })
+        Ok(Self {
+            ptn_file,
+            prints_ptn,
+            report,
+            json,
+            player: player.map(PlayerSummary::new),
+            has_ptn: false,
+            sound: 0,
+        })
     }
 
     pub fn add_game(&mut self, mut game: Sourced, review: &Review) -> Result<()> {
@@ -48,13 +58,16 @@ impl<'a, 'b> Outputs<'a, 'b> {
         if let Some(report) = &mut self.report {
             report.add_game(&loaded.record, &loaded.game, review).context(REPORT_FAILURE)?;
         }
-        if self.ptn_file.is_some() || !self.json {
+        if self.ptn_file.is_some() || self.prints_ptn {
             warn_of_komi(&loaded.game.rules());
             review.annotate(&mut loaded.record);
             self.write_ptn(&loaded.record.to_string())?;
         }
         if self.json {
             return self.print_json(&identified(&game.loaded, review::Json::new(review))?);
+        }
+        if self.player.is_some() {
+            return Ok(());
         }
         let heading = game.heading.unwrap_or_else(|| "White vs Black".to_owned());
         self.tell(|plain| {
@@ -88,7 +101,7 @@ impl<'a, 'b> Outputs<'a, 'b> {
         let text = format!("{}{game}", if std::mem::replace(&mut self.has_ptn, true) { "\n" } else { "" });
         match &mut self.ptn_file {
             Some(file) => Ok(file.write_all(text.as_bytes())?),
-            None if self.json => Ok(()),
+            None if !self.prints_ptn => Ok(()),
             // A broken game is passed on unchecked, and must not drive the terminal.
             None if io::IsTerminal::is_terminal(&io::stdout()) => {
                 self.print(&text.replace(|c: char| c.is_control() && !"\n\t".contains(c), "\u{fffd}"))
@@ -99,7 +112,7 @@ impl<'a, 'b> Outputs<'a, 'b> {
 
     /// Text for people goes to stdout, unless the PTN does.
     fn tell(&self, text: impl FnOnce(&Style) -> String) -> Result<()> {
-        if self.ptn_file.is_some() {
+        if !self.prints_ptn {
             return self.print(&text(&Style::new()));
         }
         let _ = write!(io::stderr(), "{}", text(&Style::new().for_stderr()));

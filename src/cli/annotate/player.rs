@@ -6,16 +6,17 @@ use std::collections::BTreeMap;
 use console::Style;
 use serde::{Serialize, Serializer};
 
+use super::summary::lessons;
 use crate::board::{Color, Position};
 use crate::cli::drawing::counted;
+use crate::cli::puzzles::source_in_words;
 use crate::cli::sources::Sourced;
 use crate::game::Game;
 use crate::notation::excerpt;
-use crate::review::{Judgement, Reason, Review, Verdict, spaced};
+use crate::review::{Judgement, Reason, Review, Themes, Verdict, spaced};
 
 /// Games have the same opening if these plies reach the same position, or a mirror image of it.
 const OPENING_PLIES: usize = 4;
-const REASONS_SHOWN: usize = 6;
 const OPENINGS_SHOWN: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -118,7 +119,7 @@ pub struct PlayerSummary {
     sizes: BTreeMap<u8, Tally>,
     /// A game counts for the phase in which it ended, and a move for the one in which it was made.
     phases: BTreeMap<Phase, Tally>,
-    reasons: BTreeMap<Reason, u32>,
+    themes: Themes,
     missed_tinues: u32,
     allowed_tinues: u32,
     openings: BTreeMap<(u64, usize), Opening>,
@@ -132,6 +133,7 @@ impl PlayerSummary {
     pub fn add(&mut self, source: &Sourced, review: &Review) {
         let game = &source.loaded.game;
         for color in source.sides_of(&self.name.clone()) {
+            self.themes.add(review, color, &source_in_words(source));
             let result = result(source, color);
             let mut position = game.start().clone();
             let mut moves = Vec::new();
@@ -157,15 +159,13 @@ impl PlayerSummary {
         self.phases.entry(phase).or_default().add_move(judgement);
         self.missed_tinues += u32::from(judgement.missed_tinue);
         self.allowed_tinues += u32::from(judgement.allowed_tinue);
-        if let Some(why) = judgement.why.as_ref().filter(|_| judgement.verdict().is_some()) {
-            *self.reasons.entry(why.reason).or_default() += 1;
-        }
     }
 
     /// The commonest first, but the moves without a concrete reason last.
     fn reasons(&self) -> Vec<(Reason, u32)> {
-        let mut reasons: Vec<_> = self.reasons.clone().into_iter().collect();
-        reasons.sort_by_key(|&(reason, count)| (reason == Reason::Other, Reverse(count)));
+        let mut reasons: Vec<_> =
+            self.themes.ranked().into_iter().flat_map(|cost| cost.reasons.clone()).collect();
+        reasons.sort_by_key(|&(reason, count)| (reason == Reason::Other, Reverse(count), reason));
         reasons
     }
 
@@ -198,20 +198,12 @@ impl PlayerSummary {
         for Opening { size, color, line, tally } in self.openings().into_iter().take(OPENINGS_SHOWN) {
             text += &tally.row(&format!("{size}x{size} {color} {line}"));
         }
-        if !self.reasons.is_empty() {
-            text += &format!("\n{}\n", bold.apply_to("Reasons for mistakes and blunders"));
-        }
-        text.extend(
-            self.reasons()
-                .iter()
-                .take(REASONS_SHOWN)
-                .map(|(reason, count)| format!("{count:>6}  {reason}\n")),
-        );
-        text + &format!(
+        text += &format!(
             "\nMissed {}, and allowed {}\n",
             counted(self.missed_tinues, "tinue"),
             self.allowed_tinues
-        )
+        );
+        text + &lessons(&self.themes, &bold)
     }
 
     pub fn json(&self) -> impl Serialize {
@@ -226,6 +218,8 @@ impl PlayerSummary {
             "by_size": self.sizes,
             "by_phase": self.phases,
             "reasons": reasons.collect::<Vec<_>>(),
+            "themes": self.themes.ranked(),
+            "work_on": self.themes.to_work_on().iter().map(|cost| cost.theme).collect::<Vec<_>>(),
             "missed_tinues": self.missed_tinues,
             "allowed_tinues": self.allowed_tinues,
             "openings": self.openings(),

@@ -47,30 +47,27 @@ impl Reviewer {
     /// Takes what it can from the journal, and if `keeps` adds the rest to it. `None` once stopped.
     pub fn review(&self, games: &[&Game], journal: &mut Journal, keeps: bool) -> Result<Option<Vec<Review>>> {
         let mut drafts: Vec<Draft<'_>> = games.iter().map(|game| Draft::new(game, self.effort)).collect();
-        let mut open = Vec::new();
-        for (index, (game, draft)) in games.iter().zip(&mut drafts).enumerate() {
-            if journal.find(game)?.is_some_and(|saved| draft.restore(&saved)) {
-                self.bar.dec_length(game.moves().len() as u64 + 1);
-            } else {
-                open.push(index);
-            }
+        let mut is_restored = Vec::new();
+        for (game, draft) in games.iter().zip(&mut drafts) {
+            is_restored.push(journal.find(game)?.is_some_and(|saved| draft.restore(&saved)));
+            self.bar.dec_length(game.moves().len() as u64 + 1);
         }
-        for round in 0.. {
+        let mut open: Vec<usize> = (0..games.len()).collect();
+        loop {
             let mut jobs = Vec::new();
             for index in std::mem::take(&mut open) {
                 let questions = drafts[index].questions();
-                if questions.is_empty() {
-                    journal.add(games[index], &drafts[index].save(), keeps)?;
-                } else {
+                if !questions.is_empty() {
                     open.push(index);
                     jobs.extend(questions.into_iter().map(|question| (index, question)));
+                } else if !is_restored[index] {
+                    journal.add(games[index], &drafts[index].save(), keeps)?;
                 }
             }
             if jobs.is_empty() {
                 break;
-            } else if round > 0 {
-                self.bar.inc_length(jobs.len() as u64);
             }
+            self.bar.inc_length(jobs.len() as u64);
             let answers = self.workers.map(&jobs, |engine, &(index, question)| {
                 let answer = drafts[index].answer(question, &mut Analyst::new(engine, &self.stop));
                 self.bar.inc(1);
@@ -83,7 +80,7 @@ impl Reviewer {
                 drafts[index].record(question, answer);
             }
         }
-        Ok((!self.stop.is_stopped()).then(|| drafts.iter().map(Draft::review).collect()))
+        Ok((!self.stop.is_stopped()).then(|| drafts.into_iter().map(Draft::review).collect()))
     }
 }
 

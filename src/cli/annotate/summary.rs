@@ -1,10 +1,12 @@
-//! A review in brief, for the terminal.
+//! Reviews in brief, for the terminal.
 
 use console::Style;
 
 use crate::board::Color;
 use crate::cli::drawing::counted;
-use crate::review::{Reason, Review, Verdict};
+use crate::cli::prose::wrapped;
+use crate::notation::printable;
+use crate::review::{Review, Themes, Verdict};
 
 const GRAPH_COLUMNS: usize = 70;
 const GRAPH_ROWS: usize = 8;
@@ -27,13 +29,41 @@ pub fn summary(review: &Review, plain: &Style) -> String {
         let ink = if judgement.verdict() == Some(Verdict::Blunder) { bold.red() } else { bold.yellow() };
         let label = ink.apply_to(format!("{:<16}", judgement.label()));
         let why = judgement.why.as_ref().map_or("", |why| &why.text);
-        // The sentence for nothing concrete names the better move itself.
-        let is_named = judgement.why.as_ref().is_some_and(|why| why.reason == Reason::Other);
-        let better = (!is_named).then(|| format!("Better was {}", judgement.better[0]));
-        text += &format!("  {label} {why}\n");
-        let details: Vec<String> = review.cost(ply).into_iter().chain(better).collect();
-        if !details.is_empty() {
-            text += &format!("  {:<16} {}\n", "", details.join(" "));
+        let cost = review.cost(ply).map_or(String::new(), |cost| cost + " ");
+        let indent = " ".repeat(19);
+        text += &wrapped(why, &format!("  {label} "), &indent);
+        text += &wrapped(&format!("{cost}Better was {}", judgement.better[0]), &indent, &indent);
+    }
+    text
+}
+
+/// What each theme cost, and the three to work on.
+pub fn lessons(themes: &Themes, bold: &Style) -> String {
+    let ranked = themes.ranked();
+    if ranked.is_empty() {
+        return String::new();
+    }
+    let mut text = format!("\n{}\n", bold.apply_to("What the mistakes cost    Points     ?    ??"));
+    for cost in ranked {
+        let mut reasons: Vec<_> = cost.reasons.iter().collect();
+        reasons.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
+        let reasons: Vec<String> =
+            reasons.iter().map(|(reason, count)| format!("{reason} ({count})")).collect();
+        let row = format!("  {:<24}{:>6}{:>6}{:>6}  ", cost.theme, cost.points, cost.mistakes, cost.blunders);
+        text += &wrapped(&reasons.join(", "), &row, &" ".repeat(row.len()));
+    }
+    for (number, cost) in (1..).zip(themes.to_work_on()) {
+        text += &format!("\n{}\n", bold.apply_to(format!("Work on {number}: {}", cost.theme)));
+        text += &wrapped(cost.advice, "", "");
+        for example in &cost.positions {
+            text += &format!(
+                "\n  {}: {} loses {} points\n",
+                printable(&example.source),
+                example.label,
+                example.loss
+            );
+            text += &wrapped(&format!("{} Better was {}", example.why, example.better), "    ", "    ");
+            text += &format!("    \"{}\" --komi {}\n", example.tps, example.komi);
         }
     }
     text

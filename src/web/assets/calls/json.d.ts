@@ -1,6 +1,6 @@
 // Made from the Rust types by `UPDATE_TYPES=1 cargo test --lib typescript`.
 
-export type Answer = { "duel": DuelState } | { "reply": Choice } | { "hint": Choice } | { "choices": Array<Choice> } | { "trace": Track } | { "lines": Lines } | { "read": Array<Entry> } | { "open": Game } | { "review": Reviewed } | { "findPuzzles": Array<Puzzle> } | { "attempt": Judged };
+export type Answer = { "duel": DuelState } | { "reply": Choice } | { "hint": Hint } | { "choices": Array<Choice> } | { "trace": Track } | { "lines": Lines } | { "read": Array<Entry> } | { "open": Game } | { "review": Reviewed } | { "findPuzzles": Array<Puzzle> } | { "attempt": Judged };
 
 export type Candidate = { moves: Array<string>,
 /**
@@ -30,6 +30,23 @@ path: Array<string>,
 drops?: Array<number>, piece?: "flat" | "wall" | "capstone", };
 
 /**
+ * A [`Claim`] as JSON.
+ */
+export type Claim = {
+/**
+ * The moves after which it holds, from the position before the move that is explained.
+ */
+after: Array<string>, fact: Fact, color: "white" | "black", squares: Array<string>,
+/**
+ * In order from edge to edge.
+ */
+road: Array<string>, move: string | null,
+/**
+ * Where a spread starts and ends.
+ */
+arrow: [string, string] | null, count: number | null, };
+
+/**
  * What the rules say of a saved game.
  */
 export type DuelState = { start: string, track: Track,
@@ -46,6 +63,11 @@ export type Entry = Listed | { error: string, };
 
 export type Envelope = { "progress": Progress } | { "result": Answer } | { "error": string };
 
+/**
+ * A kind of [`Claim`]. "The square" is the first of its squares.
+ */
+export type Fact = "move" | "illegal" | "road" | "flat_win" | "draw" | "route" | "threat" | "no_threat" | "tinue" | "capture" | "flatten" | "gain" | "flats" | "tops" | "captives" | "hard_capstone" | "soft_capstone" | "exits" | "reserve" | "capstone_in_hand" | "beside" | "apart" | "ring";
+
 export type Fault = { grade: "blunder" | "mistake" | "inaccuracy", tinue?: string,
 /**
  * Such as `−49%`.
@@ -54,7 +76,7 @@ loss?: string,
 /**
  * The loss in a sentence.
  */
-cost?: string, why: string,
+cost?: string, why: string, claims: Array<Claim>,
 /**
  * From before the move.
  */
@@ -73,6 +95,16 @@ export type Game = { names: [string, string], facts: Array<string>, start: strin
  */
 comments: Array<Array<string>>, };
 
+export type Hint = { why: string | null, claims: Array<Claim>, ptn: string,
+/**
+ * The squares that it touches, from its origin on.
+ */
+path: Array<string>,
+/**
+ * For a spread, the pieces left on each square after the origin.
+ */
+drops?: Array<number>, piece?: "flat" | "wall" | "capstone", };
+
 export type Holdings = { flats: number,
 /**
  * Stones, which are placed as flats or walls.
@@ -87,7 +119,11 @@ export type Judged = { verdict: "solved" | "continues" | "wrong",
 /**
  * The defence, or the refutation.
  */
-answer: Array<string>, };
+answer: Array<string>,
+/**
+ * What is wrong with the move, or what it achieves.
+ */
+why: string | null, claims: Array<Claim>, };
 
 export type Lines = { depth: number, lines: Array<Candidate>, };
 
@@ -137,7 +173,11 @@ difficulty: number, source: string | null,
 /**
  * The move of the game that it came from.
  */
-played: string | null, };
+played: string | null,
+/**
+ * The kind of fault that it was, and the sentence on it.
+ */
+fault?: [string, string], };
 
 export type Request = { "duel": SavedGame } | { "reply": SavedGame } | { "hint": Path } | { "choices": Path } | { "trace": { path: Path, from: number, } } | { "lines": Path } | { "read": { size?: number, } } | { "open": { ptn: string, } } | { "review": { ptn: string, deep: boolean, } } | { "findPuzzles": { ptn: string, } } | { "attempt": { puzzle: Puzzle, moves: Array<string>, } };
 

@@ -29,7 +29,7 @@ export class Play {
     of: /** @type {Now | null} */ (null),
     looking: Infinity,
     advice: "",
-    hint: /** @type {Choice | null} */ (null),
+    hint: /** @type {(Choice & {why?: string | null}) | null} */ (null),
   };
 
   /** @param {import("../board/table.js").Table} table */
@@ -104,7 +104,7 @@ export class Play {
     const headline = frame.threat ? "Tak! Waystone threatens a road" : "Your move";
     if (advice) return [headline, advice];
     if (this.#hinting.isBusy) return [headline, "Looking for a good move…"];
-    if (hint) return [headline, `Try ${hint.ptn}: ${moveInWords(hint)}.`];
+    if (hint) return [headline, `Try ${hint.ptn}: ${moveInWords(hint)}. ${hint.why ?? ""}`];
     if (frame.swap)
       return [
         headline,

@@ -1,9 +1,8 @@
 //! Made-up findings test the judgement, and real reviews only what holds with any evaluation.
 
-mod claims;
-
 use super::analyst::Analyst;
 use super::hindsight::{Findings, Hindsight};
+use super::why::tests::check;
 use super::{Assessment, Draft, Effort, Proved, Reason, Review, Verdict, remove_notes, suspects};
 use crate::board::{Color, Move, Rules};
 use crate::engine::{Engine, Limits, Stop, Wdl};
@@ -32,7 +31,21 @@ fn seen(white: u32, flats: f64, best: &str) -> Findings {
 }
 
 fn judged(game: &Game, findings: &[Findings]) -> Review {
-    Review::new(Hindsight::new(game, findings.iter().collect()))
+    let mut draft = Draft::new(game, Effort::Nodes(1));
+    draft.findings = findings.iter().cloned().map(Some).collect();
+    draft.judge();
+    complete(&mut draft);
+    draft.review()
+}
+
+fn complete(draft: &mut Draft<'_>) {
+    let (mut engine, stop) = (Engine::new(), Stop::new());
+    while let questions @ [_, ..] = &draft.questions()[..] {
+        // The order within a round makes no difference.
+        for &question in questions.iter().rev() {
+            draft.record(question, draft.answer(question, &mut Analyst::new(&mut engine, &stop)));
+        }
+    }
 }
 
 fn losses(review: &Review) -> Vec<f64> {
@@ -68,10 +81,8 @@ fn a_move_is_blamed_only_for_what_another_keeps() {
         (Some(Verdict::Mistake), "5... b2??".into())
     );
     assert_eq!(review.plies[2].refutation, moves("b3 e5"));
-    assert_eq!(
-        review.remark(0).unwrap(),
-        "The engine prefers e4. White's chances fall from 30% to 20%. Best play goes on e5. Better was e4"
-    );
+    let remark = review.remark(0).unwrap();
+    assert!(remark.ends_with(". White's chances fall from 30% to 20%. Best play goes on e5. Better was e4"));
     assert_eq!((review.accuracy(Color::White), review.turning_points()), (Some(26.3), vec![0, 1, 2]));
 }
 
@@ -151,9 +162,9 @@ fn one_figure_serves_the_text_the_mark_and_the_graph() {
             assert_eq!(judgement.marks().matches('?').count(), (judgement.loss as usize / 10).min(2));
             assert_eq!(judgement.why.is_some(), !judgement.better.is_empty());
             assert!(judgement.why.is_some() || judgement.loss < 5.0);
-            if judgement.why.is_some() {
+            if let Some(why) = &judgement.why {
                 assert_ne!(judgement.better[0], judgement.mv);
-                claims::check(&game.truncated(ply), judgement);
+                check(&game.truncated(ply), &why.text, &why.claims);
             }
             marked += usize::from(judgement.verdict().is_some());
         }
@@ -185,16 +196,12 @@ fn the_engines_settings_for_play_change_no_review() {
 
 #[test]
 fn saved_findings_give_the_same_review_and_fit_no_other_game() {
-    let (game, mut engine, stop) = (weak_game(5, 3), Engine::new(), Stop::new());
+    let game = weak_game(5, 3);
     let mut draft = Draft::new(&game, Effort::Nodes(200));
-    while let questions @ [_, ..] = &draft.questions()[..] {
-        // The order within a round makes no difference.
-        for &question in questions.iter().rev() {
-            draft.record(question, draft.answer(question, &mut Analyst::new(&mut engine, &stop)));
-        }
-    }
+    complete(&mut draft);
     let mut restored = Draft::new(&game, Effort::Nodes(200));
     assert!(restored.restore(&draft.save()));
+    complete(&mut restored);
     assert_eq!(restored.review(), review(&game));
     assert!(!Draft::new(&weak_game(5, 4), Effort::Nodes(200)).restore(&draft.save()));
 }

@@ -1,0 +1,24 @@
+//! The best move, and what it does.
+
+use serde::Serialize;
+
+use super::track::Choice;
+use crate::engine::{Engine, Stop};
+use crate::play::{Duel, PlayError};
+use crate::review::ClaimJson;
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+pub struct Hint {
+    #[serde(flatten)]
+    choice: Choice,
+    why: Option<String>,
+    claims: Vec<ClaimJson>,
+}
+
+pub fn hint(duel: &Duel, engine: &mut Engine, stop: &Stop) -> Result<Hint, PlayError> {
+    let mv = duel.hint_with(engine, stop).ok_or(PlayError::Over)?;
+    let purpose = engine.purpose(duel.game(), mv, stop);
+    let (why, claims) = purpose.map(|purpose| (purpose.text, ClaimJson::all(&purpose.claims))).unzip();
+    Ok(Hint { choice: Choice::new(mv), why, claims: claims.unwrap_or_default() })
+}

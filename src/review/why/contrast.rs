@@ -1,0 +1,138 @@
+//! What the better move would have done, and what the reply now does.
+
+use super::case::{Case, Finding, finding, is_matched};
+use super::claim::Fact;
+use super::merits::{self, Aim, Inquiry, Merit};
+use super::reason::Reason;
+use super::scene::{Line, placed};
+use super::words::{counted, spaced};
+use crate::board::{Color, Move};
+
+pub fn findings(case: &Case, inquiry: &mut Inquiry<'_, '_>) -> [Option<Finding>; 4] {
+    [allowed(case, inquiry), missed(case), lost_square(case), lost_flats(case)]
+}
+
+pub fn preference(case: &Case) -> Finding {
+    finding(0, Reason::Other, format!("The engine prefers {}", case.best), [case.start().playable(case.best)])
+}
+
+/// The fault of passing a merit up, and that of allowing it.
+fn reasons(aim: Aim) -> (Reason, Reason) {
+    match aim {
+        Aim::Threaten => (Reason::MissesThreats, Reason::AllowsThreats),
+        Aim::Build | Aim::Join => (Reason::MissesRoad, Reason::AllowsRoad),
+        Aim::Block => (Reason::AllowsRoad, Reason::MissesRoad),
+        Aim::Capture | Aim::Attack => (Reason::MissesCapture, Reason::LosesStack),
+        Aim::Flatten => (Reason::MissesCapture, Reason::LosesWall),
+        Aim::Guard => (Reason::LosesStack, Reason::MissesCapture),
+        Aim::Gain => (Reason::MissesSpread, Reason::AllowsSpread),
+        Aim::Harden => (Reason::SoftCapstone, Reason::SoftCapstone),
+    }
+}
+
+fn missed(case: &Case) -> Option<Finding> {
+    let merit = case.missed.first()?;
+    let text = format!("Misses {}, which {}", case.best, merit.phrase);
+    let is_fruitless = merit.aim == Aim::Capture && case.swing() < 1;
+    let found = finding(
+        merit.weight - if is_fruitless { 12 } else { 0 },
+        reasons(merit.aim).0,
+        text,
+        merit.claims.clone(),
+    );
+    Some(match case.missed.get(1).filter(|second| second.weight >= merits::NOTABLE) {
+        Some(second) => Finding { weight: found.weight + 3, ..found }
+            .and(format!("; it also {}", second.phrase), second.claims.clone()),
+        None => found,
+    })
+}
+
+fn takes_the_square(case: &Case, reply: Move) -> bool {
+    placed(reply).and(placed(case.best)).is_some()
+        && reply.square() == case.best.square()
+        && !case.start().in_swap()
+}
+
+fn allowed(case: &Case, inquiry: &mut Inquiry<'_, '_>) -> Option<Finding> {
+    let (reply, them) = (case.reply()?, case.them);
+    // Nearly every reply builds or blocks something, so that counts only on the better move's own square.
+    let is_telling = |merit: &&Merit| match merit.aim {
+        Aim::Build | Aim::Block => takes_the_square(case, reply),
+        aim => aim != Aim::Harden,
+    };
+    let merit = case.allowed.iter().find(is_telling)?;
+    let found = |bonus, text| finding(merit.weight + bonus, reasons(merit.aim).1, text, merit.claims.clone());
+    if takes_the_square(case, reply) {
+        let left = found(10, format!("Leaves the key square to {them}, whose {reply} {}", merit.phrase));
+        let is_the_same_road = |own: &&Merit| {
+            matches!((own.aim, merit.aim), (Aim::Build, Aim::Block) | (Aim::Block, Aim::Build))
+        };
+        return Some(match case.missed.iter().find(|own| !is_the_same_road(own)) {
+            Some(own) => {
+                left.and(format!("; {}'s own {} {}", case.us, case.best, own.phrase), own.claims.clone())
+            }
+            None => {
+                left.and(format!("; {} should take it first", case.us), [case.start().playable(case.best)])
+            }
+        });
+    }
+    let was_threatened = matches!(merit.aim, Aim::Capture | Aim::Flatten | Aim::Gain)
+        && inquiry.choice(case.start(), them).is_some_and(|(_, threat)| threat == reply);
+    let found = match was_threatened {
+        true => found(4, format!("Overlooks {them}'s threat of {reply}, which {}", merit.phrase))
+            .and("", [case.start().claim(Fact::Move, them).by(reply)]),
+        false => found(0, format!("Allows {reply}, which {}", merit.phrase)),
+    };
+    prevention(case, found, merit, inquiry)
+}
+
+/// Adds why the same reply would not do against the better move. `None` if it might.
+fn prevention(case: &Case, found: Finding, merit: &Merit, inquiry: &mut Inquiry<'_, '_>) -> Option<Finding> {
+    let (reply, best, after) = (case.reply()?, case.best, case.better.at(1));
+    after.outcome().is_none().then_some(())?;
+    if !after.is_legal(reply) {
+        let ruled_out = after.claim(Fact::Illegal, case.them).by(reply);
+        return Some(if case.missed.is_empty() {
+            found.and(format!("; {best} instead makes that move impossible"), [ruled_out])
+        } else {
+            case.with_better(found)
+        });
+    }
+    let same = Line::new(case.start(), &[best, reply]);
+    if let Some(threat) = same.end().threat(case.us) {
+        return Some(
+            found.and(format!("; {best} instead threatens a road, which leaves no time for that"), [threat]),
+        );
+    }
+    if !is_matched(merit, &merits::of(&same, 1, inquiry)) {
+        return Some(case.with_better(found));
+    }
+    let (scene, answer) = inquiry.choice(same.end(), case.us)?;
+    let square = scene.tallest(scene.taken_by(answer) & reply.touched())?;
+    let text = format!("; after {best} {reply}, {answer} would take the {}", scene.name(square));
+    Some(found.and(text, [scene.capture(answer, square)]))
+}
+
+fn lost_square(case: &Case) -> Option<Finding> {
+    let reply = case.reply().filter(|&reply| takes_the_square(case, reply))?;
+    let text = format!("Lets {} take {} first", case.them, reply.square());
+    Some(finding(2, Reason::LosesSquare, text, [case.played.at(1).playable(reply)]))
+}
+
+fn lost_flats(case: &Case) -> Option<Finding> {
+    let plies = case.plies();
+    let count = |line: &Line| {
+        let (end, flats) = (line.at(plies), |color| line.at(plies).flats(color).count_ones());
+        let claim = |color: Color| end.claim(Fact::Flats, color).counting(flats(color));
+        let text = format!(
+            "{} to {} after {}",
+            counted(flats(case.us), "flat"),
+            flats(case.them),
+            spaced(&end.after)
+        );
+        (text, [claim(case.us), claim(case.them)])
+    };
+    let [(played, ours), (better, others)] = [&case.played, &case.better].map(count);
+    let text = format!("Falls back in the flat race: {} has {played}, but {better}", case.us);
+    (case.swing() >= 2).then(|| finding(1, Reason::LosesFlats, text, [ours, others].concat()))
+}

@@ -1,0 +1,164 @@
+//! A position with the moves that led to it, which makes claims about itself.
+
+use std::ops::Deref;
+
+use super::claim::{Claim, Fact};
+use crate::board::{Bitboard, Color, Kind, Move, Position, Square, bitboard};
+
+#[derive(Clone)]
+pub struct Scene {
+    position: Position,
+    pub after: Vec<Move>,
+}
+
+impl Deref for Scene {
+    type Target = Position;
+
+    fn deref(&self) -> &Position {
+        &self.position
+    }
+}
+
+impl Scene {
+    pub fn then(&self, mv: Move) -> Self {
+        let mut next = Self { position: self.position.clone(), after: [&self.after[..], &[mv]].concat() };
+        next.position.play(mv);
+        next
+    }
+
+    pub fn claim(&self, fact: Fact, color: Color) -> Claim {
+        Claim {
+            after: self.after.clone(),
+            fact,
+            color,
+            squares: Vec::new(),
+            road: Vec::new(),
+            mv: None,
+            count: None,
+        }
+    }
+
+    /// The same board with `color` to move. `None` in the swap, and once the game is over.
+    pub fn given_to(&self, color: Color) -> Option<Self> {
+        let mut given = (!self.in_swap() && self.outcome().is_none()).then(|| self.clone())?;
+        if color != self.to_move() {
+            given.position.pass();
+        }
+        Some(given)
+    }
+
+    /// That the player to move can play `mv`.
+    pub fn playable(&self, mv: Move) -> Claim {
+        self.claim(Fact::Move, self.to_move()).by(mv)
+    }
+
+    /// By how much `mv` changes the flat lead of the player to move.
+    pub fn gain(&self, mv: Move) -> (i32, Claim) {
+        let mover = self.to_move();
+        let gain = (self.then(mv).half_flat_lead(mover) - self.half_flat_lead(mover)) / 2;
+        (gain, self.claim(Fact::Gain, mover).by(mv).counting(gain))
+    }
+
+    pub fn threat(&self, color: Color) -> Option<Claim> {
+        let given = self.given_to(color)?;
+        given.threat_by(given.road_threat(color)?)
+    }
+
+    /// That `mv` completes the road of the player to move, if it does.
+    pub fn threat_by(&self, mv: Move) -> Option<Claim> {
+        let road = self.then(mv).shortest_road(self.to_move())?;
+        Some(Claim { road, ..self.claim(Fact::Threat, self.to_move()).by(mv) })
+    }
+
+    /// The opponent's squares that `mv` takes.
+    pub fn taken_by(&self, mv: Move) -> Bitboard {
+        self.owned(!self.to_move()) & self.then(mv).owned(self.to_move())
+    }
+
+    pub fn capture(&self, mv: Move, square: Square) -> Claim {
+        self.claim(Fact::Capture, self.to_move()).by(mv).on([square]).counting(self.height(square))
+    }
+
+    /// The wall of the opponent's that `mv` flattens.
+    pub fn flattened_by(&self, mv: Move) -> Option<(Square, Claim)> {
+        let square = self.tallest(self.taken_by(mv) & self.walls())?;
+        Some((square, self.claim(Fact::Flatten, self.to_move()).by(mv).on([square])))
+    }
+
+    pub fn tallest(&self, squares: Bitboard) -> Option<Square> {
+        bitboard::squares(squares).max_by_key(|&square| self.height(square))
+    }
+
+    pub fn tops(&self, color: Color, squares: Bitboard) -> Claim {
+        self.claim(Fact::Tops, color).on(bitboard::squares(squares))
+    }
+
+    /// How many of the opponent's pieces lie in `owner`'s stack.
+    pub fn captives(&self, owner: Color, square: Square) -> (u32, Claim) {
+        let count = self.stack(square).colors().iter().filter(|&&color| color != owner).count() as u32;
+        (count, self.claim(Fact::Captives, owner).on([square]).counting(count))
+    }
+
+    /// Whether the top piece stands on one of its own colour.
+    pub fn is_hard(&self, square: Square) -> bool {
+        self.height(square) > 1 && self.like_top(square) & 1 == 1
+    }
+
+    pub fn around(&self, square: Square) -> Bitboard {
+        bitboard::neighbours(square.bit()) & self.board()
+    }
+
+    /// Steps in from the nearest edge.
+    pub fn ring(&self, square: Square) -> (u8, Claim) {
+        let inward = |line: u8| line.min(self.size() - 1 - line);
+        let ring = inward(square.file()).min(inward(square.rank()));
+        (ring, self.claim(Fact::Ring, self.to_move()).on([square]).counting(ring))
+    }
+
+    /// `Beside` or `Apart`.
+    pub fn placed(&self, fact: Fact, square: Square, others: Bitboard) -> Claim {
+        self.claim(fact, self.to_move()).on([square].into_iter().chain(bitboard::squares(others)))
+    }
+
+    /// "stack on c3", or the piece if it stands alone.
+    pub fn name(&self, square: Square) -> String {
+        let alone = ["flat", "wall", "capstone"][self.top_kind(square) as usize];
+        format!("{} on {square}", if self.height(square) > 1 { "stack" } else { alone })
+    }
+}
+
+/// Moves from the position in question, with the scene before each and after the last.
+pub struct Line {
+    pub moves: Vec<Move>,
+    pub scenes: Vec<Scene>,
+}
+
+impl Line {
+    pub fn new(start: &Position, moves: &[Move]) -> Self {
+        let mut scenes = vec![Scene { position: start.clone(), after: Vec::new() }];
+        for (index, &mv) in moves.iter().enumerate() {
+            scenes.push(scenes[index].then(mv));
+        }
+        Self { moves: moves.to_vec(), scenes }
+    }
+
+    /// The scene after `plies` moves, or after all if there are fewer.
+    pub fn at(&self, plies: usize) -> &Scene {
+        &self.scenes[plies.min(self.moves.len())]
+    }
+
+    pub fn end(&self) -> &Scene {
+        self.at(usize::MAX)
+    }
+
+    /// The threats that the player of move `index` makes in a row, from that move on.
+    pub fn run_of_threats(&self, index: usize) -> Vec<Claim> {
+        let color = self.at(index).to_move();
+        self.scenes.iter().skip(index + 1).step_by(2).map_while(|scene| scene.threat(color)).collect()
+    }
+}
+
+/// The kind of piece that `mv` places.
+pub fn placed(mv: Move) -> Option<Kind> {
+    (!mv.is_spread()).then(|| mv.kind())
+}

@@ -1,0 +1,77 @@
+//! What a spread wins, and what it leaves behind.
+
+use super::case::{Case, Finding, finding};
+use super::reason::Reason;
+use super::scene::placed;
+use super::words::{counted, gains, listed};
+use crate::board::{Kind, bitboard};
+
+pub fn findings(case: &Case) -> Vec<Option<Finding>> {
+    if case.mv.is_spread() {
+        vec![wrong_drops(case), freed_captives(case), needless(case)]
+    } else {
+        Vec::new()
+    }
+}
+
+/// Both moves lift from one stack.
+fn wrong_drops(case: &Case) -> Option<Finding> {
+    let (mv, best, us, them) = (case.mv, case.best, case.us, case.them);
+    (best.is_spread() && best.square() == mv.square()).then_some(())?;
+    let (after, instead) = (case.played.at(1), case.better.at(1));
+    let ((gain, ours), (more, theirs)) = (case.start().gain(mv), case.start().gain(best));
+    let fault =
+        if mv.direction() == best.direction() { "with the wrong drops" } else { "in the wrong direction" };
+    let start = format!("Spreads the right stack {fault}");
+    let given = after.owned(them) & instead.owned(us);
+    let found = |text, claims: Vec<_>| finding(60, Reason::WrongDrops, text, claims);
+    if given != 0 && more >= gain && mv.direction() == best.direction() {
+        let squares = listed(bitboard::squares(given));
+        let text = format!("{start}: {them} is left on top of {squares}, where {best} leaves {us}");
+        return Some(found(text, vec![after.tops(them, given), instead.tops(us, given)]));
+    }
+    if more > gain {
+        return Some(found(
+            format!("{start}: it {}, where {best} {}", gains(gain), gains(more)),
+            vec![ours, theirs],
+        ));
+    }
+    let merit = case.missed.first()?;
+    let text = format!("{start}: {best} {}", merit.phrase);
+    Some(finding(merit.weight + 8, Reason::WrongDrops, text, merit.claims.clone()))
+}
+
+fn freed_captives(case: &Case) -> Option<Finding> {
+    let (start, after, them) = (case.start(), case.played.at(1), case.them);
+    let freed = after.owned(them) & !start.owned(them) & !case.better.at(1).owned(them);
+    let ((gain, claim), (better, _)) = (start.gain(case.mv), start.gain(case.best));
+    let captives = if freed.count_ones() == 1 { "captive" } else { "captives" };
+    let text = format!(
+        "Frees {them}'s {captives} on {}, so the spread {}",
+        listed(bitboard::squares(freed)),
+        gains(gain)
+    );
+    let found =
+        finding(46 + 4 * (better - gain), Reason::FreesCaptives, text, [after.tops(them, freed), claim]);
+    (freed != 0 && gain < better).then(|| case.with_better(found))
+}
+
+fn needless(case: &Case) -> Option<Finding> {
+    placed(case.best).filter(|&kind| kind == Kind::Flat)?;
+    let (start, after, best) = (case.start(), case.played.at(1), case.best);
+    let ((gain, claim), (_, placement)) = (start.gain(case.mv), start.gain(best));
+    let found = if gain <= 0 {
+        let text = format!("Spends a turn on a spread that {}, when any new flat gains one", gains(gain));
+        finding(46, Reason::NeedlessSpread, text, [claim, placement])
+    } else {
+        let square = after.tallest(start.taken_by(case.mv) & after.flats(case.us)).filter(|_| gain == 1)?;
+        let (count, captives) = after.captives(case.us, square);
+        let text = format!(
+            "Captures too soon: it gains one flat, as a placement does, and leaves {} under a flat on {square} for {} to win back",
+            counted(count, "captive"),
+            case.them
+        );
+        finding(42, Reason::NeedlessSpread, text, [captives, claim, placement])
+    };
+    Some(case.with_better(found))
+}

@@ -1,0 +1,242 @@
+//! Replays each claim with the public rules, and holds each sentence to its claims.
+
+use std::collections::BTreeSet;
+
+use rand::seq::IndexedRandom;
+use rand::{RngExt, SeedableRng};
+use rand_chacha::ChaCha8Rng;
+
+use super::{Case, Claim, Fact, Inquiry, Reason, explain, findings};
+use crate::review::Assessment;
+use crate::review::analyst::{Allowance, Analyst};
+use crate::{
+    Color, Engine, Game, Kind, Move, MoveParts, Outcome, Rules, Square, Stop, TinueQuery, TinueVerdict,
+};
+
+fn after(start: &Game, line: &[Move]) -> Game {
+    let mut game = start.clone();
+    line.iter().for_each(|&mv| game.play(mv).unwrap());
+    game
+}
+
+fn given_to(game: &Game, color: Color) -> Game {
+    if game.to_move() == color {
+        return game.clone();
+    }
+    let board = game.tps().split(' ').next().unwrap().to_owned();
+    Game::from_tps_with(&format!("{board} {} 9", color as u8 + 1), |_| Ok(game.rules())).unwrap()
+}
+
+fn are_neighbours(left: Square, right: Square) -> bool {
+    left.file().abs_diff(right.file()) + left.rank().abs_diff(right.rank()) == 1
+}
+
+fn holds(start: &Game, claim: &Claim) -> bool {
+    let Claim { color, squares, road, count, .. } = claim;
+    let (game, color, last) = (after(start, &claim.after), *color, start.rules().size() - 1);
+    let moved = || after(&given_to(&game, color), &[claim.mv.unwrap()]);
+    let top = |square: &Square| game.stack(*square).top();
+    let owner = |game: &Game| game.stack(squares[0]).top().map(|(owner, _)| owner);
+    let is_count = |number: usize| *count == Some(number as i32);
+    let under = || game.stack(squares[0]).colors().iter().rev().nth(1).copied();
+    let lacks = |game: &Game, lacking: &[Square]| {
+        let ends = [Square::file, Square::rank].map(|line| (line(road[0]), line(road[road.len() - 1])));
+        let counts = |square: &Square| {
+            game.stack(*square).top().is_some_and(|top| top.0 == color && top.1 != Kind::Wall)
+        };
+        ends.contains(&(0, last))
+            && road.windows(2).all(|pair| are_neighbours(pair[0], pair[1]))
+            && road.iter().filter(|square| !counts(square)).eq(lacking)
+    };
+    let lead = |game: &Game| game.flat_count(color) as i32 - game.flat_count(!color) as i32;
+    match claim.fact {
+        Fact::Move => given_to(&game, color).check(claim.mv.unwrap()).is_ok(),
+        Fact::Illegal => given_to(&game, color).check(claim.mv.unwrap()).is_err(),
+        Fact::Road => game.outcome() == Some(Outcome::Road(color)) && lacks(&game, &[]),
+        Fact::FlatWin => game.outcome() == Some(Outcome::Flats(color)),
+        Fact::Draw => game.result() == Some(Outcome::Draw),
+        Fact::Route => {
+            let is_open = |square| [None, Some((!color, Kind::Flat))].contains(&top(square));
+            lacks(&game, squares) && !squares.is_empty() && squares.iter().all(is_open)
+        }
+        Fact::Threat => moved().outcome() == Some(Outcome::Road(color)) && lacks(&moved(), &[]),
+        Fact::NoThreat => game.road_threats(color).is_empty(),
+        Fact::Tinue => {
+            let query = TinueQuery { nodes: Some(100_000), ..TinueQuery::default() };
+            let mut engine = Engine::new();
+            let forced = matches!(
+                engine.solve_tinue(&given_to(&game, color), &query, &Stop::new()).verdict,
+                TinueVerdict::Tinue(_)
+            );
+            let stop = Stop::new();
+            forced
+                && Analyst::new(&mut engine, &stop)
+                    .prove(&moved(), color, Allowance::Nodes(1_000_000))
+                    .is_some()
+        }
+        Fact::Capture => {
+            (owner(&game), owner(&moved())) == (Some(!color), Some(color))
+                && is_count(game.stack(squares[0]).height())
+        }
+        Fact::Flatten => top(&squares[0]) == Some((!color, Kind::Wall)) && owner(&moved()) == Some(color),
+        Fact::Gain => *count == Some(lead(&moved()) - lead(&game)),
+        Fact::Flats => is_count(game.flat_count(color) as usize),
+        Fact::Tops => squares.iter().all(|square| top(square).is_some_and(|top| top.0 == color)),
+        Fact::Captives => {
+            owner(&game) == Some(color)
+                && is_count(game.stack(squares[0]).colors().iter().filter(|&&each| each != color).count())
+        }
+        Fact::HardCapstone => (top(&squares[0]), under()) == (Some((color, Kind::Cap)), Some(color)),
+        Fact::SoftCapstone => (top(&squares[0]), under()) == (Some((color, Kind::Cap)), Some(!color)),
+        Fact::Exits => {
+            let steps = given_to(&game, color).legal_moves().into_iter();
+            is_count(steps.filter(|mv| matches!(mv.parts(), MoveParts::Spread { from, drops, .. } if from == squares[0] && drops == [1])).count())
+        }
+        Fact::Reserve => is_count((game.reserve(color).stones + game.reserve(color).caps).into()),
+        Fact::CapstoneInHand => game.reserve(color).caps > 0,
+        Fact::Beside => squares[1..].iter().all(|&other| are_neighbours(squares[0], other)),
+        Fact::Apart => !squares[1..].iter().any(|&other| are_neighbours(squares[0], other)),
+        Fact::Ring => {
+            let (file, rank) = (squares[0].file(), squares[0].rank());
+            is_count(file.min(rank).min(last - file).min(last - rank).into())
+        }
+    }
+}
+
+/// Every claim holds, and the sentence names no square, move or number that they do not.
+#[track_caller]
+pub fn check(start: &Game, text: &str, claims: &[Claim]) {
+    let mut known = BTreeSet::new();
+    for claim in claims {
+        assert!(holds(start, claim), "{text} {} {claim:?}", start.tps());
+        known.extend(
+            claim.after.iter().chain(&claim.mv).flat_map(|mv| [mv.to_string(), mv.square().to_string()]),
+        );
+        known.extend(claim.squares.iter().chain(&claim.road).map(Square::to_string));
+        known.extend(claim.count.map(|count| count.abs().to_string()));
+    }
+    let numbers = ["one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
+    for word in text.replace("road in one", "").split([' ', ',', ';', ':', '.', '(', ')']) {
+        let word = numbers
+            .iter()
+            .position(|&number| number == word)
+            .map_or(word.to_owned(), |at| (at + 1).to_string());
+        assert!(
+            !word.contains(|c: char| c.is_ascii_digit()) || known.contains(&word),
+            "{word} in {text} {claims:?}"
+        );
+    }
+}
+
+/// Mostly flats, so that there are roads to threaten.
+fn random_line(start: &Game, plies: usize, rng: &mut ChaCha8Rng) -> Game {
+    let mut game = start.clone();
+    for _ in 0..plies {
+        let (mut moves, wants_flat) = (game.legal_moves(), rng.random_bool(0.55));
+        moves.retain(|mv| !wants_flat || matches!(mv.parts(), MoveParts::Place { kind: Kind::Flat, .. }));
+        moves.choose(rng).into_iter().for_each(|&mv| game.play(mv).unwrap());
+    }
+    game
+}
+
+/// A line that ends the game stands in for a proof.
+fn assessed(start: &Game, end: &Game) -> Assessment {
+    let line = end.moves()[start.moves().len()..].to_vec();
+    match end.result().and_then(|result| Assessment::of_outcome(result).proof) {
+        Some(proof) => Assessment::proved(proof, line),
+        None => Assessment::estimate(0, None, line, &start.rules()),
+    }
+}
+
+#[test]
+fn all_that_could_be_said_of_any_two_lines_is_true() {
+    let (mut rng, mut reasons, mut engine, stop) =
+        (ChaCha8Rng::seed_from_u64(1), BTreeSet::new(), Engine::new(), Stop::new());
+    // The solver's claims are left to the reviews of whole games.
+    stop.stop();
+    let mut inquiry =
+        Inquiry { analyst: &mut Analyst::new(&mut engine, &stop), allowance: Allowance::Nodes(1) };
+    for round in 0..3000 {
+        let rules = Rules::new(3 + round % 4).unwrap().with_half_komi(round % 5).unwrap();
+        let start = random_line(&Game::new(rules), rng.random_range(0..60), &mut rng);
+        let [played, better] =
+            [(); 2].map(|()| assessed(&start, &random_line(&start, rng.random_range(1..=6), &mut rng)));
+        let mover = start.to_move();
+        if played.line.first() == better.line.first() || played.is_won_by(mover) || better.is_won_by(!mover) {
+            continue;
+        }
+        let said = if played.proof.or(better.proof).is_some() {
+            let why = explain(start.position(), &played, &better, &mut inquiry);
+            vec![(why.reason, why.text, why.claims)]
+        } else {
+            let case = Case::new(start.position(), &played.line, &better.line, &mut inquiry);
+            findings(&case, &mut inquiry)
+                .into_iter()
+                .map(|found| (found.reason, found.text, found.claims))
+                .collect()
+        };
+        for (reason, text, claims) in said {
+            check(&start, &text, &claims);
+            reasons.insert(reason);
+        }
+    }
+    assert!(reasons.len() >= 25, "{reasons:?}");
+}
+
+fn told(tps: &str, played: &str, better: &str) -> (Reason, String) {
+    let (start, mut engine, stop) = (Game::from_tps(tps, 0).unwrap(), Engine::new(), Stop::new());
+    let [played, better] = [played, better].map(|line| {
+        let mut end = start.clone();
+        end.play_moves(line).unwrap();
+        assessed(&start, &end)
+    });
+    let why = Analyst::new(&mut engine, &stop).why(&start, &played, &better, Allowance::Nodes(4000));
+    check(&start, &why.text, &why.claims);
+    (why.reason, why.text)
+}
+
+#[test]
+fn like_is_compared_with_like() {
+    let (reason, text) = told("2,x5/x6/x6/x6/x6/x5,1 1 2", "Cd2 c3", "d2 c3");
+    assert!(reason == Reason::EarlyCapstone && text.contains("d2 holds the same square"), "{text}");
+    let (reason, text) = told("2,x5/x4,121121,x/x6/x6/x6/x5,1 1 12", "6e5- a5", "6e5-312 a5");
+    assert_eq!(
+        (reason, &*text),
+        (
+            Reason::WrongDrops,
+            "Spreads the right stack with the wrong drops: it gains no flat, where 6e5-312 gains two flats."
+        )
+    );
+}
+
+#[test]
+fn walls_and_big_spreads_are_named() {
+    let cases = [
+        ("x5/x5/x,2C,x3/x5/1,x4 1 5", "Sc3 b3>", "e5 e1", Reason::LosesWall),
+        ("x6/x6/x6/x6/x6/222,x4,1 1 9", "Sf6 a6", "Sb1 a6", Reason::MisplacedWall),
+        ("x6/x6/x6/x6/x6/222,x4,1 1 9", "f6 2a1>11", "Sc1 a6", Reason::AllowsSpread),
+        ("x6/x6/x6/x6/x6/111,x4,2 1 9", "c3 e5", "2a1>11 e5", Reason::MissesSpread),
+    ];
+    for (tps, played, better, reason) in cases {
+        let (found, text) = told(tps, played, better);
+        assert_eq!(found, reason, "{text}");
+    }
+}
+
+#[test]
+fn a_later_capture_names_the_moves_before_it() {
+    let (_, text) = told("x6/x6/x6/x6/x6/1,2,x4 1 9", "f6 b2 a2 b2< f5 d1", "f4 b2 d6 b2- f6 c5");
+    assert!(text.starts_with("After b2 a2, Black takes the flat on a2 with b2<"), "{text}");
+}
+
+#[test]
+fn a_forced_road_is_told_with_its_threats() {
+    let (reason, text) = told("2,x4/x3,1,x/2,x,1,1S,x/x2,1,x,2/2,x,1,x,2 1 6", "a2 c4", "c4 c5 d5");
+    assert_eq!(
+        (reason, &*text),
+        (
+            Reason::MissesTinue,
+            "Misses a tinue: c4 forces a road in 3 plies, with a threat that no move stops."
+        )
+    );
+}
