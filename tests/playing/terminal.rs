@@ -41,8 +41,13 @@ impl Sitting {
 #[test]
 fn a_game_takes_hints_explains_mistakes_and_can_be_undone() {
     let finished = run_with_stdin(&["play", ROAD_IN_ONE], "undo\na3>\nhello\nhint\nc1\nb2\nundo\nresign\n");
-    let texts =
-        ["You play White", "Try c1.", "You win with a road.", "Move 3: White to play", "You resigned"];
+    let texts = [
+        "You play White",
+        "Try c1. It completes the road from a1 across to c1.",
+        "You win with a road.",
+        "Move 3: White to play",
+        "You resigned",
+    ];
     assert_in_order(finished.success(), &texts);
     let causes =
         ["no move to take back", "a3 belongs to the opponent", "`hello` is not a move", "the game is over"];
@@ -172,6 +177,39 @@ fn bad_terms_and_levels_change_nothing() {
 #[test]
 fn a_finished_game_is_reviewed() {
     let finished = run_with_stdin(&["play", ROAD_IN_ONE, "--skill", "5"], "c3\nresign\n");
-    let texts = ["You resigned", "White: accuracy", "Turning points", "3. c3", "Better was c1", "Type `new`"];
+    let texts = [
+        "You resigned",
+        "White: accuracy",
+        "Turning points",
+        "3. c3",
+        "Better was c1",
+        "White: 3 flats",
+        "You resigned",
+        "Type `new`",
+    ];
     assert_in_order(finished.success(), &texts);
+}
+
+#[test]
+fn a_beginner_starts_at_level_1_and_is_told_the_rules_the_moves_and_the_threats() {
+    assert!(run(&["play"]).success().contains("at level 1 of 10"));
+    let finished =
+        run_with_stdin(&["play", ROAD_IN_ONE], "help\nrules\nmoves\nmoves b1\nmoves a3\nthreats\n");
+    let texts = [
+        "Wall",
+        "Capstone",
+        "at most 3 (the carry limit)",
+        "threats",
+        "Goal",
+        "Flats",
+        "Sb2",
+        "From a1",
+        "b1>",
+        "no move from a3",
+        "You win with any of: c1",
+        "threatens no road",
+    ];
+    assert_in_order(finished.success(), &texts);
+    assert_eq!(finished.stderr, "");
+    assert!(finished.stdout.lines().all(|line| line.trim_start_matches("> ").len() <= 100));
 }

@@ -1,5 +1,6 @@
 //! `waystone play`: a game against the engine in the terminal.
 
+mod help;
 mod prompt;
 mod rematch;
 mod scoresheet;
@@ -20,11 +21,12 @@ use crate::play::Duel;
 use crate::tei::Profile;
 
 const DEFAULT_SIZE: i64 = 5;
+const DEFAULT_LEVEL: u8 = 1;
 
 const EXAMPLES: &str = "\
 Examples:
-  waystone play --skill 1                              A first game, on 5x5
-  waystone play --size 6 --komi 2 --color black        At full strength, moving second
+  waystone play                                        A first game, on 5x5
+  waystone play --size 6 --color black --skill 10      At full strength, moving second
   waystone play game.ptn                               Carry on from the end of a saved game
   waystone play game.ptn --ply 20 --skill 5 --seed 7   Try again from an earlier point";
 
@@ -48,6 +50,7 @@ impl Strength {
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 #[command(mut_arg("source", |arg| arg.help("A PTN or TPS file, or a TPS, a link or moves in quotes, to carry on from [default: a new 5x5 game]")))]
+#[command(mut_arg("skill", |arg| arg.help("The level, from 1 for a beginner to 10 for full strength [default: 1, or that of a saved game]")))]
 pub struct Args {
     #[command(flatten)]
     input: Input,
@@ -63,7 +66,7 @@ pub fn run(mut args: Args) -> Result<()> {
     let loaded = load(&mut args.input)?;
     let saved = Duel::opponent_in(&loaded.record);
     let person = args.color.or(saved.map(|(color, _)| !color)).unwrap_or(loaded.game.to_move());
-    let level = args.strength.skill.or(saved.map(|(_, level)| level)).unwrap_or(Engine::FULL_SKILL);
+    let level = args.strength.skill.or(saved.map(|(_, level)| level)).unwrap_or(DEFAULT_LEVEL);
     let mut duel = Duel::new(loaded.game, person, level)?;
     duel.set_seed(args.strength.seed.map(u64::from));
     let whole_file = source.filter(|_| !loaded.is_one_of_several && args.input.ply.is_none());

@@ -50,6 +50,11 @@ impl Prompt {
     }
 }
 
+/// For text that ends its own lines.
+pub fn print(text: impl std::fmt::Display) -> Result<()> {
+    Ok(write!(io::stdout(), "{text}")?)
+}
+
 pub fn say(text: impl std::fmt::Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{text}")?)
 }

@@ -7,13 +7,14 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use console::{Style, style};
 
-use super::prompt::{Prompt, say};
-use super::rematch;
+use super::prompt::{Prompt, print, say};
 use super::scoresheet::Scoresheet;
+use super::{help, rematch};
 use crate::board::Move;
 use crate::cli::annotate::{review_on_all_cores, summary};
 use crate::cli::common::{is_closed_pipe, print_error, stop_on_interrupt};
 use crate::cli::drawing::{LEGEND, draw};
+use crate::cli::prose::wrapped;
 use crate::engine::{Engine, Stop};
 use crate::game::Game;
 use crate::play::{Duel, PlayError};
@@ -21,23 +22,6 @@ use crate::review::Effort;
 
 const REVIEW_EFFORT: Effort = Effort::Time(Duration::from_millis(200));
 const WHAT_NEXT: &str = "`new`, `undo`, `save` or `quit`";
-
-const HELP: &str = "\
-Join two opposite edges with a road of your flats and capstones, or have more flats on top when the
-board fills up or a player runs out of pieces. Your first move places one of your opponent's flats.
-
-  c3          Place a flat on c3; Sc3 places a wall and Cc3 a capstone
-  c3>         Move the top piece of c3 to the right; < is left, + is up and - is down
-  3c3+12      Lift 3 pieces from c3 and go up, dropping 1 and then 2 from the bottom
-  hint        Suggest a move
-  undo        Take back your last move
-  resign      Give up the game
-  new         Start again, or on other terms, such as `new 6 komi 2 black`
-  level N     Change the level, from 1 to 10
-  review      Find the turning points so far, as at the end of a game
-  save FILE   Write the game as PTN; `save!` also replaces a file that holds something else
-  board       Show the board again
-  quit        Leave, as Ctrl-C does";
 
 pub struct Table {
     duel: Duel,
@@ -82,11 +66,15 @@ impl Table {
             _ if self.stop.is_stopped() => return Ok(Break(())),
             "quit" | "exit" => return Ok(Break(())),
             "" => {}
-            "help" | "?" => say(format_args!("{HELP}\n\n{LEGEND}"))?,
+            "help" | "?" => print(help::help(&self.duel.game().rules()))?,
+            "rules" => print(help::rules(&self.duel.game().rules()))?,
             "board" => self.show()?,
             "new" => self.new_game(rest)?,
             "level" => self.level(rest)?,
-            "review" => self.review()?,
+            "review" => {
+                self.review()?;
+                self.show()?;
+            }
             "undo" => {
                 ensure!(self.duel.undo(), "you have made no move to take back");
                 self.show()?;
@@ -97,6 +85,10 @@ impl Table {
             }
             _ if self.duel.ending().is_some() => bail!("the game is over; type {WHAT_NEXT}"),
             "hint" => self.hint()?,
+            "moves" => {
+                print(help::moves(self.duel.game(), (!rest.is_empty()).then(|| rest.parse()).transpose()?))?
+            }
+            "threats" => print(help::threats(self.duel.game()))?,
             "resign" => {
                 self.duel.resign();
                 self.conclude()?;
@@ -108,10 +100,11 @@ impl Table {
 
     fn begin(&mut self) -> Result<()> {
         let (person, level) = (self.duel.person(), self.duel.level());
-        say(format_args!(
-            "You play {person} against Waystone at level {level} of 10. Type `help` for the moves and commands."
-        ))?;
-        say(style(LEGEND).dim())?;
+        let welcome = format!(
+            "You play {person} against Waystone at level {level} of 10. Type `help` for the rules and commands."
+        );
+        print(wrapped(&welcome, "", ""))?;
+        print(style(wrapped(LEGEND, "", "")).dim())?;
         if self.duel.awaits_engine() { self.advance() } else { self.show() }
     }
 
@@ -132,7 +125,10 @@ impl Table {
 
     fn hint(&mut self) -> Result<()> {
         let hint = self.duel.hint(&self.stop).context("there is no move")?;
-        if self.stop.is_stopped() { Ok(()) } else { say(format_args!("Try {hint}.")) }
+        // An engine of its own, so that the opponent forgets nothing.
+        let purpose = Engine::new().purpose(self.duel.game(), hint, &self.stop);
+        let reason = purpose.map_or(String::new(), |purpose| format!(" {}", purpose.text));
+        if self.stop.is_stopped() { Ok(()) } else { print(wrapped(&format!("Try {hint}.{reason}"), "", "")) }
     }
 
     fn play_move(&mut self, text: &str) -> Result<()> {
@@ -168,9 +164,12 @@ impl Table {
     /// If the game has just ended, says how, and reviews it.
     fn conclude(&mut self) -> Result<()> {
         let Some(ending) = self.duel.ending() else { return Ok(()) };
-        say(style(ending).bold())?;
+        say(style(&ending).bold())?;
         if self.has_moves_to_review() {
             self.review()?;
+            // The review is long, and the last board must stay in sight.
+            write!(io::stdout(), "{}", draw(self.duel.game()))?;
+            say(style(ending).bold())?;
         }
         say(format_args!("Type {WHAT_NEXT}."))
     }
