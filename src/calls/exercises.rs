@@ -18,6 +18,9 @@ pub struct PuzzleData {
     pub start: String,
     size: u8,
     kind: String,
+    /// Such as `stop the threat`.
+    #[cfg_attr(test, ts(optional))]
+    task: Option<String>,
     solution: Vec<String>,
     /// From 1 to 5.
     difficulty: u8,
@@ -36,6 +39,7 @@ impl PuzzleData {
             start: write_start(&puzzle.start),
             size: puzzle.start.rules().size(),
             kind: puzzle.kind.to_string(),
+            task: Some(puzzle.kind.task().to_owned()),
             solution: puzzle.solution.iter().map(Move::to_string).collect(),
             difficulty: puzzle.difficulty,
             source: puzzle.source,

@@ -3,11 +3,17 @@
 use serde::Serialize;
 
 use super::error::{CallError, MOST_PLIES};
-use super::track::{Track, write_start};
-use crate::game::Game;
-use crate::notation::ptn::PtnGame;
+use super::track::{Step, Track, write_start};
+use crate::board::Move;
+use crate::game::{Game, KOMI_REMARK, Tree};
+use crate::notation::ptn::{Ply, PtnGame};
 use crate::notation::{excerpt, write_komi};
 use crate::review::remove_notes;
+
+/// Bounds the size of an answer.
+const MOST_BRANCH_PLIES_SHOWN: usize = 5000;
+/// A ply of a tree takes more memory than its text is charged.
+const MOST_BRANCH_PLIES: usize = 50_000;
 
 pub struct Record {
     pub record: PtnGame,
@@ -19,6 +25,13 @@ impl Record {
         let record = ptn.parse::<PtnGame>()?;
         if record.main.plies.len() > MOST_PLIES {
             return Err(CallError::TooLong);
+        }
+        if record.branches.iter().map(|branch| branch.variation.plies.len()).sum::<usize>()
+            > MOST_BRANCH_PLIES
+        {
+            return Err(CallError::Other(format!(
+                "the page takes up to {MOST_BRANCH_PLIES} plies of variations"
+            )));
         }
         Ok(Self { game: Game::from_ptn(&record)?, record })
     }
@@ -33,16 +46,60 @@ pub struct GameData {
     start: String,
     track: Track,
     /// For each position.
-    comments: Vec<Vec<String>>,
+    notes: Vec<Note>,
+    /// Each is followed by its own.
+    variations: Vec<Variation>,
+}
+
+/// What people have written on a move.
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Note {
+    marks: String,
+    comments: Vec<String>,
+}
+
+#[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
+struct Variation {
+    /// The index of the variation that it leaves, if not the main line.
+    parent: Option<usize>,
+    /// The plies from the start of the game to where it leaves.
+    from: usize,
+    /// As far as they are legal.
+    steps: Vec<Step>,
+    notes: Vec<Note>,
 }
 
 impl GameData {
+    /// Without the notes of any review.
     pub fn new(mut record: PtnGame, game: &Game) -> Self {
         remove_notes(&mut record);
-        let (names, facts) = (names(&record), facts(&record, game));
-        let of_plies = record.main.plies.into_iter().map(|ply| ply.comments);
-        let comments = std::iter::once(record.main.comments).chain(of_plies).collect();
-        Self { names, facts, start: write_start(game), track: Track::new(game, 0), comments }
+        let (names, mut facts) = (names(&record), facts(&record, game));
+        let comments = record.main.comments.iter().filter(|comment| !comment.starts_with(KOMI_REMARK));
+        let mut notes = vec![Note { marks: String::new(), comments: comments.cloned().collect() }];
+        let note = |ply: &Ply| Note { marks: ply.marks.replace('*', ""), comments: ply.comments.clone() };
+        let tree = Tree::new(record);
+        notes.extend(tree.main_line().into_iter().map(|node| note(tree.ply(node))));
+
+        let (mut variations, mut plies) = (Vec::new(), 0);
+        for line in tree.lines() {
+            plies += line.nodes.len();
+            if plies > MOST_BRANCH_PLIES_SHOWN {
+                facts.push("only its first variations are shown".to_owned());
+                break;
+            }
+            let mut from = game.truncated(0);
+            let is_reached = line.before.iter().all(|&mv| from.play(mv).is_ok());
+            let moves: Vec<Move> = line.nodes.iter().map(|&node| tree.ply(node).mv).collect();
+            variations.push(Variation {
+                parent: line.parent,
+                from: line.before.len(),
+                steps: if is_reached { Step::along(from, &moves) } else { Vec::new() },
+                notes: line.nodes.iter().map(|&node| note(tree.ply(node))).collect(),
+            });
+        }
+        Self { names, facts, start: write_start(game), track: Track::new(game, 0), notes, variations }
     }
 }
 
@@ -54,8 +111,7 @@ pub fn title(record: &PtnGame, game: &Game) -> String {
         1 => "1 move".to_owned(),
         moves => format!("{moves} moves"),
     };
-    let facts =
-        [format!("{white} vs {black}")].into_iter().chain(result(record, game)).chain([size(game), length]);
+    let facts = [format!("{white} vs {black}")].into_iter().chain(result(record)).chain([size(game), length]);
     facts.collect::<Vec<_>>().join(" · ")
 }
 
@@ -63,10 +119,8 @@ pub fn names(record: &PtnGame) -> [String; 2] {
     [("Player1", "White"), ("Player2", "Black")].map(|(tag, side)| record.tag(tag).unwrap_or(side).to_owned())
 }
 
-fn result(record: &PtnGame, game: &Game) -> Option<String> {
-    let stated = record.main.result.as_deref().or(record.tag("Result")).filter(|&result| result != "*");
-    let on_board = game.outcome().map(|outcome| outcome.to_string());
-    on_board.or(stated.map(str::to_owned)).or(game.result().map(|draw| draw.to_string()))
+fn result(record: &PtnGame) -> Option<String> {
+    record.result().map(|result| result.to_string())
 }
 
 fn size(game: &Game) -> String {
@@ -74,9 +128,12 @@ fn size(game: &Game) -> String {
 }
 
 fn facts(record: &PtnGame, game: &Game) -> Vec<String> {
-    let komi = Some(game.rules().half_komi())
-        .filter(|&komi| komi != 0)
-        .map(|komi| format!("komi {}", write_komi(komi)));
+    let is_inferred = record.main.comments.iter().any(|comment| comment.starts_with(KOMI_REMARK));
+    let komi = match write_komi(game.rules().half_komi()) {
+        komi if is_inferred => format!("komi {komi}, inferred from the result"),
+        komi if record.tag("Komi").is_none() => format!("komi {komi}, as none is stated"),
+        komi => format!("komi {komi}"),
+    };
     let tags = ["Event", "Date"].map(|name| record.tag(name).map(str::to_owned));
-    [result(record, game), Some(size(game)), komi].into_iter().chain(tags).flatten().collect()
+    [result(record), Some(size(game)), Some(komi)].into_iter().chain(tags).flatten().collect()
 }

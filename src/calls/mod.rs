@@ -12,6 +12,7 @@ mod hints;
 mod lines;
 mod reading;
 mod reviews;
+mod study;
 #[cfg(test)]
 mod tests;
 mod track;
@@ -29,6 +30,7 @@ use lines::Lines;
 use reading::Entry;
 pub(crate) use reviews::ReviewData;
 use reviews::{ReviewProgress, Reviewed};
+use study::{Edit, Opened};
 use track::{Choice, Path, Track};
 
 use crate::engine::{Engine, Stop};
@@ -46,7 +48,8 @@ enum Request {
     Lines(Path),
     // The size is for the games of the file that do not state theirs.
     Read { size: Option<u8> },
-    Open { ptn: String },
+    Open { ptn: String, edits: Option<Vec<Edit>> },
+    Pack { ptn: String },
     Review { ptn: String, deep: bool },
     FindPuzzles { ptn: String },
     Attempt { puzzle: PuzzleData, moves: Vec<String> },
@@ -63,7 +66,9 @@ enum Answer {
     Trace(Track),
     Lines(Lines),
     Read(Vec<Entry>),
-    Open(GameData),
+    Open(Box<Opened>),
+    /// As a link to PTN Ninja carries it.
+    Pack(String),
     Review(Reviewed),
     FindPuzzles(Vec<PuzzleData>),
     Attempt(Judged),
@@ -113,7 +118,7 @@ pub(crate) fn needs(bytes: &[u8]) -> Result<Needs, CallError> {
         Request::Choices(path) | Request::Trace { path, .. } => (false, path.start.as_bytes()),
         Request::Hint(path) | Request::Lines(path) => (true, path.start.as_bytes()),
         Request::Read { .. } => (false, file),
-        Request::Open { ptn } => (false, ptn.as_bytes()),
+        Request::Open { ptn, .. } | Request::Pack { ptn } => (false, ptn.as_bytes()),
         Request::Review { ptn, .. } | Request::FindPuzzles { ptn } => (true, ptn.as_bytes()),
         Request::Attempt { puzzle, .. } => (true, puzzle.start.as_bytes()),
     };
@@ -171,10 +176,10 @@ fn perform<'a>(
             Answer::Lines(lines::search(&game, engine(&game)?, stop, |lines| tell(Progress::Lines(lines))))
         }
         Request::Read { size } => Answer::Read(reading::games(file, size)),
-        Request::Open { ptn } => {
-            let Record { record, game } = Record::read(&ptn)?;
-            Answer::Open(GameData::new(record, &game))
+        Request::Open { ptn, edits } => {
+            Answer::Open(Box::new(study::open(&ptn, &edits.unwrap_or_default())?))
         }
+        Request::Pack { ptn } => Answer::Pack(lz_str::compress_to_encoded_uri_component(&ptn)),
         Request::Review { ptn, deep } => {
             let record = Record::read(&ptn)?;
             let engine = engine(&record.game)?;

@@ -5,6 +5,7 @@ use serde::Serialize;
 use super::error::CallError;
 use super::exercises::PuzzleData;
 use super::games::title;
+use crate::board::Move;
 use crate::game::{Game, InputError, InputGame, InputOptions, read_games};
 use crate::notation::ptn::{PtnErrorKind, PtnGame};
 use crate::notation::{decode, links};
@@ -28,11 +29,26 @@ pub struct Listed {
     ptn: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     puzzle: Option<PuzzleData>,
+    /// The moves to the position that its link opens at.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    focus: Option<Vec<Move>>,
 }
 
 impl Listed {
     pub fn new(record: &PtnGame, game: &Game) -> Self {
-        Self { title: title(record, game), ptn: record.to_string(), puzzle: PuzzleData::stated_in(record) }
+        let focus = record.focus.as_ref().and_then(|focus| {
+            let plies = focus
+                .branch
+                .as_ref()
+                .map_or(Some(record.main.plies.clone()), |label| record.plies_through(label))?;
+            Some(plies.get(..focus.plies)?.iter().map(|ply| ply.mv).collect())
+        });
+        Self {
+            title: title(record, game),
+            ptn: record.to_string(),
+            puzzle: PuzzleData::stated_in(record),
+            focus,
+        }
     }
 }
 

@@ -11,7 +11,8 @@ use super::lines::Outlook;
 use super::track::Step;
 use crate::board::Color;
 use crate::engine::{Engine, Stop};
-use crate::notation::ptn::komi_warning;
+use crate::game::Game;
+use crate::notation::ptn::PtnGame;
 use crate::puzzles::Puzzle;
 use crate::review::{ClaimJson, Effort, Review, Verdict};
 
@@ -32,8 +33,6 @@ pub struct ReviewProgress {
 pub struct Reviewed {
     review: ReviewData,
     ptn: String,
-    warning: Option<String>,
-    deep: bool,
 }
 
 pub fn review(
@@ -50,19 +49,7 @@ pub fn review(
     });
     let review = review.ok_or(CallError::Stopped)?;
     review.annotate(&mut record);
-    let mut data = ReviewData::new(&review);
-    for (ply, position) in data.positions.iter_mut().skip(1).enumerate() {
-        if let Some(fault) = &mut position.fault {
-            fault.puzzle =
-                Puzzle::from_mistake(&game, &review, ply).map(|puzzle| PuzzleData::found_in(puzzle, &record));
-        }
-    }
-    Ok(Reviewed {
-        review: data,
-        ptn: record.to_string(),
-        warning: komi_warning(game.rules().half_komi()),
-        deep,
-    })
+    Ok(Reviewed { review: ReviewData::with_puzzles(&review, &record, &game), ptn: record.to_string() })
 }
 
 #[derive(Serialize)]
@@ -81,7 +68,8 @@ pub struct ReviewData {
 struct Position {
     #[serde(flatten)]
     outlook: Outlook,
-    #[serde(default, skip_serializing_if = "String::is_empty")]
+    #[serde(skip_serializing_if = "String::is_empty")]
+    #[cfg_attr(test, ts(as = "Option<String>"))]
     marks: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<Fault>,
@@ -119,6 +107,17 @@ struct Player {
 }
 
 impl ReviewData {
+    pub(super) fn with_puzzles(review: &Review, record: &PtnGame, game: &Game) -> Self {
+        let mut data = Self::new(review);
+        for (ply, position) in data.positions.iter_mut().skip(1).enumerate() {
+            if let Some(fault) = &mut position.fault {
+                fault.puzzle = Puzzle::from_mistake(game, review, ply)
+                    .map(|puzzle| PuzzleData::found_in(puzzle, record));
+            }
+        }
+        data
+    }
+
     pub fn new(review: &Review) -> Self {
         let position = |(index, assessment): (usize, _)| Position {
             outlook: Outlook::new(assessment),

@@ -1,6 +1,10 @@
 use serde_json::{Value, json};
 
+use super::ReviewData;
 use crate::engine::{Engine, Stop};
+use crate::game::Game;
+use crate::notation::ptn::PtnGame;
+use crate::review::{Effort, Review};
 
 const ROAD_IN_ONE: &str = "[TPS \"2,2,x/x3/1,1,x 1 3\"]";
 
@@ -86,6 +90,10 @@ fn bad_requests_are_refused_in_words() {
         (with("moves", json!(["a1", "a1"])), "a1 is illegal"),
         (with("moves", json!(vec!["a1"; 2001])), "up to 2000 plies"),
         (json!({ "open": { "ptn": "[Size \"5\"]\n1. a1 z9" } }), "line 2"),
+        (
+            json!({ "open": { "ptn": format!("[Size 5] a1\n\n{{1w1}}\n1. {}", "a2 ".repeat(50_001)) } }),
+            "of variations",
+        ),
         (json!({ "dance": {} }), "unknown variant"),
     ];
     for (request, words) in refusals {
@@ -126,11 +134,9 @@ fn a_review_fills_in_and_its_mistakes_can_be_tried_again() {
     );
 
     let reopened = result(json!({ "open": { "ptn": reviewed["ptn"] } }));
-    assert_eq!(
-        reopened["comments"],
-        json!([[], [], []]),
-        "an earlier review is not shown as the players' comments"
-    );
+    let blank = json!({ "marks": "", "comments": [] });
+    assert_eq!(reopened["game"]["notes"], json!([blank, blank, blank]), "a review is not the players' words");
+    assert_eq!(reopened["game"]["variations"], json!([]));
 }
 
 #[test]
@@ -157,7 +163,12 @@ fn a_game_that_goes_on_past_a_repetition_is_not_drawn_there() {
         let game = result(
             json!({ "open": { "ptn": format!("[Size \"3\"] a3 c1 c1< a3> b1> b3< c1< a3> b1> {moves}") } }),
         );
-        game["track"]["steps"].as_array().unwrap().iter().filter(|step| step["ending"].is_string()).count()
+        game["game"]["track"]["steps"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .filter(|step| step["ending"].is_string())
+            .count()
     };
     assert_eq!([endings("b3<"), endings("b3< b2")], [1, 0]);
 }
@@ -182,4 +193,73 @@ fn a_link_is_measured_wherever_a_request_can_hold_one() {
     for request in escaped.iter().chain(&files) {
         assert!(super::needs(request).unwrap().memory > super::memory_for(game.len()));
     }
+}
+
+/// A game with faults of each kind, and its review in its notes.
+fn reviewed() -> (PtnGame, Review) {
+    let moves = "a1 d4 b2 c3 Sa4 c2 Sd1 c4 Sa3 b3 a2 b4 Sb1 d2 d3 c1";
+    let mut record: PtnGame = format!("[Size \"4\"] {moves}").parse().unwrap();
+    let game = Game::from_ptn(&record).unwrap();
+    let review = Engine::new().review(&game, Effort::Nodes(500), &Stop::new(), |_| {}).unwrap();
+    review.annotate(&mut record);
+    (record, review)
+}
+
+fn open(ptn: impl ToString, edits: &[(&str, Value)]) -> Value {
+    let edit = |(at, change): &(&str, Value)| json!({ "at": at.split_whitespace().collect::<Vec<_>>(), "change": change });
+    result(json!({ "open": { "ptn": ptn.to_string(), "edits": edits.iter().map(edit).collect::<Vec<_>>() } }))
+}
+
+#[test]
+fn a_reviewed_file_opens_with_its_review() {
+    let (record, review) = reviewed();
+    let (made, recalled) = (json!(ReviewData::new(&review)), &open(&record, &[])["review"]);
+    assert!(review.plies.iter().filter(|ply| ply.why.is_some()).count() > 1);
+    for index in 0..review.positions.len() {
+        let (made, recalled) = (&made["positions"][index], &recalled["positions"][index]);
+        for field in ["chances", "marks", "best"] {
+            assert_eq!(made[field], recalled[field], "{field} at {index}");
+        }
+        for field in ["grade", "tinue", "loss", "cost", "why", "better", "refutation"] {
+            assert_eq!(made["fault"][field], recalled["fault"][field], "{field} at {index}");
+        }
+    }
+    assert_eq!(made["turningPoints"], recalled["turningPoints"]);
+    assert_eq!(open(record.to_string().replace("wdl:", "wdl:9"), &[])["review"], json!(null));
+}
+
+#[test]
+fn edits_keep_a_review_until_they_change_the_game() {
+    let (record, review) = reviewed();
+    let ply = review.plies.iter().position(|ply| !ply.better.is_empty()).unwrap();
+    let moves = review.plies[..ply].iter().map(|ply| ply.mv).chain([review.plies[ply].better[0]]);
+    let better = moves.map(|mv| format!("{mv} ")).collect::<String>();
+    let note = json!({ "note": { "comment": "Mine", "mark": "!?" } });
+    let noted = open(&record, &[(&better, note.clone()), ("a1", note)]);
+    let game = &noted["game"];
+    assert_eq!((&noted["isAnotherGame"], &game["variations"][0]["from"]), (&json!(false), &json!(ply)));
+    for note in [&game["notes"][1], &game["variations"][0]["notes"][0]] {
+        assert_eq!(note["comments"], json!(["Mine"]));
+        assert!(note["marks"].as_str().unwrap().ends_with("!?"));
+    }
+    let ptn = noted["ptn"].as_str().unwrap();
+    assert!(open(ptn, &[])["review"].is_object());
+
+    for edit in [(&better[..], json!("promote")), ("a1 d4", json!("delete")), ("", json!({ "komi": 2.5 }))] {
+        let changed = open(ptn, &[edit]);
+        let ptn = changed["ptn"].as_str().unwrap();
+        assert!(
+            changed["isAnotherGame"] == true && ptn.contains("{Mine}") && !ptn.contains("Waystone"),
+            "{ptn}"
+        );
+    }
+}
+
+#[test]
+fn a_komi_that_no_tag_gives_is_said_to_be_so() {
+    let komi =
+        |text: &str| open(read(text, None)[0]["ptn"].as_str().unwrap(), &[])["game"]["facts"].to_string();
+    let game = "[TPS \"1,2,1/2,1,2/1,2,x 1 5\"] 5. Sc1";
+    assert!(komi(game).contains("komi 0, as none is stated"));
+    assert!(komi(&format!("{game} 0-F")).contains("komi 2, inferred from the result"));
 }

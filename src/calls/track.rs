@@ -105,10 +105,12 @@ pub struct Step {
     #[serde(skip_serializing_if = "Option::is_none")]
     ending: Option<String>,
     /// Whether the player who has just moved threatens a road.
-    #[serde(default, skip_serializing_if = "Not::not")]
+    #[serde(skip_serializing_if = "Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
     threat: bool,
     /// Whether the mover places one of the opponent's flats.
-    #[serde(default, skip_serializing_if = "Not::not")]
+    #[serde(skip_serializing_if = "Not::not")]
+    #[cfg_attr(test, ts(as = "Option<bool>"))]
     swap: bool,
 }
 

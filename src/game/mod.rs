@@ -6,11 +6,13 @@ mod position;
 mod reading;
 mod replay;
 mod result;
+mod tree;
 
 use history::History;
 pub use input::{InputError, InputGame, InputGames, InputOptions, read_games};
 pub use position::{Position as CheckedPosition, Undo};
 pub use result::{GameResult, KOMI_REMARK};
+pub use tree::Tree;
 
 use crate::board::{Color, IllegalMove, Move, Outcome, Position, Rules, RulesError, SetupError};
 use crate::notation::ParseMoveError;

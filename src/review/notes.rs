@@ -1,5 +1,7 @@
 //! Puts a review into a game's PTN, in the form that PTN Ninja reads, and takes it out again.
 
+mod recall;
+
 use ahash::AHashSet;
 
 use super::{Assessment, Judgement, Proved, Review, Verdict, spaced};
@@ -21,8 +23,7 @@ pub fn remove_notes(record: &mut PtnGame) {
         .filter_map(|branch| Some(branch.label.split_once('/')?.0.to_owned()))
         .collect();
     record.branches.retain(|branch| !is_untouched(branch) || parents.contains(&branch.label));
-    let is_theirs =
-        |comment: &String| !comment.starts_with(EVALUATION_PREFIX) && !comment.starts_with(REMARK_PREFIX);
+    let is_theirs = |comment: &String| !Review::is_note(comment);
     record.main.comments.retain(is_theirs);
     for ply in &mut record.main.plies {
         let evaluation = ply.comments.iter().find(|comment| comment.starts_with(EVALUATION_PREFIX));

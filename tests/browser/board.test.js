@@ -74,3 +74,18 @@ test("the pieces of a spread travel, forwards and back", async (t) => {
   ];
   assert.deepEqual((await page.evaluate(() => window.journeys)).sort(), journeys.sort());
 });
+
+test("on a small screen every piece of a stack is laid out, one's own too, and names keep their room", async (t) => {
+  const page = await visit(t, native, { device: PHONE_ON_ITS_SIDE, hash: "#review" });
+  await paste(page, `[Player1 "Level 10"][Player2 "Level 10"][Komi "2.5"][TPS "${TALL}"]`);
+  await sees(page, "#board [data-pile=d5] .height", "13");
+  await tap(page, "d5");
+  await screenshot(page, "laid-out");
+  const boxes = await page
+    .locator(".laid-out > *")
+    .evaluateAll((all) => all.map((one) => one.getBoundingClientRect().toJSON()));
+  assert.equal(boxes.length, 2 + 13);
+  assert.ok(boxes.every(({ width, right }) => width > 12 && right < 667));
+  const isCut = (name) => name.scrollWidth > name.clientWidth;
+  for (const name of await page.locator(".player b").all()) assert.equal(await name.evaluate(isCut), false);
+});

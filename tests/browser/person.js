@@ -35,7 +35,7 @@ export async function board(page) {
 
 export const seesStack = (page, square, stack) => page.locator(`#board [aria-label="${square}: ${stack}"]`).waitFor();
 
-export const moves = (page) => page.locator(".moves button").allTextContents();
+export const moves = (page) => page.locator(".moves li:not(.variation) button").allTextContents();
 
 /** Waits until the move list is this long. */
 export const plies = (page, count) =>

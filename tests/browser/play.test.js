@@ -187,3 +187,47 @@ test("a network that cannot be fetched is an error, and can be tried again", asy
   await press(page, "Try again");
   await plies(page, 4);
 });
+
+test("a server that hangs is said to, and the move can be tried again", async (t) => {
+  const page = await visit(t, native, { stored: OPENED });
+  await plies(page, 2);
+  await page.clock.install();
+  await page.route("**/call", () => {});
+  await Promise.all([page.waitForRequest("**/call"), tap(page, "c3")]);
+  await page.clock.runFor(11_000);
+  await sees(page, ".alert", "c3 has not been played. Waystone does not answer");
+});
+
+test("an action lands on what the user saw", async (t) => {
+  const page = await visit(t, native, { stored: savedGame(5, 0, "a5 c3 c2 e5 c2+ e4 b1 e5- a1 a4") });
+  await plies(page, 10);
+  await tap(page, "e4 d1");
+  assert.ok(await page.isHidden("#strip"), "the tap closes the stack, and places nothing");
+
+  const hint = { ptn: "Cd3", path: ["d3"], piece: "capstone" };
+  const asked = new Promise((resolve) => page.route("**/call", resolve, { times: 1 }));
+  await press(page, "Hint");
+  await tap(page, "c3");
+  await (await asked).fulfill({ body: `${JSON.stringify({ result: { hint } })}\n` });
+  await sees(page, "#status", "Try Cd3");
+  await tap(page, "d3 d3");
+  await plies(page, 12);
+  assert.equal((await moves(page))[10], "2c3>");
+
+  const { x, y } = await page.getByText("Undo").boundingBox();
+  await page.mouse.click(x + 9, y + 9);
+  await plies(page, 10);
+  await page.mouse.down({ clickCount: 2 });
+  await page.mouse.up({ clickCount: 2 });
+  await press(page, "Resign");
+  assert.equal((await stored(page)).moves.length, 10, "a double click takes back one move");
+
+  await page.evaluate((newer) => {
+    Object.assign(localStorage, newer);
+    dispatchEvent(new Event("focus"));
+  }, OPENED);
+  await plies(page, 2);
+  await page.click("#question-yes");
+  await tap(page, "c3");
+  await plies(page, 4);
+});

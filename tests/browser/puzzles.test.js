@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
-import { screenshot } from "./harness.js";
-import { onBothEngines } from "./hosts.js";
+import { test } from "node:test";
+import { PHONE_ON_ITS_SIDE, screenshot } from "./harness.js";
+import { native, onBothEngines, visit } from "./hosts.js";
 import { board, dropFile, press, sees, tap } from "./person.js";
 
 // d2 makes two threats just as d3 does. After a slow move, Black gets there first.
@@ -40,4 +41,18 @@ onBothEngines("in a puzzle of one's own the engine defends, and another win is a
   await sees(page, "#task", "Solved");
   await page.reload();
   await sees(page, "#puzzles-view", "1 of 1 solved");
+});
+
+test("a puzzle whose solution was shown is not solved by a reload, and the verdict is in sight", async (t) => {
+  const page = await visit(t, native, { device: PHONE_ON_ITS_SIDE, hash: "#puzzles" });
+  await dropFile(page, "mine.ptn", '[Event "Puzzle"][TPS "2,2,x/x3/1,1,x 1 3"] 3. c1');
+  await sees(page, ".notice", "1 puzzle added");
+  await press(page, "Show solution");
+  await sees(page, "#task", "The solution");
+  await page.reload();
+  await tap(page, "c1");
+  await sees(page, "#task h2", "That is the solution");
+  await sees(page, "#puzzles-view", "0 of 1 solved");
+  const [verdict, panel] = await Promise.all(["#task h2", "#panel"].map((part) => page.locator(part).boundingBox()));
+  assert.ok(verdict.y >= panel.y - 1);
 });

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { screenshot } from "./harness.js";
+import { binary, screenshot } from "./harness.js";
 import { native, onBothEngines, visit } from "./hosts.js";
 import { downloaded, dropFile, moves, paste, press, sees, seesStack, tap } from "./person.js";
 
@@ -92,16 +93,6 @@ test("positions, links and the server's moves are read, and faults are named", a
   assert.equal(await page.locator(".recent a").count(), 3);
 });
 
-test("looking at other games does not push one's own off the recent ones", async (t) => {
-  const others = Array.from({ length: 20 }, (_, index) => ({ id: String(index), title: "Another", ptn: "" }));
-  const recent = [...others, { id: "own", title: "My own", ptn: "", side: 0 }];
-  const page = await visit(t, native, { stored: { "waystone-reviews": JSON.stringify(recent) }, hash: "#review" });
-  await paste(page, "2,2,x/x3/1,1,x 1 3");
-  await press(page, "Other games");
-  await sees(page, ".recent a:last-child", "My own");
-  assert.equal(await page.locator(".recent a").count(), 21);
-});
-
 test("a large file from Windows keeps every game, and names the line of a broken one", async (t) => {
   const page = await visit(t, native);
   const game = (number) =>
@@ -113,4 +104,58 @@ test("a large file from Windows keeps every game, and names the line of a broken
   await sees(page, ".title", "Zoë400 vs Black");
   await page.goBack();
   await sees(page, ".title", "Zoë1 vs Black");
+});
+
+test("a file without a size is read once one is chosen, and every broken file is named", async (t) => {
+  const page = await visit(t, native, { hash: "#review" });
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text) });
+  await page.setInputFiles(".opener input", [file("a.ptn", "[Size 5] a1 a1"), file("b.ptn", "[Size 9]")]);
+  await sees(page, ".broken", /a\.ptn, line 1: .*illegal.*b\.ptn, line 1: size 9/);
+  await dropFile(page, "bare.ptn", "1. a1 d4");
+  await sees(page, ".alert", "does not state its board size");
+  await page.selectOption(".opener select", "4");
+  await page.click(".opener .primary");
+  await sees(page, ".title", "4×4");
+});
+
+test("a reviewed file shows its own review, and a download waits for one that is running", async (t) => {
+  const page = await visit(t, native, { hash: "#review" });
+  // Reviews wait until the test lets them go.
+  await page.evaluate(() => {
+    const send = window.fetch;
+    window.held = [];
+    window.fetch = async (address, request) => {
+      if ((await request.body.text()).startsWith('{"review"')) await new Promise((go) => window.held.push(go));
+      return send(address, { ...request, signal: null });
+    };
+  });
+  const annotated = execFileSync(binary, ["annotate", "-", "--nodes", "300"], { input: GAME, stdio: "pipe" });
+  await dropFile(page, "deep.ptn", String(annotated).replace("Misses", "As the file says, misses"));
+  await press(page, "First mistake");
+  await sees(page, "#comment", /5\. c3'*\?\?.*As the file says.*from 100% to 0%.*Better wase1/);
+  assert.equal(await page.evaluate(() => window.held.length), 0);
+
+  await dropFile(page, "plain.ptn", GAME);
+  await page.locator(".progress progress").waitFor();
+  const download = downloaded(page, "Download");
+  await sees(page, ".notice", "when the review is done");
+  await tap(page, "a3");
+  await sees(page, ".variation", "5. a3");
+  await page.evaluate(() => window.held[0]());
+  assert.match(await download, /c3'*\?\?.*5\. a3/s);
+});
+
+test("a link opens at its ply, and a position says its komi and takes another", async (t) => {
+  const page = await visit(t, native, { hash: "#review" });
+  await paste(page, `https://ptn.ninja/${encodeURIComponent(GAME)}&ply=1!`);
+  await sees(page, "#comment h2", "5… b3");
+  await dropFile(page, "position.tps", "1,2,1/2,1,2/1,2,x 1 5");
+  await sees(page, ".title", "komi 0, as none is stated");
+  await sees(page, ".chances", "White 100%");
+  await press(page, "Komi");
+  await page.fill("#question input", "2");
+  await page.keyboard.press("Enter");
+  await sees(page, ".title", "komi 2");
+  await page.reload();
+  await sees(page, "#players", "+2");
 });

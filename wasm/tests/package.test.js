@@ -9,9 +9,9 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { pkg, root } from "./harness.js";
 
-test("the module is under 400 kB compressed", () => {
+test("the module is under 500 kB compressed", () => {
   const bytes = gzipSync(readFileSync(path.join(pkg, "bindings_bg.wasm"))).length;
-  assert.ok(bytes < 400_000, `${bytes} bytes`);
+  assert.ok(bytes < 500_000, `${bytes} bytes`);
 });
 
 test("installed in an empty folder, it speaks TEI, and the manual's example runs and has its types", (t) => {

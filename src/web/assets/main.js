@@ -2,11 +2,12 @@
 
 import { Table } from "./board/table.js";
 import { onDropOrPaste } from "./calls/reading.js";
-import { byId, showTop } from "./common/dom.js";
+import { byId, ignoreRepeats, showTop } from "./common/dom.js";
 import { addressOf, currentPlace, notePlace } from "./common/place.js";
 import { Play } from "./play/play.js";
 import { showRules } from "./play/rules.js";
 import { Puzzles } from "./puzzles/puzzles.js";
+import { storeEvents } from "./store/shelves.js";
 import { Review } from "./study/opener.js";
 
 /**
@@ -44,6 +45,8 @@ function followAddress() {
 }
 
 byId("show-rules", HTMLButtonElement).addEventListener("click", showRules);
+ignoreRepeats();
+storeEvents.addEventListener("refused", () => (byId("unstored", HTMLElement).hidden = false));
 onDropOrPaste((sources) => {
   if (!shown?.take) {
     notePlace("review", { open: "1" }, true);

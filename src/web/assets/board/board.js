@@ -2,7 +2,7 @@
 
 import { fill, refill, svg } from "../common/dom.js";
 import { stackInWords } from "../common/words.js";
-import { roadMark, suggestionMark, verdictMark } from "./marks.js";
+import { claimMark, roadMark, suggestionMark, verdictMark } from "./marks.js";
 import { animate } from "./motion.js";
 import { pile } from "./pieces.js";
 
@@ -13,6 +13,7 @@ import { pile } from "./pieces.js";
  * @property {boolean} [flipped]
  * @property {import("./marks.js").Suggestion} [suggestion]
  * @property {{text: string, grade: string}} [verdict] On the last move.
+ * @property {import("../calls/types.js").Claim[]} [claims]
  * @property {string[]} [targets] Where a piece may be dropped.
  * @property {{square: string, pieces: number}} [lifted]
  */
@@ -67,7 +68,7 @@ export class Board {
    * @param {Frame} frame
    * @param {Decor} [decor]
    */
-  show(frame, { flipped = false, suggestion, verdict, targets = [], lifted } = {}) {
+  show(frame, { flipped = false, suggestion, verdict, claims = [], targets = [], lifted } = {}) {
     const before = this.#shown;
     [this.#shown, this.#flipped] = [frame, flipped];
     const { size, stacks, road = [] } = frame;
@@ -104,6 +105,7 @@ export class Board {
     refill(this.#road, [view, road], () => [road.length > 0 && roadMark(road, size, this.#corner)]);
     fill(
       this.#marks,
+      ...claims.map((claim) => claimMark(claim, size, this.#corner)),
       suggestion && suggestionMark(suggestion, frame, this.#corner),
       verdict && verdictMark(verdict, frame, this.#corner),
     );

@@ -1,9 +1,9 @@
-// What is drawn over a board: a suggested move, the verdict on the last one, and the winning road.
+// What is drawn over a board: a suggested move, the verdict on the last one, what a reason speaks of, and the winning road.
 
 import { svg } from "../common/dom.js";
 import { LETTERS, pile } from "./pieces.js";
 
-/** @import { Choice, Frame } from "../calls/types.js" */
+/** @import { Choice, Claim, Frame } from "../calls/types.js" */
 /** @typedef {(square: string) => {x: number, y: number}} Corner */
 
 /**
@@ -32,6 +32,40 @@ function tag(text, x, y, size) {
 }
 
 /**
+ * Drawn from the corner of the square that it starts on.
+ * @param {ReturnType<Corner>} from
+ * @param {ReturnType<Corner>} to
+ */
+function arrow(from, to) {
+  const tip = Math.hypot(to.x - from.x, to.y - from.y) + 8;
+  const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
+  const d = `M26 -7H${tip - 30}v-13L${tip} 0L${tip - 30} 20v-13H26z`;
+  return svg("path", { class: "arrow", d, transform: `translate(50 50) rotate(${angle})` });
+}
+
+/**
+ * The claims that hold after exactly these moves, from the position before the move that they explain.
+ * @param {Claim[] | undefined} claims Reviews that were stored by version 0.1 have none.
+ * @param {string[]} moves
+ */
+export const claimsAfter = (claims = [], moves) => claims.filter(({ after }) => after.join() === moves.join());
+
+/**
+ * The squares, the road and the spread that a sentence speaks of.
+ * @param {Claim} claim
+ * @param {number} size
+ * @param {Corner} corner
+ */
+export function claimMark({ squares, road, arrow: ends }, size, corner) {
+  const outlines = squares
+    .map(corner)
+    .map(({ x, y }) => svg("rect", { class: "outline", x: x + 9, y: y + 9, width: 82, height: 82, rx: 8 }));
+  const [from, to] = (ends ?? []).map(corner);
+  const spread = from && svg("g", { transform: `translate(${from.x} ${from.y})` }, arrow(from, to));
+  return svg("g", { class: "claim" }, road.length > 0 && roadMark(road, size, corner), ...outlines, spread);
+}
+
+/**
  * An outlined square with a faint piece for a placement, or an arrow for a spread.
  * @param {Suggestion} suggestion
  * @param {Frame} frame
@@ -44,12 +78,7 @@ export function suggestionMark({ move: { ptn, path, piece }, label, side }, fram
   });
   mark.append(svg("rect", { class: "outline", x: 4, y: 4, width: 92, height: 92, rx: 8 }));
   if (piece && !frame.stacks[path[0]]) mark.append(svg("g", { class: "ghost" }, ...pile(side + 1 + LETTERS[piece], 1)));
-  if (path.length > 1) {
-    const tip = (path.length - 1) * 100 + 8;
-    const angle = (Math.atan2(to.y - from.y, to.x - from.x) * 180) / Math.PI;
-    const d = `M26 -7H${tip - 30}v-13L${tip} 0L${tip - 30} 20v-13H26z`;
-    mark.append(svg("path", { class: "arrow", d, transform: `translate(50 50) rotate(${angle})` }));
-  }
+  if (path.length > 1) mark.append(arrow(from, to));
   const words = tag(ptn ? `${label}: ${ptn}` : label, from.x + 50, from.y + (to.y > from.y ? -3 : 98), frame.size);
   return svg("g", { class: `suggestion ${label}`, "data-path": path.join(" ") }, mark, words);
 }

@@ -20,12 +20,14 @@ import { PIECES, iconButton, pieceButtons, stackStrip } from "./tools.js";
  * @property {boolean} [isOver] For an ending that is not on the board.
  * @property {Choice[]} [choices] The moves that may be made.
  * @property {(choice: Choice) => void} [onMove] Without it there are no pieces to choose from.
+ * @property {(square: string) => void} [onTap] Takes the taps, in place of moves.
  * @property {number} [placer] Whose pieces the tools show, if not the mover's.
  * @property {(advice: string) => void} [onAdvice] Gets a word on a move in the making, or nothing once it is made.
  * @property {{canGoBack: boolean, canGoOn: boolean, go: (plies: number) => void}} [steps]
  * @property {boolean} [keysStep] Whether the arrow keys go on stepping after a click on the board.
  * @property {import("./marks.js").Suggestion} [suggestion]
  * @property {{text: string, grade: string}} [verdict]
+ * @property {import("../calls/types.js").Claim[]} [claims] What a reason says of this position.
  */
 
 /** @type {Record<string, number | undefined>} */
@@ -75,13 +77,13 @@ export class Table {
     });
     const steps = html(
       "div",
-      { id: "steps", role: "group", "aria-label": "Step through the game" },
+      { id: "steps", "data-repeats": true, role: "group", "aria-label": "Step through the game" },
       ...this.#steps,
       flip,
     );
     panel.before(
       this.#players,
-      html("div", { id: "board" }, this.#board.element),
+      html("div", { id: "board", "data-repeats": true }, this.#board.element),
       html("div", { id: "tools" }, this.#pieces, steps, this.#strip),
     );
     document.addEventListener("keydown", (event) => this.#key(event));
@@ -101,7 +103,7 @@ export class Table {
   }
 
   /** @param {Piece} piece */
-  choose(piece) {
+  #choose(piece) {
     if (this.#available().includes(piece)) this.#piece = piece;
     this.#cancel();
   }
@@ -128,14 +130,17 @@ export class Table {
 
   /** @param {string | null} square */
   #hover(square) {
-    const isOpen = square && !this.#spread && this.#placement(square);
+    const isOpen = square && !this.#spread && !this.#inspected && this.#placement(square);
     this.#board.hover(isOpen ? { square, stack: this.#placer() + 1 + LETTERS[this.#piece] } : null);
   }
 
   /** @param {string} square */
   #tap(square) {
-    const { frame, choices = [], onMove, onAdvice } = this.#scene;
+    const { frame, choices = [], onMove, onAdvice, onTap } = this.#scene;
+    if (onTap) return onTap(square);
     if (this.#spread?.hand === 0) return;
+    // This tap only closes the stack that is laid out.
+    if (this.#inspected && !frame.stacks[square]) return this.#cancel();
     const wasSpreading = Boolean(this.#spread);
     const spread = (this.#spread = this.#spread ? drop(this.#spread, square, choices) : lift(square, choices));
     const move = spread?.hand === 0 ? completions(spread, choices)[0] : !wasSpreading && this.#placement(square);
@@ -164,7 +169,7 @@ export class Table {
     const { steps, keysStep, choices } = this.#scene;
     if (key === "Escape" && (this.#spread || this.#inspected)) this.#cancel();
     else if (key === "Escape" && target instanceof SVGElement) target.blur();
-    else if (piece) this.choose(piece);
+    else if (piece) this.#choose(piece);
     else if (key.startsWith("Arrow") && !keysStep && choices?.length && !(plies && target instanceof HTMLButtonElement))
       this.#input.focus();
     else if (plies && steps) steps.go(plies);
@@ -182,11 +187,14 @@ export class Table {
       steps,
       suggestion,
       verdict,
+      claims,
     } = this.#scene;
     const spread = this.#spread;
     const stacks = spread ? preview(spread, frame.stacks) : frame.stacks;
     const held = spread?.hand ? { square: spread.path[spread.path.length - 1], pieces: spread.hand } : undefined;
-    const marks = spread ? { targets: held && targets(spread, choices), lifted: held } : { suggestion, verdict };
+    const marks = spread
+      ? { targets: held && targets(spread, choices), lifted: held }
+      : { suggestion, verdict, claims };
     this.#board.show({ ...frame, stacks }, { flipped: this.#flipped !== (side === 1), ...marks });
     this.#input.clickFocuses = !this.#scene.keysStep;
     this.#input.refresh();
@@ -198,16 +206,16 @@ export class Table {
     if (available.length > 0 && !available.includes(this.#piece)) this.#piece = available[0];
     this.#pieces.hidden = !this.#scene.onMove;
     refill(this.#pieces, [this.#placer(), available, this.#piece], () =>
-      pieceButtons(this.#placer(), available, this.#piece, (piece) => this.choose(piece)),
+      pieceButtons(this.#placer(), available, this.#piece, (piece) => this.#choose(piece)),
     );
     this.#steps.forEach((step, index) => (step.disabled = !(index < 2 ? steps?.canGoBack : steps?.canGoOn)));
 
     const whole = stacks[held?.square ?? this.#inspected] ?? "";
-    const laidOut = held ? whole.slice(piecesOf(whole).owners.length - held.pieces) : whole;
-    const label = held ? `${held.pieces} in hand` : this.#inspected;
+    // A stack that has just been lifted is laid out whole, with the pieces that stay behind.
+    const isOnItsWay = held && spread?.drops.length;
+    const laidOut = isOnItsWay ? whole.slice(piecesOf(whole).owners.length - held.pieces) : whole;
+    const [label, carried] = held ? [`${held.pieces} in hand`, held.pieces] : [this.#inspected, frame.size];
     this.#strip.hidden = !laidOut;
-    refill(this.#strip, [label, laidOut, frame.size], () =>
-      stackStrip(label, laidOut, frame.size, () => this.#cancel()),
-    );
+    refill(this.#strip, [label, laidOut, carried], () => stackStrip(label, laidOut, carried, () => this.#cancel()));
   }
 }

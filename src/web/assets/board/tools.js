@@ -15,6 +15,7 @@ const ICONS = {
   Forward: "M9 5l8 7-8 7",
   End: "M18 5v14M6 6l7 6-7 6",
   "Flip the board": "M8 19V5M4 9l4-4 4 4M16 5v14M12 15l4 4 4-4",
+  Remove: "M5 7h14M10 7V4h4v3M7 7l1 13h8l1-13",
   Close: "M6 6l12 12M18 6L6 18",
 };
 
@@ -64,9 +65,13 @@ export function stackStrip(label, stack, carryLimit, close) {
   });
   return [
     html("b", {}, label),
-    html("small", {}, "bottom"),
-    html("span", { class: "laid-out", role: "img", "aria-label": stackInWords(stack) }, ...icons),
-    html("small", {}, "top"),
+    html(
+      "span",
+      { class: "laid-out", role: "img", "aria-label": stackInWords(stack) },
+      html("small", {}, "bottom"),
+      ...icons,
+      html("small", {}, "top"),
+    ),
     iconButton("Close", close),
   ];
 }

@@ -1,6 +1,6 @@
 // Made from the Rust types by `UPDATE_TYPES=1 cargo test --lib typescript`.
 
-export type Answer = { "duel": DuelState } | { "reply": Choice } | { "hint": Hint } | { "choices": Array<Choice> } | { "trace": Track } | { "lines": Lines } | { "read": Array<Entry> } | { "open": Game } | { "review": Reviewed } | { "findPuzzles": Array<Puzzle> } | { "attempt": Judged };
+export type Answer = { "duel": DuelState } | { "reply": Choice } | { "hint": Hint } | { "choices": Array<Choice> } | { "trace": Track } | { "lines": Lines } | { "read": Array<Entry> } | { "open": Opened } | { "pack": string } | { "review": Reviewed } | { "findPuzzles": Array<Puzzle> } | { "attempt": Judged };
 
 export type Candidate = { moves: Array<string>,
 /**
@@ -15,6 +15,8 @@ flats?: number,
  * Such as `White has tinue`.
  */
 proof?: string, best?: Choice, };
+
+export type Change = "play" | "extend" | "promote" | "delete" | { "note": { comment: string, mark: string, } } | { "komi": number };
 
 /**
  * A legal move.
@@ -59,6 +61,12 @@ choices: Array<Choice>, awaitsEngine: boolean, ending: string | null, won: boole
  */
 warning: string | null, };
 
+export type Edit = {
+/**
+ * The moves from the start to the position that it concerns. They are added if the study lacks them.
+ */
+at: Array<string>, change: Change, };
+
 export type Entry = Listed | { error: string, };
 
 export type Envelope = { "progress": Progress } | { "result": Answer } | { "error": string };
@@ -93,7 +101,11 @@ export type Game = { names: [string, string], facts: Array<string>, start: strin
 /**
  * For each position.
  */
-comments: Array<Array<string>>, };
+notes: Array<Note>,
+/**
+ * Each is followed by its own.
+ */
+variations: Array<Variation>, };
 
 export type Hint = { why: string | null, claims: Array<Claim>, ptn: string,
 /**
@@ -130,7 +142,30 @@ export type Lines = { depth: number, lines: Array<Candidate>, };
 /**
  * A game that was read.
  */
-export type Listed = { title: string, ptn: string, puzzle?: Puzzle, };
+export type Listed = { title: string, ptn: string, puzzle?: Puzzle,
+/**
+ * The moves to the position that its link opens at.
+ */
+focus?: Array<string>, };
+
+/**
+ * What people have written on a move.
+ */
+export type Note = { marks: string, comments: Array<string>, };
+
+export type Opened = { game: Game, title: string, ptn: string,
+/**
+ * The one that the PTN holds, if there were no edits.
+ */
+review: Review | null,
+/**
+ * The main line or the komi has changed, so any review is void, and its notes are gone.
+ */
+isAnotherGame: boolean,
+/**
+ * About the PTN.
+ */
+warning: string | null, };
 
 /**
  * A position, with the moves that led to it.
@@ -146,7 +181,7 @@ export type Player = { accuracy: number | null, mistakes: number, blunders: numb
 /**
  * The marks and the fault are those of the move that led there.
  */
-export type Position = { marks: string, fault?: Fault,
+export type Position = { marks?: string, fault?: Fault,
 /**
  * White's expected score out of 100, with a draw as half a win.
  */
@@ -165,7 +200,11 @@ export type Progress = { "lines": Lines } | { "review": ReviewProgress };
 /**
  * Browsers have these in store, so a new field must be optional.
  */
-export type Puzzle = { start: string, size: number, kind: string, solution: Array<string>,
+export type Puzzle = { start: string, size: number, kind: string,
+/**
+ * Such as `stop the threat`.
+ */
+task?: string, solution: Array<string>,
 /**
  * From 1 to 5.
  */
@@ -179,7 +218,7 @@ played: string | null,
  */
 fault?: [string, string], };
 
-export type Request = { "duel": SavedGame } | { "reply": SavedGame } | { "hint": Path } | { "choices": Path } | { "trace": { path: Path, from: number, } } | { "lines": Path } | { "read": { size?: number, } } | { "open": { ptn: string, } } | { "review": { ptn: string, deep: boolean, } } | { "findPuzzles": { ptn: string, } } | { "attempt": { puzzle: Puzzle, moves: Array<string>, } };
+export type Request = { "duel": SavedGame } | { "reply": SavedGame } | { "hint": Path } | { "choices": Path } | { "trace": { path: Path, from: number, } } | { "lines": Path } | { "read": { size?: number, } } | { "open": { ptn: string, edits?: Array<Edit>, } } | { "pack": { ptn: string, } } | { "review": { ptn: string, deep: boolean, } } | { "findPuzzles": { ptn: string, } } | { "attempt": { puzzle: Puzzle, moves: Array<string>, } };
 
 export type Review = { positions: Array<Position>, players: [Player, Player],
 /**
@@ -189,7 +228,7 @@ turningPoints: Array<number>, };
 
 export type ReviewProgress = { done: number, total: number, chances: Array<number>, };
 
-export type Reviewed = { review: Review, ptn: string, warning: string | null, deep: boolean, };
+export type Reviewed = { review: Review, ptn: string, };
 
 /**
  * A game against the engine. Browsers have these in store, so a new field must be optional.
@@ -231,13 +270,27 @@ ending?: string,
 /**
  * Whether the player who has just moved threatens a road.
  */
-threat: boolean,
+threat?: boolean,
 /**
  * Whether the mover places one of the opponent's flats.
  */
-swap: boolean, };
+swap?: boolean, };
 
 /**
  * A run of positions. The first has all its stacks, and each later one those that its move touched.
  */
 export type Track = { size: number, komi: number, steps: Array<Step>, };
+
+export type Variation = {
+/**
+ * The index of the variation that it leaves, if not the main line.
+ */
+parent: number | null,
+/**
+ * The plies from the start of the game to where it leaves.
+ */
+from: number,
+/**
+ * As far as they are legal.
+ */
+steps: Array<Step>, notes: Array<Note>, };

@@ -5,7 +5,12 @@ import { call } from "./engine.js";
 
 const MOST_MEGABYTES = 8;
 const TOO_LARGE = `the page reads up to ${MOST_MEGABYTES} MB at a time. “waystone annotate” takes files of any size`;
-const NO_FILE = "this is no file that can be read";
+
+/** @param {Blob} blob */
+async function bytesOf(blob) {
+  if (blob.size > MOST_MEGABYTES << 20) throw new Error(TOO_LARGE);
+  return blob.arrayBuffer().catch(() => Promise.reject(new Error("this is no file that can be read")));
+}
 
 /**
  * Every game of the sources, or why it could not be read.
@@ -17,10 +22,11 @@ export async function readGames(sources, signal, size) {
   const games = [];
   for (const source of sources) {
     const [name, blob] = typeof source === "string" ? ["", new Blob([source])] : [`${source.name}, `, source];
-    const file = blob.size <= MOST_MEGABYTES << 20 && (await blob.arrayBuffer().catch(() => null));
-    const read = file
-      ? await call("read", { size }, signal, { file })
-      : [{ error: file === null ? NO_FILE : TOO_LARGE }];
+    // One file that is refused does not cost the others.
+    const read = await bytesOf(blob)
+      .then((file) => call("read", { size }, signal, { file }))
+      .catch((error) => [{ error: String(error.message) }]);
+    signal.throwIfAborted();
     for (const game of read) games.push("error" in game ? { error: name + game.error } : game);
   }
   if (games.length === 0) throw new Error("there is no game in it");

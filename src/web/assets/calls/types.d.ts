@@ -7,7 +7,7 @@ export * from "./json.js";
 export type Piece = NonNullable<Choice["piece"]>;
 export type Stacks = Step["stacks"];
 /** A position with all of its stacks. */
-export type Frame = Omit<Step, "threat" | "swap"> & Partial<Step> & { size: number; komi: number };
+export type Frame = Step & { size: number; komi: number };
 /** What a position is worth. */
 export type Outlook = Omit<Candidate, "moves">;
 /** A game that could not be read. */

@@ -114,7 +114,9 @@ export function byId(id, type) {
  * @param {string} text
  */
 export function download(name, text) {
-  html("a", { href: `data:text/plain;charset=utf-8,${encodeURIComponent(text)}`, download: name }).click();
+  const href = URL.createObjectURL(new Blob([text], { type: "application/octet-stream" }));
+  html("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }
 
 /**
@@ -131,4 +133,28 @@ export function bringIntoSight(node) {
  */
 export function showTop(node) {
   for (; node; node = node.parentElement) node.scrollTop = 0;
+}
+
+/**
+ * The second click of a double click, or a held Enter, would act on whatever the first has brought there.
+ * It counts only within one element that has `data-repeats`.
+ */
+export function ignoreRepeats() {
+  /** @type {Element | null} */
+  let first = null;
+  /**
+   * @param {Event} event
+   * @param {boolean} isRepeat
+   */
+  const screen = (event, isRepeat) => {
+    if (!(event.target instanceof Element)) return;
+    const within = event.target.closest("[data-repeats]");
+    if (!isRepeat) first = within;
+    else if (within ? within !== first : event.target.closest("button, a")) {
+      event.preventDefault();
+      event.stopPropagation();
+    }
+  };
+  addEventListener("click", (event) => screen(event, event.detail > 1), true);
+  addEventListener("keydown", (event) => event.key === "Enter" && screen(event, event.repeat), true);
 }

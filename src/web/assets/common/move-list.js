@@ -1,15 +1,25 @@
 // A game's moves in two columns, to click through.
 
 import { button, html, refill } from "./dom.js";
-import { moverOf } from "./words.js";
+import { moveLabel, moverOf } from "./words.js";
 
 /** @import { Frame } from "../calls/types.js" */
-/** @typedef {{marks?: string, grade?: string, note?: string}} Gloss What stands beside a move. */
+/** @typedef {{marks?: string, grade?: string, note?: string, isNoted?: boolean}} Gloss What stands beside a move. */
+
+/**
+ * @typedef {object} Aside A variation, in a row under the move that it stands in place of.
+ * @property {number} from The index of the position of the game that it leaves.
+ * @property {number} level
+ * @property {{frame: Frame, gloss: Gloss, isCurrent: boolean, pick: () => void}[]} moves
+ */
 
 export class MoveList {
-  element = html("ol", { class: "moves", "aria-label": "Moves" });
+  element = html("ol", { class: "moves", "aria-label": "Moves", "data-repeats": true });
   #onPick;
-  #current = -1;
+  /** @type {Aside[]} */
+  #asides = [];
+  /** @type {Element | undefined} */
+  #current;
 
   /** @param {(index: number) => void} onPick Gets the index of the position after the move. */
   constructor(onPick) {
@@ -20,16 +30,26 @@ export class MoveList {
    * @param {Frame[]} frames From the start on.
    * @param {number} current
    * @param {Gloss[]} [glosses] For each frame.
+   * @param {Aside[]} [asides]
    */
-  show(frames, current, glosses = []) {
+  show(frames, current, glosses = [], asides = []) {
     const list = this.element;
-    const isNew = refill(list, [frames[0].ply, frames.map((frame) => frame.move?.ptn), glosses], () =>
+    const written = asides.map(({ from, level, moves }) => [
+      from,
+      level,
+      moves.map(({ frame, gloss }) => [frame.move?.ptn, gloss]),
+    ]);
+    // The buttons of the variations are made once, and find their moves here.
+    this.#asides = asides;
+    refill(list, [frames[0].ply, frames.map((frame) => frame.move?.ptn), glosses, written], () =>
       this.#rows(frames, glosses),
     );
-    if (!isNew && current === this.#current) return;
-    this.#current = current;
-    list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-    const move = list.querySelectorAll("button")[current - 1];
+    const aside = asides.flatMap(({ moves }) => moves).findIndex(({ isCurrent }) => isCurrent);
+    const buttons = [...list.querySelectorAll(aside < 0 ? "li:not(.variation) button" : ".variation button")];
+    const move = /** @type {HTMLElement | undefined} */ (buttons[aside < 0 ? current - 1 : aside]);
+    if (move === this.#current) return;
+    this.#current?.removeAttribute("aria-current");
+    this.#current = move;
     move?.setAttribute("aria-current", "step");
     // Only the list scrolls: `scrollIntoView` would move the page too.
     const top = move?.offsetTop ?? 0;
@@ -49,12 +69,30 @@ export class MoveList {
       if (index === 1 || moverOf(frame) === 0)
         rows.push(html("li", {}, html("span", {}, String(Math.ceil(frame.ply / 2)))));
       if (index === 1 && moverOf(frame) === 1) rows[0].append(html("span", {}, "…"));
-      const { marks = "", grade, note } = glosses[index] ?? {};
-      const label = [`${frame.move?.ptn}${marks}`, note && html("small", {}, note)];
-      rows[rows.length - 1].append(button(label, () => this.#onPick(index), { class: grade, title: note ?? grade }));
+      rows[rows.length - 1].append(moveButton(frame.move?.ptn, glosses[index] ?? {}, () => this.#onPick(index)));
     });
-    return rows;
+    const groups = rows.map((row) => [row]);
+    this.#asides.forEach(({ from, level, moves }, index) => {
+      const row = html("li", { class: "variation" });
+      row.style.setProperty("--level", String(level));
+      moves.forEach(({ frame, gloss }, step) => {
+        const label = step === 0 || moverOf(frame) === 0 ? moveLabel(frame) : frame.move?.ptn;
+        row.append(moveButton(label, gloss, () => this.#asides[index].moves[step].pick()));
+      });
+      groups[Math.min(groups.length - 1, Math.floor((from + (frames[0].ply % 2)) / 2))].push(row);
+    });
+    return groups.flat();
   }
+}
+
+/**
+ * @param {string | undefined} move
+ * @param {Gloss} gloss
+ * @param {() => void} onPick
+ */
+function moveButton(move, { marks = "", grade, note, isNoted }, onPick) {
+  const attributes = { class: `${grade ?? ""}${isNoted ? " noted" : ""}`, title: note ?? grade };
+  return button([`${move}${marks}`, note && html("small", {}, note)], onPick, attributes);
 }
 
 /**

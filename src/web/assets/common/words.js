@@ -3,6 +3,7 @@
 /** @import { Choice, Frame } from "../calls/types.js" */
 
 export const SIDES = ["White", "Black"];
+export const SIZES = [3, 4, 5, 6, 7, 8];
 
 /**
  * @param {number} count

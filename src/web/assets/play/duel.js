@@ -22,6 +22,8 @@ export class Duel {
   notice = "";
   isFirstVisit = false;
   errand;
+  /** Counts the times that the game has come from another tab. */
+  loads = 0;
   #onChange;
 
   /** @param {() => void} onChange */
@@ -37,6 +39,7 @@ export class Duel {
    * @param {number} delay Before the engine replies.
    */
   #load(notice, delay) {
+    this.loads++;
     this.errand.run(async (signal) => {
       const text = savedText();
       // A game that never opens may still be replaced, after a question.

@@ -2,6 +2,7 @@
 
 import { EMPTY_FRAME } from "../board/table.js";
 import { call } from "../calls/engine.js";
+import { confirmed } from "../common/dialogs.js";
 import { bringIntoSight, button, download, html, refill } from "../common/dom.js";
 import { Errand } from "../common/errand.js";
 import { MoveList } from "../common/move-list.js";
@@ -10,7 +11,7 @@ import { SIDES, counted, moveInWords, moveLabel } from "../common/words.js";
 import { keepGame } from "../store/library.js";
 import { Duel } from "./duel.js";
 import { showRules } from "./rules.js";
-import { HIGHEST_LEVEL, askForGame, confirmed, firstGame } from "./setup.js";
+import { HIGHEST_LEVEL, askForGame, firstGame } from "./setup.js";
 
 /** @import { Choice, SavedGame } from "../calls/types.js" */
 /** @typedef {NonNullable<Duel["now"]>} Now */
@@ -52,16 +53,24 @@ export class Play {
     this.#hinting.run(async (signal) => {
       const hint = await call("hint", { start, moves: game.moves }, signal);
       Object.assign(this.#turn, { hint, advice: "" });
-      if (hint.piece && this.element.isConnected) this.#table.choose(hint.piece);
     }, "No hint was found.");
     this.#render();
   }
 
+  /**
+   * A yes does not hold for a game that another tab has changed since the question.
+   * @param {Parameters<typeof confirmed>} question
+   */
+  async #isSure(...question) {
+    const { loads } = this.#duel;
+    return (await confirmed(...question)) && loads === this.#duel.loads;
+  }
+
   async #resign() {
-    const isSure = await confirmed(
+    const isSure = await this.#isSure(
       "Resign this game?",
-      "You can review it afterwards, and see where it turned.",
       "Resign",
+      "You can review it afterwards, and see where it turned.",
     );
     const { now } = this.#duel;
     if (isSure && now && !now.ending) this.#duel.change({ ...now.game, resigned: true });
@@ -76,7 +85,7 @@ export class Play {
       const detail = now
         ? `It is unfinished, after ${counted(Math.ceil(now.game.moves.length / 2), "move")}. You will still find it under Review.`
         : "The saved game has not opened, and a new one will replace it.";
-      if (!(await confirmed("Leave the game you are playing?", detail, "Start a new game"))) return;
+      if (!(await this.#isSure("Leave the game you are playing?", "Start a new game", detail))) return;
     }
     if (hasMoved) keepGame(this.#duel.now?.record ?? now.record, now.game.person);
     this.#duel.isFirstVisit = false;
@@ -104,7 +113,7 @@ export class Play {
     const headline = frame.threat ? "Tak! Waystone threatens a road" : "Your move";
     if (advice) return [headline, advice];
     if (this.#hinting.isBusy) return [headline, "Looking for a good move…"];
-    if (hint) return [headline, `Try ${hint.ptn}: ${moveInWords(hint)}. ${hint.why ?? ""}`];
+    if (hint) return [headline, `Try ${hint.ptn}: ${moveInWords(hint)}.${choosing(hint)} ${hint.why ?? ""}`];
     if (frame.swap)
       return [
         headline,
@@ -206,7 +215,7 @@ export class Play {
       newGame(),
     ]);
     this.#list.show(frames, index);
-    if (ending && hasMovedOn) bringIntoSight(this.#actions);
+    if (ending && hasMovedOn) [this.#actions, this.#card.querySelector("h2")].forEach(bringIntoSight);
   }
 }
 
@@ -218,6 +227,12 @@ function replyInWords(move, before) {
   if (before.swap) return `Waystone placed your first flat, on ${move.ptn}.`;
   return move.piece ? `Waystone placed ${moveInWords(move)}.` : `Waystone played ${move.ptn}: ${moveInWords(move)}.`;
 }
+
+/**
+ * A hint chooses no piece itself: it can arrive just as a square is tapped.
+ * @param {Choice} hint
+ */
+const choosing = ({ piece = "flat" }) => (piece === "flat" ? "" : ` Choose the ${piece} under the board first.`);
 
 function welcome() {
   const words = "To win at Tak, join two opposite edges with a road of your pieces. ";

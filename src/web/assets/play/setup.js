@@ -1,5 +1,6 @@
-// The dialogs of a game against the engine: its settings, and the questions asked before one is given up.
+// The settings of a game against the engine.
 
+import { isAccepted } from "../common/dialogs.js";
 import { byId } from "../common/dom.js";
 
 /** @import { SavedGame } from "../calls/types.js" */
@@ -20,18 +21,6 @@ export const firstGame = () => ({
 });
 
 /**
- * @param {HTMLDialogElement} dialog
- * @returns {Promise<boolean>}
- */
-function isAccepted(dialog) {
-  dialog.returnValue = "";
-  dialog.showModal();
-  return new Promise((resolve) =>
-    dialog.addEventListener("close", () => resolve(dialog.returnValue === "yes"), { once: true }),
-  );
-}
-
-/**
  * The settings of a new game, or null if the user thinks better of it.
  * @param {SavedGame} last
  * @returns {Promise<SavedGame | null>}
@@ -43,18 +32,6 @@ export async function askForGame({ size, halfKomi, person, level }) {
   const number = (/** @type {string} */ name) => Number(field(name).value);
   const side = field("person").value === "either" ? Math.round(Math.random()) : number("person");
   return { size: number("size"), halfKomi: number("komi") * 2, person: side, level: number("level"), moves: [] };
-}
-
-/**
- * @param {string} question
- * @param {string} detail
- * @param {string} yes
- */
-export function confirmed(question, detail, yes) {
-  byId("question-title", HTMLElement).textContent = question;
-  byId("question-detail", HTMLElement).textContent = detail;
-  byId("question-yes", HTMLElement).textContent = yes;
-  return isAccepted(byId("question", HTMLDialogElement));
 }
 
 byId("setup-cancel", HTMLButtonElement).addEventListener("click", () => dialog.close());

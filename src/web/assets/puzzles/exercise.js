@@ -1,12 +1,13 @@
 // One puzzle being solved: the engine judges each move, and defends.
 
+import { claimsAfter } from "../board/marks.js";
 import { EMPTY_FRAME } from "../board/table.js";
 import { call } from "../calls/engine.js";
 import { bringIntoSight, button, html, refill } from "../common/dom.js";
 import { Errand, pause } from "../common/errand.js";
 import { movesOf, unfold } from "../common/frames.js";
 import { moveChips } from "../common/move-list.js";
-import { SIDES, moveInWords } from "../common/words.js";
+import { SIDES, capitalised, moveInWords } from "../common/words.js";
 
 /** @import { Choice, Frame, Puzzle } from "../calls/types.js" */
 
@@ -17,7 +18,8 @@ const ANSWER_MS = 500;
  * @typedef {object} Setting
  * @property {string[]} [names]
  * @property {string} [context] A sentence before the task.
- * @property {() => void} [onSolved] Called if it is solved without the solution having been shown.
+ * @property {() => boolean} [onSolved] Says whether it counts.
+ * @property {() => void} [onShown]
  * @property {(isDone: boolean) => import("../common/dom.js").Child} next The way on.
  */
 
@@ -41,7 +43,9 @@ export class Exercise {
   /** @type {Choice | null} */
   #hint = null;
   #advice = "";
-  #wasShown = false;
+  #counts = true;
+  /** @type {import("../calls/types.js").Judged | undefined} The word on the last try. */
+  #judged;
 
   /**
    * @param {import("../board/table.js").Table} table
@@ -88,14 +92,17 @@ export class Exercise {
       this.#frames = await this.#trace(moves, signal);
       [this.#stage, this.#index] = ["judging", moves.length];
       this.render();
-      const [{ verdict, answer }] = await Promise.all([
+      const [judged] = await Promise.all([
         call("attempt", { puzzle: this.#puzzle, moves }, signal),
         pause(ANSWER_MS, signal),
       ]);
+      const { verdict, answer, why } = judged;
+      // A reason that names the solution would spoil the next try.
+      this.#judged = verdict === "wrong" && why?.includes(this.#puzzle.solution[moves.length - 1]) ? undefined : judged;
       if (verdict === "continues") return this.#ask([...moves, ...answer], signal);
       this.#frames = await this.#trace([...moves, ...answer], signal);
       [this.#stage, this.#index] = [verdict, moves.length + Math.min(1, answer.length)];
-      if (verdict === "solved" && !this.#wasShown) this.#setting.onSolved?.();
+      if (verdict === "solved") this.#counts = this.#setting.onSolved?.() ?? true;
     }, `${move} has not been judged.`);
   }
 
@@ -112,7 +119,8 @@ export class Exercise {
   #showSolution() {
     this.#errand.run(async (signal) => {
       this.#frames = await this.#trace(this.#puzzle.solution, signal);
-      [this.#stage, this.#index, this.#wasShown] = ["shown", 1, true];
+      [this.#stage, this.#index] = ["shown", 1];
+      this.#setting.onShown?.();
     });
   }
 
@@ -137,12 +145,17 @@ export class Exercise {
         "The solution",
         `It starts with ${frames[1].move && moveInWords(frames[1].move)}. Step through it with the arrows.`,
       ];
+    if (this.#stage === "solved" && !this.#counts)
+      return [
+        "That is the solution",
+        "You have been shown it, so it counts as solved when you find it on another day.",
+      ];
     if (this.#stage === "solved")
       return [
         "Solved!",
         last.ending ??
           (tried === solution[0]
-            ? `${tried} is the move.`
+            ? `${tried} is the move. ${this.#judged?.why ?? ""}`
             : `${tried} works too. Waystone’s choice was ${solution[0]}.`),
       ];
     if (this.#stage === "wrong") {
@@ -151,13 +164,13 @@ export class Exercise {
       const reply = frames[this.#moves.length + 2]?.move;
       return [
         headline,
-        `${kind === "tinue" ? "No forced win was found after it." : "There is a much better move."}${reply ? ` ${other} answers ${reply.ptn}.` : ""}`,
+        `${this.#judged?.why ?? (kind === "tinue" ? "No forced win was found after it." : "There is a better move.")}${reply ? ` ${other} answers ${reply.ptn}.` : ""}`,
       ];
     }
     const task =
       kind === "tinue"
         ? "Find the tinue: a road that cannot be stopped, whatever the defence."
-        : "One move is far better than the others. Find it.";
+        : `${capitalised(this.#puzzle.task ?? "find the best move")}.`;
     const hint = this.#hint && `Look at ${this.#hint.path[0]}.`;
     if (this.#moves.length > 0)
       return ["Right, keep going", this.#advice || (hint ?? `${other} defends with ${last.move?.ptn}.`)];
@@ -194,6 +207,8 @@ export class Exercise {
       steps: { canGoBack: index > 0, canGoOn: index < frames.length - 1, go: (plies) => this.#look(index + plies) },
       suggestion:
         isOpen && this.#hint ? { move: { path: this.#hint.path.slice(0, 1) }, label: "hint", side } : undefined,
+      claims:
+        stage === "wrong" ? claimsAfter(this.#judged?.claims, movesOf(frames).slice(this.#moves.length, index)) : [],
       verdict: (stage === "wrong" || stage === "solved") && index === this.#moves.length + 1 ? mark[stage] : undefined,
     });
 
@@ -218,6 +233,6 @@ export class Exercise {
       isDone ? button("Start again", () => resume([])) : button("Show solution", () => this.#showSolution()),
       this.#setting.next(isDone),
     ]);
-    if (isNew && (isDone || stage === "wrong")) bringIntoSight(this.#actions);
+    if (isNew && (isDone || stage === "wrong")) [this.#actions, this.#card.querySelector("h2")].forEach(bringIntoSight);
   }
 }

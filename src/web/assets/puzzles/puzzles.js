@@ -6,8 +6,9 @@ import { fileButton, readGames } from "../calls/reading.js";
 import { button, fill, html, menu, refill, showTop } from "../common/dom.js";
 import { Errand } from "../common/errand.js";
 import { addressOf, notePlace } from "../common/place.js";
+import { brokenList } from "../review/view.js";
 import { keepGame } from "../store/library.js";
-import { addPuzzles, markSolved, ownPuzzles, puzzleId, removePuzzle, solvedIds } from "../store/puzzles.js";
+import { addPuzzles, markShown, markSolved, ownPuzzles, puzzleId, removePuzzle, solvedIds } from "../store/puzzles.js";
 import { Exercise } from "./exercise.js";
 
 /** @import { Puzzle } from "../calls/types.js" */
@@ -45,6 +46,8 @@ export class Puzzles {
   /** @type {Exercise | undefined} */
   #exercise;
   #notice = "";
+  /** @type {import("../calls/types.js").Broken[]} */
+  #broken = [];
 
   /** @param {import("../board/table.js").Table} table */
   constructor(table) {
@@ -80,12 +83,7 @@ export class Puzzles {
         }
         found.push(...(game.puzzle ? [game.puzzle] : await call("findPuzzles", { ptn: game.ptn }, signal)));
       }
-      const broken = games.filter((game) => "error" in game);
-      this.#notice =
-        addPuzzles(found) +
-        (broken.length > 0
-          ? ` ${broken.length} of ${games.length} games could not be read, the first at ${broken[0].error}.`
-          : "");
+      [this.#notice, this.#broken] = [addPuzzles(found), games.filter((game) => "error" in game)];
       if (found.length > 0) this.#filter = { set: "own", size: "", difficulty: "" };
     }, "No puzzles were added.");
   }
@@ -137,9 +135,11 @@ export class Puzzles {
   #exerciseFor(puzzle) {
     return new Exercise(this.#table, puzzle, {
       onSolved: () => {
-        markSolved(puzzle);
+        const counts = markSolved(puzzleId(puzzle));
         this.#render();
+        return counts;
       },
+      onShown: () => markShown(puzzleId(puzzle)),
       next: (isDone) =>
         button(isDone ? "Next puzzle" : "Skip", () => this.#pick("", true), { class: isDone && "primary" }),
     });
@@ -204,10 +204,11 @@ export class Puzzles {
     if (current instanceof HTMLElement) this.#grid.scrollTop = current.offsetTop - this.#grid.clientHeight / 2;
 
     const tally = `${ids.filter((id) => solved.has(id)).length} of ${ids.length} solved`;
-    refill(this.#foot, [tally, this.#notice, this.#adding.error], () => [
+    refill(this.#foot, [tally, this.#notice, this.#broken, this.#adding.error], () => [
       html("p", {}, tally),
       ...fileButton("Add games or puzzles", (files) => this.take(files)),
       this.#adding.alert() || (this.#notice && html("p", { class: "notice", role: "status" }, this.#notice)),
+      brokenList(this.#broken.map(({ error }) => error)),
     ]);
   }
 

@@ -26,6 +26,16 @@ export function mistakePlies(review) {
 }
 
 /**
+ * The marks on a move of the game. A person's verdict stands before the review's.
+ * @param {Cursor} cursor
+ * @param {number} ply
+ */
+export function marksAt({ game, review }, ply) {
+  const [own, reviewed = ""] = [game.notes[ply].marks, review?.positions[ply].marks];
+  return (reviewed.match(/'+/) ?? own.match(/'+/) ?? "") + `${own.match(/[!?]+/) ?? reviewed.match(/[!?]+/) ?? ""}`;
+}
+
+/**
  * The chances of both sides, as the only percentages on show.
  * @param {Outlook} outlook
  */
@@ -53,7 +63,7 @@ export function chancesBar({ chances, flats, proof }) {
  */
 export function positionComment(cursor) {
   const { frame, ply, sidelines } = cursor;
-  const { marks = "", fault } = cursor.review?.positions[ply] ?? {};
+  const [marks, fault] = [marksAt(cursor, ply), cursor.review?.positions[ply].fault];
   const tags = fault ? [(fault.grade !== "inaccuracy" || !fault.tinue) && fault.grade, fault.tinue] : [];
   /**
    * @param {string} words
@@ -89,7 +99,7 @@ export function positionComment(cursor) {
     frame.ending && html("p", {}, html("b", {}, frame.ending)),
     sideline("Better was", "better"),
     sideline("Punished by", "refutation"),
-    ...cursor.game.comments[ply].map((comment) => html("blockquote", {}, comment)),
+    ...cursor.note.comments.map((comment) => html("blockquote", {}, comment)),
   ];
 }
 
@@ -101,12 +111,18 @@ export function lineComment(cursor, line) {
   const replaced = cursor.frames[line.from + 1];
   return [
     html("h2", {}, replaced ? `In place of ${moveLabel(replaced)}` : "Playing on"),
+    !line.notes && html("p", { class: "faint" }, cursor.review?.positions[cursor.ply].fault?.why),
     html(
       "p",
       {},
-      moveChips(movesOf(line.frames), (played) => cursor.enter(line, played), line.played),
+      moveChips(
+        movesOf(line.frames).map((move, index) => move + (line.notes?.[index].marks ?? "")),
+        (played) => cursor.enter(line, played),
+        line.played,
+      ),
     ),
     cursor.frame.ending && html("p", {}, html("b", {}, cursor.frame.ending)),
+    ...cursor.note.comments.map((comment) => html("blockquote", {}, comment)),
   ];
 }
 
@@ -115,14 +131,15 @@ export function lineComment(cursor, line) {
  * @param {Cursor} cursor
  * @param {Review} review
  * @param {(index: number) => void} onPick
+ * @param {boolean} isRecalled From the notes in a file, which lack the smallest losses.
  */
-export function summary(cursor, { players, turningPoints, positions }, onPick) {
+export function summary(cursor, { players, turningPoints, positions }, onPick, isRecalled) {
   const scores = players.map(({ accuracy, mistakes, blunders }, side) =>
     html(
       "p",
       { class: "score" },
       pieceIcon(String(side + 1)),
-      html("b", {}, accuracy === null ? "No moves" : `${accuracy.toFixed(0)}% accuracy`),
+      html("b", {}, accuracy === null ? "No moves" : `${isRecalled ? "About " : ""}${accuracy.toFixed(0)}% accuracy`),
       html("small", {}, `${counted(mistakes, "mistake")}, ${counted(blunders, "blunder")}`),
     ),
   );

@@ -3,14 +3,33 @@
 import { following, movesOf, unfold } from "../common/frames.js";
 import { notePlace } from "../common/place.js";
 
-/** @import { Frame, Game, Review } from "../calls/types.js" */
+/** @import { Frame, Game, Note, Review } from "../calls/types.js" */
+
+/**
+ * @typedef {object} Line Moves that leave the game.
+ * @property {number} from The position of the game that they leave.
+ * @property {Frame[]} frames
+ * @property {Note[]} [notes] For each frame, unless the line is only the review's.
+ */
+
+/** @typedef {Line & {notes: Note[], shared: number, level: number}} Variation Its first frames are shared with its parent. */
+
+let editions = 0;
+
+const NO_NOTE = { marks: "", comments: [] };
 
 export class Cursor {
   /** @type {Review | null} */
   review = null;
+  /** @type {Frame[]} */
+  frames = [];
+  /** @type {Variation[]} */
+  variations = [];
+  /** Counts the games and reviews that it has had, as what is drawn for one must not serve the next. */
+  edition = 0;
   /** The position of the game that is shown, or that a line returns to. */
   ply = 0;
-  /** @type {{from: number, frames: Frame[], played: number} | null} */
+  /** @type {(Line & {played: number}) | null} */
   line = null;
   #onMove;
 
@@ -22,8 +41,54 @@ export class Cursor {
   constructor(id, game, onMove) {
     this.id = id;
     this.game = game;
-    this.frames = unfold(game.track);
     this.#onMove = onMove;
+    this.change(game, null, []);
+  }
+
+  /**
+   * Takes the game as it is after an edit or a review.
+   * @param {Game} game
+   * @param {Review | null} review
+   * @param {string[]} moves To the position to show.
+   */
+  change(game, review, moves = this.path.moves) {
+    [this.game, this.review, this.frames, this.variations] = [game, review, unfold(game.track), []];
+    this.edition = ++editions;
+    for (const { parent, from, steps, notes } of game.variations) {
+      const above = parent === null ? { from, frames: [], notes: [], level: -1 } : this.variations[parent];
+      const shared = from - above.from;
+      const frames = above.frames.slice(0, shared);
+      frames.push(...following(frames.at(-1) ?? this.frames[above.from], steps));
+      this.variations.push({
+        from: above.from,
+        frames,
+        notes: [...above.notes.slice(0, shared), ...notes],
+        shared,
+        level: above.level + 1,
+      });
+    }
+    this.#seek(moves);
+  }
+
+  /**
+   * Follows these moves from the start, as far as the game, a variation or a line of the review has them.
+   * @param {string[]} moves
+   */
+  #seek(moves) {
+    /** @type {(frames: Frame[], from: number) => number} */
+    const matching = (frames, from) =>
+      [...movesOf(frames), null].findIndex((move, index) => move !== moves[from + index]);
+    const from = matching(this.frames, 0);
+    const known = [...this.variations, ...Object.values(this.sidelines ?? {})].filter((line) => line.from <= from);
+    const lines = known.map((line) => ({ ...line, played: matching(line.frames, line.from) }));
+    const [longest] = lines.sort((one, other) => other.from + other.played - (one.from + one.played));
+    this.line = longest && longest.from + longest.played > from ? longest : null;
+    if (!this.line || this.line.notes) this.ply = from;
+  }
+
+  /** What people have written on the move on show. */
+  get note() {
+    return (this.line ? this.line.notes?.[this.line.played - 1] : this.game.notes[this.ply]) ?? NO_NOTE;
   }
 
   get frame() {
@@ -42,15 +107,15 @@ export class Cursor {
   /** @returns {Record<string, string>} */
   get place() {
     const { line } = this;
-    const off = line && { from: String(line.from), line: movesOf(line.frames).join(" "), played: String(line.played) };
+    const off = line && { at: this.path.moves.join(" ") };
     return { game: this.id, ply: String(this.ply), ...off };
   }
 
   /** The better line and the refutation of the move that led to the game's position. */
   get sidelines() {
     const { ply, frames } = this;
-    const fault = this.review?.positions[ply].fault;
-    if (!fault) return null;
+    const fault = this.review?.positions[ply]?.fault;
+    if (!fault || ply >= frames.length) return null;
     return {
       better: { from: ply - 1, frames: following(frames[ply - 1], fault.better) },
       refutation: { from: ply, frames: following(frames[ply], fault.refutation) },
@@ -68,12 +133,13 @@ export class Cursor {
   }
 
   /**
-   * @param {{from: number, frames: Frame[]}} line
+   * @param {Line} line
    * @param {number} played
    */
-  enter({ from, frames }, played) {
+  enter({ from, frames, notes }, played) {
     const isJump = !this.line;
-    this.line = { from, frames, played: Math.max(1, Math.min(frames.length, played)) };
+    this.line = { from, frames, notes, played: Math.max(1, Math.min(frames.length, played)) };
+    if (notes) this.ply = from;
     this.#moved(isJump);
   }
 
@@ -86,22 +152,12 @@ export class Cursor {
   }
 
   /**
-   * Returns to a place from the address. A line that the review does not hold is given back, for the rules to play.
+   * Returns to a place from the address.
    * @param {import("../common/place.js").Place} place
    */
-  restore({ ply, from, line, played }) {
+  restore({ ply, at }) {
     [this.ply, this.line] = [this.#within(Number(ply)), null];
-    if (!line) return null;
-    const wanted = {
-      from: this.#within(Number(from)),
-      moves: line.split(" "),
-      played: Math.trunc(Number(played)) || 1,
-    };
-    const known = Object.values(this.sidelines ?? {}).find(
-      (known) => known.from === wanted.from && movesOf(known.frames).join(" ") === line,
-    );
-    if (known) this.line = { ...known, played: Math.max(1, Math.min(known.frames.length, wanted.played)) };
-    return known ? null : wanted;
+    if (at) this.#seek(at.split(" "));
   }
 
   /** @param {number} ply */

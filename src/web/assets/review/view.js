@@ -1,9 +1,10 @@
 // Shows a reviewed game. With nothing added it is the `--html` report, and the page adds what needs the engine.
 
+import { claimsAfter } from "../board/marks.js";
 import { bringIntoSight, button, html, menu, refill } from "../common/dom.js";
 import { MoveList } from "../common/move-list.js";
 import { counted, moverOf } from "../common/words.js";
-import { chancesBar, gradeOf, lineComment, mistakePlies, positionComment, summary } from "./commentary.js";
+import { chancesBar, gradeOf, lineComment, marksAt, mistakePlies, positionComment, summary } from "./commentary.js";
 import { Graph } from "./graph.js";
 
 /** @import { Cursor } from "./cursor.js" */
@@ -17,6 +18,7 @@ import { Graph } from "./graph.js";
  * @property {number[]} [chances] Those of a review that is still running.
  * @property {Outlook} [outlook] From a search of the position on show.
  * @property {() => void} [retry] Turns the move on show into an exercise.
+ * @property {boolean} [isRecalled] Whether the review was read from a file.
  */
 
 export class ReviewView {
@@ -31,6 +33,7 @@ export class ReviewView {
     away: html("div"),
     games: html("div", { class: "games" }),
     progress: html("div", { class: "progress" }),
+    tools: html("div", { class: "row tools" }),
     lines: html("div"),
     actions: html("div", { class: "row" }),
   };
@@ -42,6 +45,7 @@ export class ReviewView {
     this.#graph.element,
     this.slots.progress,
     html("div", { class: "card" }, this.#card, this.#chances),
+    this.slots.tools,
     this.slots.lines,
     html("div", { class: "columns" }, this.#summary, this.#list.element),
     this.slots.actions,
@@ -49,8 +53,6 @@ export class ReviewView {
   #table;
   /** @type {Cursor | null} */
   #cursor = null;
-  /** Counts the games and reviews shown, as what is drawn for one must not serve the next. */
-  #edition = { number: 0, review: /** @type {unknown} */ (null) };
 
   /** @param {Table} table */
   constructor(table) {
@@ -73,12 +75,10 @@ export class ReviewView {
    * @param {Cursor} cursor
    * @param {Additions} [additions]
    */
-  show(cursor, { scene, chances = [], outlook: live, retry } = {}) {
+  show(cursor, { scene, chances = [], outlook: live, retry, isRecalled = false } = {}) {
     const { game, frames, frame, ply, line, review } = cursor;
-    if (cursor !== this.#cursor || review !== this.#edition.review)
-      this.#edition = { number: this.#edition.number + 1, review };
     this.#cursor = cursor;
-    const edition = this.#edition.number;
+    const { edition } = cursor;
     const positions = review?.positions ?? [];
     const judged = line ? undefined : positions[ply];
     const { fault } = judged ?? {};
@@ -102,6 +102,7 @@ export class ReviewView {
         text: { blunder: "??", mistake: "?", inaccuracy: "?!", tinue: fault.tinue ?? "" }[gradeOf(fault)],
         grade: gradeOf(fault),
       },
+      claims: claimsAfter(positions[ply]?.fault?.claims, cursor.path.moves.slice(ply - 1)),
       ...scene,
     });
 
@@ -128,7 +129,7 @@ export class ReviewView {
       html("h2", {}, game.names.join(" vs ")),
       html("p", { class: "faint" }, game.facts.join(" · ")),
     ]);
-    refill(this.#card, [edition, cursor.place, !live && best?.ptn], () => [
+    refill(this.#card, [edition, cursor.place, line?.frames.length, !live && best?.ptn], () => [
       html("div", { class: "corner" }, ...ways),
       ...(line ? lineComment(cursor, line) : positionComment(cursor)),
       !line &&
@@ -148,18 +149,35 @@ export class ReviewView {
     const outlook = judged ?? live;
     refill(this.#chances, [outlook?.chances, outlook?.flats, outlook?.proof], () => [outlook && chancesBar(outlook)]);
 
-    refill(this.#summary, edition, () => (review ? summary(cursor, review, (index) => this.#pick(index, true)) : []));
+    refill(this.#summary, edition, () =>
+      review ? summary(cursor, review, (index) => this.#pick(index, true), isRecalled) : [],
+    );
     for (const point of this.#summary.querySelectorAll("button"))
       point.ariaCurrent = point.dataset.ply === String(ply) ? "step" : null;
     const dots = positions.flatMap(({ fault }, index) =>
       fault && gradeOf(fault) !== "inaccuracy" ? [{ index, grade: gradeOf(fault) }] : [],
     );
     this.#graph.show(review ? positions.map((position) => position.chances) : chances, frames.length - 1, dots, ply);
-    this.#list.show(
-      frames,
-      ply,
-      positions.map(({ marks, fault }) => ({ marks, grade: fault && gradeOf(fault), note: fault?.tinue })),
-    );
+    const glosses = game.notes.map(({ comments }, index) => {
+      const { fault } = positions[index] ?? {};
+      return {
+        marks: marksAt(cursor, index),
+        grade: fault && gradeOf(fault),
+        note: fault?.tinue,
+        isNoted: comments.length > 0,
+      };
+    });
+    const asides = cursor.variations.map((variation) => ({
+      from: variation.from,
+      level: variation.level,
+      moves: variation.frames.flatMap((step, index) => {
+        const { marks, comments } = variation.notes[index];
+        const pick = () => cursor.enter(variation, index + 1);
+        const gloss = { marks, isNoted: comments.length > 0 };
+        return index < variation.shared ? [] : [{ frame: step, gloss, isCurrent: step === frame, pick }];
+      }),
+    }));
+    this.#list.show(frames, ply, glosses, asides);
   }
 }
 
@@ -174,18 +192,15 @@ export function gameMenu(games, chosen, onPick) {
   /** @type {[string, string][]} */
   const options = games.flatMap((game, index) => ("id" in game ? [[game.id, `${index + 1}. ${game.title}`]] : []));
   const faults = games.flatMap((game, index) =>
-    "error" in game ? [html("li", {}, games.length > 1 && `Game ${index + 1}: `, game.error)] : [],
+    "error" in game ? [(games.length > 1 ? `Game ${index + 1}: ` : "") + game.error] : [],
   );
+  return [options.length > 1 && menu("Game", options, chosen, onPick), brokenList(faults)];
+}
+
+/** @param {string[]} faults Why each game could not be read. */
+export function brokenList(faults) {
   const list = html("ul");
-  for (const fault of faults) list.append(fault);
-  return [
-    options.length > 1 && menu("Game", options, chosen, onPick),
-    faults.length > 0 &&
-      html(
-        "details",
-        { class: "broken", open: faults.length <= 2 },
-        html("summary", {}, `${counted(faults.length, "game")} could not be read`),
-        list,
-      ),
-  ];
+  for (const fault of faults) list.append(html("li", {}, fault));
+  const summary = html("summary", {}, `${counted(faults.length, "game")} could not be read`);
+  return faults.length > 0 && html("details", { class: "broken", open: faults.length <= 5 }, summary, list);
 }

@@ -1,55 +1,36 @@
-// The games to review: those of the text that this tab last opened, and the latest ones with their reviews.
+// The games to review: those of the text that this tab last opened, and all that were ever played or looked at.
 
+import { games } from "./shelves.js";
 import { idOf, store, storedList } from "./storage.js";
 
-/** @import { Broken, Listed, Reviewed } from "../calls/types.js" */
-/** @typedef {Listed & {id: string, side?: number, reviewed?: Reviewed}} Kept The side is the user's, if that is known. */
+/** @import { Broken, Listed } from "../calls/types.js" */
 
-const RECENT_KEY = "waystone-reviews";
 const OPENED_KEY = "waystone-opened";
-/** Of the games played here, and as many others: looking through a file must not push out the former. */
-const MOST_RECENT = 20;
-/** Well under a browser's allowance, which must always have room for the saved game. */
-const MOST_CHARACTERS = 1_500_000;
 
-/** @type {(Kept | Broken)[]} */
+/** @type {((Listed & {id: string}) | Broken)[]} */
 let opened = storedList(OPENED_KEY, "sessionStorage");
-/** @type {Kept[] | null} Stands in where the browser stores nothing. */
-let unstored = null;
 
 export const openedGames = () => opened;
 
-/** @returns {Kept[]} The latest first. */
-export const recentGames = () => unstored ?? storedList(RECENT_KEY);
+/** The latest first. */
+export const keptGames = () => games.all().sort((one, other) => other.touched - one.touched);
 
-/** @param {(Listed | Broken)[]} games */
-export function setOpenedGames(games) {
-  opened = games.map((game) => ("error" in game ? game : { id: idOf(game.ptn), title: game.title, ptn: game.ptn }));
+/** @param {(Listed | Broken)[]} read */
+export function setOpenedGames(read) {
+  opened = read.map((game) => ("error" in game ? game : { ...game, id: idOf(game.ptn), puzzle: undefined }));
   if (!store(OPENED_KEY, opened, "sessionStorage")) store(OPENED_KEY, [], "sessionStorage");
 }
 
 /** @param {string} id */
-export function findGame(id) {
-  return [...recentGames(), ...opened.filter((game) => "id" in game)].find((game) => game.id === id);
-}
+export const findGame = (id) => games.get(id) ?? opened.filter((game) => "id" in game).find((game) => game.id === id);
 
 /**
- * Puts a game first among the recent ones, and returns its id.
- * @param {Listed} game
+ * Puts a game first among the kept ones, and returns its id. One that is kept already has its study still.
+ * @param {{id?: string, title: string, ptn: string}} game
  * @param {number} [side]
- * @param {Reviewed} [reviewed]
  */
-export function keepGame({ title, ptn }, side, reviewed) {
-  const [id, recent] = [idOf(ptn), recentGames()];
-  const known = recent.find((game) => game.id === id);
-  const kept = { id, title, ptn, side: side ?? known?.side, reviewed: reviewed ?? known?.reviewed };
-  const counts = { played: 0, opened: 0 };
-  const games = [kept, ...recent.filter((game) => game !== known)].filter(
-    (game) => ++counts[game.side === undefined ? "opened" : "played"] <= MOST_RECENT,
-  );
-  // A review can be made again, so those go before any game does.
-  for (let last = games.length - 1; last > 0 && JSON.stringify(games).length > MOST_CHARACTERS; last--)
-    games[last].reviewed = undefined;
-  unstored = store(RECENT_KEY, games) ? null : games;
+export function keepGame({ title, ptn, id = idOf(ptn) }, side) {
+  const known = games.get(id);
+  games.put([{ id, title, ptn, ...known, side: side ?? known?.side, touched: Date.now() }]);
   return id;
 }

@@ -1,45 +1,52 @@
-// The user's own puzzles, and which puzzles are solved. Each change starts from what is stored, so tabs add to each other's.
+// The user's own puzzles, and which puzzles are solved.
 
 import { counted } from "../common/words.js";
-import { idOf, store, storedList } from "./storage.js";
+import { progress, puzzles } from "./shelves.js";
+import { idOf } from "./storage.js";
 
 /** @import { Puzzle } from "../calls/types.js" */
 
-const OWN_KEY = "waystone-puzzles";
-const SOLVED_KEY = "waystone-solved";
-/** About 600 kB, which leaves the browser room for the saved game. */
-const MOST_OWN = 2000;
+/** For this long after its solution was shown, playing that solution does not solve a puzzle. */
+const REMEMBERED_MS = 24 * 60 * 60 * 1000;
 
 /** @param {Puzzle} puzzle */
 export const puzzleId = (puzzle) => idOf(puzzle.start);
 
-/** @returns {Puzzle[]} */
-export const ownPuzzles = () => storedList(OWN_KEY);
+export const ownPuzzles = () =>
+  puzzles
+    .all()
+    .sort((one, other) => one.added - other.added)
+    .map((own) => own.puzzle);
 
-/** @returns {Set<string>} */
-export const solvedIds = () => new Set(storedList(SOLVED_KEY));
+export const solvedIds = () => new Set(progress.all().flatMap(({ id, solved }) => (solved ? [id] : [])));
 
-/** @param {Puzzle} puzzle */
-export const markSolved = (puzzle) => store(SOLVED_KEY, [...solvedIds().add(puzzleId(puzzle))]);
-
-/** @param {Puzzle} puzzle */
-export const removePuzzle = (puzzle) =>
-  store(
-    OWN_KEY,
-    ownPuzzles().filter((own) => own.start !== puzzle.start),
-  );
+/** @param {string} id */
+export const markShown = (id) => progress.put([{ ...progress.get(id), id, shown: Date.now() }]);
 
 /**
- * @param {Puzzle[]} puzzles
+ * @param {string} id
+ * @returns Whether it counts.
+ */
+export function markSolved(id) {
+  const { solved = false, shown = 0 } = progress.get(id) ?? {};
+  if (Date.now() - shown < REMEMBERED_MS) return solved;
+  progress.put([{ id, solved: true }]);
+  return true;
+}
+
+/** @param {Puzzle} puzzle */
+export const removePuzzle = (puzzle) => puzzles.remove(puzzleId(puzzle));
+
+/**
+ * @param {Puzzle[]} found
  * @returns What came of it, in a sentence.
  */
-export function addPuzzles(puzzles) {
-  const own = ownPuzzles();
-  const starts = new Set(own.map((puzzle) => puzzle.start));
-  const fresh = puzzles.filter(({ start }) => !starts.has(start) && starts.add(start));
-  if (fresh.length === 0) return puzzles.length > 0 ? "You already have these under Puzzles." : "No puzzle was found.";
-  if (own.length + fresh.length > MOST_OWN)
-    return `None was added: the page keeps up to ${MOST_OWN} puzzles of your own.`;
-  if (!store(OWN_KEY, [...own, ...fresh])) return "None was added: this browser does not store them.";
+export function addPuzzles(found) {
+  const last = puzzles.all().reduce((last, own) => Math.max(last, own.added), 0);
+  const numbered = found.map((puzzle, index) => ({ id: puzzleId(puzzle), added: last + 1 + index, puzzle }));
+  const ids = new Set();
+  const fresh = numbered.filter(({ id }) => !puzzles.get(id) && !ids.has(id) && ids.add(id));
+  if (fresh.length === 0) return found.length > 0 ? "You already have these under Puzzles." : "No puzzle was found.";
+  puzzles.put(fresh);
   return `${counted(fresh.length, "puzzle")} added to your own, under Puzzles.`;
 }

@@ -31,6 +31,16 @@ export function saveGame(game) {
 }
 
 /**
+ * Stores a game from another browser, unless moves have been made in this one's.
+ * @param {SavedGame} game
+ */
+export function adoptGame(game) {
+  const isAdopted = (savedText() ?? '"moves":[]').includes('"moves":[]') && store(KEY, game);
+  dispatchEvent(new Event("storage"));
+  return isAdopted;
+}
+
+/**
  * A page that was frozen or in the Back cache has missed the storage events.
  * @param {() => void} listener
  */
