@@ -14,8 +14,13 @@ pub mod calls;
 #[cfg(feature = "cli")]
 mod cli;
 mod cpu;
+#[cfg(feature = "cli")]
+mod database;
 mod engine;
 mod eval;
+#[cfg(feature = "cli")]
+mod expansion;
+mod explorer;
 #[cfg(feature = "cli")]
 mod files;
 mod game;
@@ -25,10 +30,13 @@ mod platform;
 mod play;
 #[cfg(feature = "cli")]
 mod playtak;
+#[cfg(feature = "cli")]
+mod preparation;
 pub mod puzzles;
 pub mod review;
 mod search;
 pub mod tei;
+mod theory;
 mod tinue;
 #[cfg(feature = "cli")]
 mod train;

@@ -10,6 +10,7 @@ use same_file::Handle;
 
 use super::common::{note, parse_komi, parse_size, print_error, stop_on_interrupt};
 use crate::board::Rules;
+use crate::database::{Database, FileKind, Query, file_kind};
 use crate::engine::Stop;
 use crate::files::is_printed_to;
 use crate::game::{Game, GameResult, InputGame, InputGames, InputOptions, read_games};
@@ -17,7 +18,7 @@ use crate::notation::ptn::{self, PtnError, PtnErrorKind, PtnGame};
 use crate::notation::{excerpt, links, write_komi};
 
 /// Flatten this into a subcommand's arguments.
-#[derive(Clone, clap::Args)]
+#[derive(Clone, Default, clap::Args)]
 pub struct Input {
     /// A PTN or TPS file; a TPS, a link or moves in quotes; or `-` for stdin
     #[arg(value_name = "INPUT")]
@@ -37,6 +38,9 @@ pub struct Input {
     /// What stdin or a pipe gave, if it has to be read twice.
     #[arg(skip)]
     pub copy: Option<Arc<File>>,
+    /// Which games to read, if `source` must be a database.
+    #[arg(skip)]
+    pub query: Option<Query>,
 }
 
 /// One game of the input, played up to the point that the flags pick.
@@ -122,6 +126,10 @@ impl Input {
                 self.size.context("give a PTN or TPS file, a TPS in quotes, or --size for an empty board")?;
             return Ok((None, Box::new(Cursor::new(Game::new(rules).to_ptn().to_string()))));
         };
+        if self.query.is_some() || file_kind(path) != FileKind::Other {
+            let games = Database::open(path)?.into_ptn(&self.query.clone().unwrap_or_default())?;
+            return Ok((Some(path.display().to_string()), Box::new(games)));
+        }
         if let Some(text) = inline_text(path) {
             return Ok((None, Box::new(Cursor::new(text))));
         }

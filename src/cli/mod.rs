@@ -6,8 +6,11 @@ mod annotate;
 mod bench;
 mod calibrate;
 mod common;
+mod db;
 mod drawing;
 mod explain;
+mod explore;
+mod filters;
 mod games;
 mod identity;
 mod improve;
@@ -19,6 +22,7 @@ mod output;
 mod perft;
 mod play;
 mod playtak;
+mod prepare;
 mod prose;
 mod puzzles;
 mod report;
@@ -26,7 +30,9 @@ mod selfplay;
 mod serve;
 mod show;
 mod sources;
+mod start;
 mod tei;
+mod theory;
 mod tinue;
 mod train;
 mod workers;
@@ -68,6 +74,14 @@ enum Command {
     Puzzles(puzzles::Args),
     /// Prove or refute a forced road
     Tinue(tinue::Args),
+    /// Keep games in a database, and find them again
+    Db(Box<db::Args>),
+    /// List what is played in a position, and what is best
+    Explore(Box<explore::Args>),
+    /// Find where an opponent's openings go wrong, and what to answer
+    Prepare(Box<prepare::Args>),
+    /// Grow a tree of deeply searched openings
+    Theory(theory::Args),
     /// Play against the engine in the terminal
     Play(play::Args),
     /// Serve a board to play on, and TEI over WebSocket
@@ -137,6 +151,10 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Annotate(args) => annotate::run(args),
         Command::Puzzles(args) => puzzles::run(args),
         Command::Tinue(args) => tinue::run(args),
+        Command::Db(args) => db::run(*args),
+        Command::Explore(args) => explore::run(*args),
+        Command::Prepare(args) => prepare::run(*args),
+        Command::Theory(args) => theory::run(args),
         Command::Play(args) => play::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Playtak(args) => playtak::run(*args),

@@ -54,7 +54,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let output = args.output.as_deref().filter(|&path| path != Path::new("-"));
-    let sources = args.inputs.sources(&[output])?;
+    let sources = args.inputs.sources(&[output], args.player.as_deref())?;
     ensure!(!sources.includes(output), "--output names an input, which the puzzles would destroy");
     let stop = stop_on_interrupt()?;
     let puzzles =

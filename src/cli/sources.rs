@@ -6,6 +6,7 @@ use anyhow::{Context, Error, Result, anyhow, ensure};
 use same_file::Handle;
 use walkdir::WalkDir;
 
+use super::filters::Filters;
 use super::input::{Broken, Input, Loaded};
 use crate::board::Color;
 use crate::files::{self, Inventory, is_printed_to, is_same_file};
@@ -19,6 +20,11 @@ pub struct Inputs {
     /// More of the same. A folder stands for every .ptn file in it and below it
     #[arg(value_name = "INPUT")]
     more: Vec<PathBuf>,
+    /// Take the games from this database in place of INPUT; --player, --size and --komi are then filters too
+    #[arg(long, value_name = "DB", conflicts_with_all = ["source", "moves"])]
+    db: Option<PathBuf>,
+    #[command(flatten)]
+    filters: Filters,
 }
 
 /// The inputs one by one, with each folder replaced by its files.
@@ -33,10 +39,22 @@ pub struct Sourced {
 }
 
 impl Inputs {
+    /// Only `player`'s games are taken from a database.
+    pub fn sources(&self, outputs: &[Option<&Path>], player: Option<&str>) -> Result<Sources> {
+        let Some(db) = &self.db else { return Sources::new(&self.first, &self.more, outputs) };
+        let is_output = outputs.iter().any(|&output| is_same_file(output, Some(db)));
+        ensure!(!is_output, "the output would destroy the database {}", db.display());
+        let query =
+            self.filters.query(player.map(str::to_owned).as_slice(), self.first.size, self.first.komi)?;
+        Ok(Sources(vec![Input { source: Some(db.clone()), query: Some(query), ..self.first.clone() }]))
+    }
+}
+
+impl Sources {
     /// A folder's files come in the order of their names, without the `outputs` of this run.
-    pub fn sources(&self, outputs: &[Option<&Path>]) -> Result<Sources> {
+    pub fn new(first: &Input, more: &[PathBuf], outputs: &[Option<&Path>]) -> Result<Self> {
         let mut paths = Vec::new();
-        for path in self.first.source.iter().chain(&self.more) {
+        for path in first.source.iter().chain(more) {
             if !path.is_dir() {
                 paths.push(path.clone());
                 continue;
@@ -60,13 +78,11 @@ impl Inputs {
             }
             ensure!(paths.len() > before, "there is no .ptn file in the folder {}", path.display());
         }
-        let input = |path| Input { source: Some(path), ..self.first.clone() };
+        let input = |path| Input { source: Some(path), ..first.clone() };
         let inputs: Vec<Input> = files::distinct(&paths).into_iter().map(input).collect();
-        Ok(Sources(if inputs.is_empty() { vec![self.first.clone()] } else { inputs }))
+        Ok(Self(if inputs.is_empty() { vec![first.clone()] } else { inputs }))
     }
-}
 
-impl Sources {
     pub fn is_single(&self) -> bool {
         self.0.len() == 1
     }

@@ -16,6 +16,10 @@ use crate::review::remove_notes;
 /// How far into a file its marker may stand.
 const HEAD_BYTES: u64 = 4096;
 
+/// How the files start that hold games, or hours of searching, but no PTN.
+const KEPT: [(&str, &str); 2] =
+    [("SQLite format 3\0", "a database"), (crate::theory::MAGIC, "a theory file")];
+
 /// What a command may replace, besides a file that holds no game.
 pub enum Replaceable<'a> {
     /// The one input, all of which it writes again.
@@ -39,6 +43,10 @@ impl Replaceable<'_> {
         let unreadable =
             |error: io::Error| refusal(format!("it may hold games, but cannot be read ({error})"));
         let open = || File::open(path).map(BufReader::new).map_err(unreadable);
+        let start = head(open()?).map_err(unreadable)?;
+        if let Some((_, kind)) = KEPT.iter().find(|(magic, _)| start.starts_with(magic)) {
+            return Err(refusal(format!("it is {kind}")));
+        }
         let is_made: fn(&PtnGame) -> bool = match self {
             Self::Input => return Ok(()),
             Self::Rewritten(strike_off) => {
@@ -52,7 +60,7 @@ impl Replaceable<'_> {
             Self::Lines(is_made) if open()?.lines().all(|line| line.is_ok_and(|line| is_made(&line))) => {
                 return Ok(());
             }
-            Self::Marked(marker) if head(open()?).map_err(unreadable)?.contains(marker) => return Ok(()),
+            Self::Marked(marker) if start.contains(marker) => return Ok(()),
             Self::Lines(_) | Self::Marked(_) => |_| false,
         };
         for (entry, number) in Reader::new(open()?).zip(1..) {

@@ -101,7 +101,7 @@ impl Args {
 
 pub fn run(args: Args) -> Result<()> {
     let (output, html) = (args.output_file(), args.html.as_deref());
-    let mut sources = args.inputs.sources(&[output, html])?;
+    let mut sources = args.inputs.sources(&[output, html], args.player.as_deref())?;
     args.refuse_overwrites(&sources)?;
     let is_in_place = sources.includes(output);
     let mut strike_off = |inventory: &mut Inventory| sources.strike_off(inventory);

@@ -21,7 +21,7 @@ mod writer;
 pub use error::{PtnError, PtnErrorKind};
 pub use parser::parse_plies;
 pub use reader::{Entry, Reader};
-pub use tags::opening_name;
+pub use tags::{opening_name, parse_opening};
 pub use writer::komi_warning;
 
 use super::links::Focus;

@@ -6,3 +6,4 @@ mod row;
 
 pub use api::{Api, ApiAddress};
 pub use download::{Download, Query, Step};
+pub use row::Row;

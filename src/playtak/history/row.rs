@@ -5,6 +5,7 @@ use jiff::Timestamp;
 use serde::Deserialize;
 
 use crate::board::{Move, Opening, Rules};
+use crate::explorer::TOURNAMENT_NOTE;
 use crate::notation::ptn::{PtnGame, opening_name};
 use crate::playtak::Terms;
 use crate::playtak::record::{Heading, known_result};
@@ -31,6 +32,7 @@ pub struct Row {
     extra_time_amount: Option<i64>,
     increment_scales: Option<i64>,
     opening: Option<String>,
+    tournament: Option<i64>,
     /// 0 for a guest.
     rating_white: Option<f64>,
     rating_black: Option<f64>,
@@ -86,6 +88,9 @@ impl Row {
         let mut record = heading.over(self.moves()?.into_iter().collect(), self.result());
         // An opening that we do not know must not pass for the usual one.
         opening.into_iter().for_each(|name| record.set_tag("Opening", name));
+        if self.tournament.is_some_and(|mark| mark > 0) {
+            record.main.comments.push(TOURNAMENT_NOTE.to_owned());
+        }
         Ok(record)
     }
 }

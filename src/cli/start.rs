@@ -1,0 +1,66 @@
+//! The position that `explore` and `prepare` start from, whose rules a theory file or a database can supply.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+
+use anyhow::{Context, Result, ensure};
+
+use super::input::{Input, Loaded};
+use crate::board::Rules;
+use crate::database::Database;
+use crate::explorer::Filter;
+use crate::game::Game;
+use crate::notation::write_komi;
+use crate::theory::{Theory, describe};
+
+pub struct Start {
+    input: Input,
+    pub theory: Option<Theory>,
+}
+
+impl Start {
+    /// Without INPUT, what the flags leave open is as the theory has it, or else as `usual` gives it.
+    pub fn new(
+        input: &Input,
+        theory: Option<&Path>,
+        usual: impl FnOnce() -> Result<Option<Rules>>,
+    ) -> Result<Self> {
+        let (mut input, theory) = (input.clone(), theory.map(read_theory).transpose()?);
+        if input.source.is_none() {
+            let rules = theory.as_ref().map_or_else(usual, |theory| Ok(Some(theory.rules())))?;
+            let rules = rules.filter(|rules| input.size.is_none_or(|given| given.size() == rules.size()));
+            input.source = rules.map(|rules| Game::new(rules).to_ptn().to_string().into());
+        }
+        Ok(Self { input, theory })
+    }
+
+    /// A position that names no komi takes the theory's.
+    pub fn for_each(&self, mut visit: impl FnMut(Loaded) -> Result<()>) -> Result<()> {
+        self.input.for_each(|mut loaded| {
+            if let Some(rules) = self.theory.as_ref().map(Theory::rules) {
+                if loaded.record.tag("Komi").is_none() {
+                    loaded.record.set_tag("Komi", write_komi(rules.half_komi()));
+                    loaded.game = Game::from_ptn(&loaded.record)?;
+                }
+                let (ours, theirs) = (describe(&loaded.game.rules()), describe(&rules));
+                ensure!(ours == theirs, "the theory is for {theirs}, but the game is {ours}");
+            }
+            visit(loaded).map(|()| true)
+        })
+    }
+}
+
+pub fn read_theory(path: &Path) -> Result<Theory> {
+    let read = || -> Result<Theory> { Ok(Theory::read(std::fs::File::open(path)?)?) };
+    read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+/// The commonest size and komi among the games that pass the filter.
+pub fn commonest_board(database: &Database, filter: &Filter) -> Result<Option<Rules>> {
+    let mut boards = BTreeMap::<_, u32>::new();
+    database.find(None, filter, |_, facts| *boards.entry((facts.size, facts.half_komi)).or_default() += 1)?;
+    let Some(((size, half_komi), _)) = boards.into_iter().max_by_key(|&(_, games)| games) else {
+        return Ok(None);
+    };
+    Ok(Some(Rules::new(size.into())?.with_half_komi(half_komi.into())?))
+}
