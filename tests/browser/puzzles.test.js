@@ -56,3 +56,29 @@ test("a puzzle whose solution was shown is not solved by a reload, and the verdi
   const [verdict, panel] = await Promise.all(["#task h2", "#panel"].map((part) => page.locator(part).boundingBox()));
   assert.ok(verdict.y >= panel.y - 1);
 });
+
+test("a missed puzzle comes back at growing intervals, and puzzles are picked by theme", async (t) => {
+  const page = await visit(t, native, { hash: "#puzzles" });
+  const mine = ['x,2,2/x3/x,1,1 1 3"] 3. a1', '2,2,x/x3/1,1,x 1 3"] 3. c1'];
+  await dropFile(page, "mine.ptn", mine.map((puzzle) => `[Event "Puzzle"]\n[TPS "${puzzle}`).join("\n\n"));
+  await sees(page, ".notice", "2 puzzles added");
+  await page.selectOption("[aria-label=Theme]", "force a road");
+  await press(page, "Skip");
+  await sees(page, ".puzzle-grid [aria-current]", "2");
+  await press(page, "Show solution");
+  await sees(page, "#task", "The solution");
+  for (const [day, isDue] of [
+    [1.1, true],
+    [3, false],
+    [4.2, true],
+  ]) {
+    await page.clock.setFixedTime(Date.now() + day * 86_400_000);
+    await page.evaluate(() => history.replaceState(null, "", "#puzzles?set=own"));
+    await page.reload();
+    await sees(page, ".puzzle-grid [aria-current]", isDue ? "2" : "1");
+    if (!isDue) continue;
+    await sees(page, "#puzzles-view", "1 to repeat");
+    await tap(page, "c1");
+    await sees(page, "#task", "Solved");
+  }
+});

@@ -63,9 +63,6 @@ test("a fault shows its cost, its better move and one figure for the chances", a
     .locator("#board .suggestion")
     .evaluateAll((all) => all.map((mark) => [mark.dataset.path, mark.textContent]));
   assert.deepEqual(marks, [["e1", "better: e1"]]);
-  await page.click(".sideline.better button");
-  await page.locator("#board .claim .road-line").waitFor({ state: "attached" });
-  await press(page, "Back to the game");
   await press(page, "Back");
   await page.click("#comment [data-role=next]");
   assert.match(await current(page), /^c4/);

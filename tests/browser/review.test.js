@@ -20,6 +20,7 @@ onBothEngines("a pasted game is reviewed, explored and retried", async (visit) =
   await press(page, "First mistake");
   await sees(page, "#comment", /5\. c3.*Missed tinue.*from 100% to 0%.*Better wase1.*Played too fast/);
   assert.equal(await page.getAttribute("#board .suggestion.better", "data-path"), "e1");
+  assert.match(await page.getAttribute("#board .claim .road-line", "points"), / 50,450 .* 450,450 /);
   await screenshot(page, "review");
 
   await tap(page, "a3");

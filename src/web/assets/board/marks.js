@@ -48,7 +48,11 @@ function arrow(from, to) {
  * @param {Claim[] | undefined} claims Reviews that were stored by version 0.1 have none.
  * @param {string[]} moves
  */
-export const claimsAfter = (claims = [], moves) => claims.filter(({ after }) => after.join() === moves.join());
+export function claimsAfter(claims = [], moves) {
+  const holding = claims.filter(({ after }) => after.join() === moves.join());
+  // What a move missed is drawn as the better move is: on the position after the one that was played.
+  return holding.length === 0 && moves.length === 1 ? claims.filter(({ after }) => after.length === 0) : holding;
+}
 
 /**
  * The squares, the road and the spread that a sentence speaks of.
@@ -56,8 +60,9 @@ export const claimsAfter = (claims = [], moves) => claims.filter(({ after }) => 
  * @param {number} size
  * @param {Corner} corner
  */
-export function claimMark({ squares, road, arrow: ends }, size, corner) {
-  const outlines = squares
+export function claimMark({ squares, road, move, arrow: ends }, size, corner) {
+  const placed = ends || !move ? [] : [move.slice(-2)];
+  const outlines = [...squares, ...placed]
     .map(corner)
     .map(({ x, y }) => svg("rect", { class: "outline", x: x + 9, y: y + 9, width: 82, height: 82, rx: 8 }));
   const [from, to] = (ends ?? []).map(corner);

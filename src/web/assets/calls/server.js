@@ -11,12 +11,13 @@ function unreachable() {
 /** @type {import("./types.js").Transport} */
 export async function overHttp({ json, file, hasGames }, signal, receive) {
   const body = new Blob([json, file ?? ""]);
-  const silence = new AbortController();
+  const end = new AbortController();
+  signal.addEventListener("abort", () => end.abort());
   // Each megabyte of a file may take as long again.
-  const watch = () => setTimeout(() => silence.abort(), SILENCE_MS * (1 + body.size / 2 ** 20));
+  const watch = () => setTimeout(() => end.abort(), SILENCE_MS * (1 + body.size / 2 ** 20));
   let timer = watch();
   try {
-    const request = { method: "POST", body, signal: AbortSignal.any([signal, silence.signal]) };
+    const request = { method: "POST", body, signal: end.signal };
     const response = await fetch(hasGames ? "call/file" : "call", request).catch(unreachable);
     if (!response.ok || !response.body) throw new Error((await response.text().catch(unreachable)).trim());
     const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();

@@ -19,7 +19,7 @@ const ANSWER_MS = 500;
  * @property {string[]} [names]
  * @property {string} [context] A sentence before the task.
  * @property {() => boolean} [onSolved] Says whether it counts.
- * @property {() => void} [onShown]
+ * @property {(isShown: boolean) => void} [onMissed] After a wrong move, or with the solution.
  * @property {(isDone: boolean) => import("../common/dom.js").Child} next The way on.
  */
 
@@ -102,6 +102,7 @@ export class Exercise {
       if (verdict === "continues") return this.#ask([...moves, ...answer], signal);
       this.#frames = await this.#trace([...moves, ...answer], signal);
       [this.#stage, this.#index] = [verdict, moves.length + Math.min(1, answer.length)];
+      if (verdict === "wrong") this.#setting.onMissed?.(false);
       if (verdict === "solved") this.#counts = this.#setting.onSolved?.() ?? true;
     }, `${move} has not been judged.`);
   }
@@ -120,7 +121,7 @@ export class Exercise {
     this.#errand.run(async (signal) => {
       this.#frames = await this.#trace(this.#puzzle.solution, signal);
       [this.#stage, this.#index] = ["shown", 1];
-      this.#setting.onShown?.();
+      this.#setting.onMissed?.(true);
     });
   }
 

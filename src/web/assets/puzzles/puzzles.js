@@ -6,14 +6,31 @@ import { fileButton, readGames } from "../calls/reading.js";
 import { button, fill, html, menu, refill, showTop } from "../common/dom.js";
 import { Errand } from "../common/errand.js";
 import { addressOf, notePlace } from "../common/place.js";
+import { capitalised } from "../common/words.js";
 import { brokenList } from "../review/view.js";
 import { keepGame } from "../store/library.js";
-import { addPuzzles, markShown, markSolved, ownPuzzles, puzzleId, removePuzzle, solvedIds } from "../store/puzzles.js";
+import {
+  addPuzzles,
+  dueIds,
+  markMissed,
+  markSolved,
+  ownPuzzles,
+  puzzleId,
+  removePuzzle,
+  solvedIds,
+} from "../store/puzzles.js";
 import { Exercise } from "./exercise.js";
 
 /** @import { Puzzle } from "../calls/types.js" */
 
 const DIFFICULTIES = ["Very easy", "Easy", "Medium", "Hard", "Very hard"];
+
+/**
+ * What it asks for, and the kind of fault that it came from.
+ * @param {Puzzle} puzzle
+ */
+const themesOf = ({ kind, task = kind, fault }) =>
+  fault && fault[0] !== "other" ? [task, fault[0].replaceAll("_", " ")] : [task];
 
 /** @param {AbortSignal} signal */
 async function fetchShipped(signal) {
@@ -38,7 +55,7 @@ export class Puzzles {
   #adding = new Errand(() => this.#pick(this.#puzzle ? puzzleId(this.#puzzle) : ""));
   /** @type {Puzzle[] | null} */
   #shipped = null;
-  #filter = { set: "shipped", size: "", difficulty: "" };
+  #filter = { set: "shipped", size: "", difficulty: "", theme: "" };
   /** The id in the address. */
   #wanted = "";
   /** @type {Puzzle | undefined} */
@@ -55,8 +72,8 @@ export class Puzzles {
   }
 
   /** @param {import("../common/place.js").Place} place */
-  enter({ set, size = "", difficulty = "", puzzle }) {
-    if (set) this.#filter = { set: set === "own" ? set : "shipped", size, difficulty };
+  enter({ set, size = "", difficulty = "", theme = "", puzzle }) {
+    if (set) this.#filter = { set: set === "own" ? set : "shipped", size, difficulty, theme };
     this.#wanted = puzzle ?? (this.#puzzle ? puzzleId(this.#puzzle) : "");
     if (!this.#shipped && !this.#loading.isBusy) {
       this.#loading.run(
@@ -84,7 +101,7 @@ export class Puzzles {
         found.push(...(game.puzzle ? [game.puzzle] : await call("findPuzzles", { ptn: game.ptn }, signal)));
       }
       [this.#notice, this.#broken] = [addPuzzles(found), games.filter((game) => "error" in game)];
-      if (found.length > 0) this.#filter = { set: "own", size: "", difficulty: "" };
+      if (found.length > 0) this.#filter = { set: "own", size: "", difficulty: "", theme: "" };
     }, "No puzzles were added.");
   }
 
@@ -93,18 +110,22 @@ export class Puzzles {
   }
 
   #listed() {
-    const { size, difficulty } = this.#filter;
-    return this.#whole().filter(
-      (puzzle) => (!size || puzzle.size === Number(size)) && (!difficulty || puzzle.difficulty === Number(difficulty)),
-    );
+    const { size, difficulty, theme } = this.#filter;
+    return this.#whole()
+      .filter((puzzle) => !theme || themesOf(puzzle).includes(theme))
+      .filter(
+        (puzzle) =>
+          (!size || puzzle.size === Number(size)) && (!difficulty || puzzle.difficulty === Number(difficulty)),
+      );
   }
 
-  /** The first unsolved puzzle after this one, going round. */
+  /** A missed puzzle that is due, or else the first unsolved one after this, going round. */
   #following() {
-    const [listed, solved] = [this.#listed(), solvedIds()];
+    const [listed, solved, due] = [this.#listed(), solvedIds(), dueIds()];
     const after = listed.findIndex((puzzle) => puzzle.start === this.#puzzle?.start) + 1;
     const round = [...listed.slice(after), ...listed.slice(0, after)];
-    return round.find((puzzle) => !solved.has(puzzleId(puzzle))) ?? round.at(0);
+    const again = round.find((puzzle) => puzzle.start !== this.#puzzle?.start && due.has(puzzleId(puzzle)));
+    return again ?? round.find((puzzle) => !solved.has(puzzleId(puzzle))) ?? round.at(0);
   }
 
   /**
@@ -139,7 +160,7 @@ export class Puzzles {
         this.#render();
         return counts;
       },
-      onShown: () => markShown(puzzleId(puzzle)),
+      onMissed: (isShown) => markMissed(puzzleId(puzzle), isShown),
       next: (isDone) =>
         button(isDone ? "Next puzzle" : "Skip", () => this.#pick("", true), { class: isDone && "primary" }),
     });
@@ -149,7 +170,7 @@ export class Puzzles {
     this.#table.show({ frame: EMPTY_FRAME });
     const [headline, detail] =
       this.#whole().length > 0
-        ? ["No such puzzle", "Choose another size or difficulty."]
+        ? ["No such puzzle", "Choose another size, difficulty or theme."]
         : this.#filter.set === "own"
           ? [
               "No puzzles of your own yet",
@@ -168,6 +189,7 @@ export class Puzzles {
     refill(this.#about, [puzzle, filter.set], () => (puzzle ? this.#describe(puzzle) : []));
 
     const sizes = [...new Set(this.#whole().map((puzzle) => puzzle.size))].sort();
+    const themes = [...new Set(this.#whole().flatMap(themesOf))].sort();
     /**
      * @param {string} label
      * @param {keyof typeof filter} name
@@ -175,10 +197,10 @@ export class Puzzles {
      */
     const choice = (label, name, options) =>
       menu(label, /** @type {[string, string][]} */ (options), filter[name], (value) => {
-        Object.assign(filter, name === "set" ? { size: "", difficulty: "" } : {}, { [name]: value });
+        Object.assign(filter, name === "set" ? { size: "", difficulty: "", theme: "" } : {}, { [name]: value });
         this.#pick(this.#wanted, true);
       });
-    refill(this.#filters, [filter, sizes, ownPuzzles().length], () => [
+    refill(this.#filters, [filter, sizes, themes, ownPuzzles().length], () => [
       choice("Collection", "set", [
         ["shipped", "Waystone’s"],
         ["own", `Your own (${ownPuzzles().length})`],
@@ -188,6 +210,7 @@ export class Puzzles {
         ["", "Any difficulty"],
         ...DIFFICULTIES.map((name, index) => [String(index + 1), name]),
       ]),
+      choice("Theme", "theme", [["", "Any theme"], ...themes.map((theme) => [theme, capitalised(theme)])]),
     ]);
 
     const ids = listed.map(puzzleId);
@@ -203,7 +226,8 @@ export class Puzzles {
     const current = this.#grid.querySelector("[aria-current]");
     if (current instanceof HTMLElement) this.#grid.scrollTop = current.offsetTop - this.#grid.clientHeight / 2;
 
-    const tally = `${ids.filter((id) => solved.has(id)).length} of ${ids.length} solved`;
+    const [done, due] = [solved, dueIds()].map((some) => ids.filter((id) => some.has(id)).length);
+    const tally = `${done} of ${ids.length} solved${due ? `, ${due} to repeat` : ""}`;
     refill(this.#foot, [tally, this.#notice, this.#broken, this.#adding.error], () => [
       html("p", {}, tally),
       ...fileButton("Add games or puzzles", (files) => this.take(files)),

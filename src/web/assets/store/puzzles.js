@@ -6,8 +6,9 @@ import { idOf } from "./storage.js";
 
 /** @import { Puzzle } from "../calls/types.js" */
 
-/** For this long after its solution was shown, playing that solution does not solve a puzzle. */
-const REMEMBERED_MS = 24 * 60 * 60 * 1000;
+const DAY_MS = 24 * 60 * 60 * 1000;
+/** A missed puzzle comes back after each of these in turn, for as long as it is solved. */
+const DAYS_BETWEEN = [1, 3, 7, 21, 60];
 
 /** @param {Puzzle} puzzle */
 export const puzzleId = (puzzle) => idOf(puzzle.start);
@@ -20,17 +21,28 @@ export const ownPuzzles = () =>
 
 export const solvedIds = () => new Set(progress.all().flatMap(({ id, solved }) => (solved ? [id] : [])));
 
-/** @param {string} id */
-export const markShown = (id) => progress.put([{ ...progress.get(id), id, shown: Date.now() }]);
+export const dueIds = () => new Set(progress.all().flatMap(({ id, due }) => (due && due <= Date.now() ? [id] : [])));
 
 /**
  * @param {string} id
- * @returns Whether it counts.
+ * @param {boolean} isShown Whether the user gave up, and saw the solution.
+ */
+export function markMissed(id, isShown) {
+  const due = Date.now() + DAYS_BETWEEN[0] * DAY_MS;
+  progress.put([{ ...progress.get(id), id, due, streak: 0, ...(isShown && { shown: Date.now() }) }]);
+}
+
+/**
+ * @param {string} id
+ * @returns Whether it counts. It does not within a day of seeing the solution.
  */
 export function markSolved(id) {
-  const { solved = false, shown = 0 } = progress.get(id) ?? {};
-  if (Date.now() - shown < REMEMBERED_MS) return solved;
-  progress.put([{ id, solved: true }]);
+  const { solved = false, shown = 0, due, streak = 0 } = progress.get(id) ?? {};
+  if (Date.now() - shown < DAY_MS) return solved;
+  const days = DAYS_BETWEEN.at(streak + 1);
+  const next =
+    due && due <= Date.now() ? { due: days && Date.now() + days * DAY_MS, streak: streak + 1 } : { due, streak };
+  progress.put([{ id, solved: true, ...next }]);
   return true;
 }
 

@@ -17,7 +17,15 @@ import { idOf, storedList, storedText } from "./storage.js";
  */
 
 /** @typedef {{id: string, added: number, puzzle: Puzzle}} OwnPuzzle */
-/** @typedef {{id: string, solved?: boolean, shown?: number}} Progress `shown` is when its solution last was. */
+
+/**
+ * @typedef {object} Progress With one puzzle. Times are in milliseconds.
+ * @property {string} id
+ * @property {boolean} [solved]
+ * @property {number} [shown] When its solution last was.
+ * @property {number} [due] When it comes back, after it was missed.
+ * @property {number} [streak] How often it has come back and been solved since.
+ */
 
 const VERSION = 1;
 const NAMES = ["games", "puzzles", "progress", "carried"];

@@ -24,6 +24,9 @@ function standing(line, best, side) {
   return flats >= 0.5 ? `−${flats.toFixed(1)} flats` : "as good";
 }
 
+/** @type {Map<string, Lines>} The deepest result for each path, while the page is open. */
+const deepest = new Map();
+
 export class LiveLines {
   #switch = html("input", { type: "checkbox" });
   #depth = html("small", { class: "faint" });
@@ -74,7 +77,7 @@ export class LiveLines {
     const key = isOn && path ? JSON.stringify(path) : "";
     if (key !== this.#key) {
       this.stop();
-      this.#key = key;
+      [this.#key, this.found] = [key, deepest.get(key) ?? null];
       if (key && path) this.#errand.run((signal) => this.#search(path, signal));
     }
     const { depth = 0, lines = [] } = this.found ?? {};
@@ -99,11 +102,11 @@ export class LiveLines {
    */
   async #search(path, signal) {
     await pause(SETTLING_MS, signal);
-    this.found = await call("lines", path, signal, {
-      onProgress: (lines) => {
-        this.found = lines;
-        this.#onChange();
-      },
-    });
+    const onProgress = (/** @type {Lines} */ lines) => {
+      if (lines.depth < (this.found?.depth ?? 0)) return;
+      deepest.set(this.#key, (this.found = lines));
+      this.#onChange();
+    };
+    onProgress(await call("lines", path, signal, { onProgress }));
   }
 }
