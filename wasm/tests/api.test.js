@@ -88,7 +88,10 @@ test("a search gives what the command line gives", async (t) => {
   const options = { nodes: 20000, lines: 3, onProgress: ({ depth }) => depths.push(depth) };
   const found = await engineFor(t).search(readGames(TINUE, { komi: 2 })[0], options);
   const args = ["analyze", TINUE, "--komi", "2", "--nodes", "20000", "--multipv", "3", "--threads", "1", "--json"];
-  assert.deepEqual({ ...found, time_ms: 0 }, { ...JSON.parse(execFileSync(native, args)), time_ms: 0 });
+  const printed = JSON.parse(execFileSync(native, args));
+  // These say which game of a file it is.
+  for (const field of ["file", "game", "players", "game_result", "komi", "komi_inferred"]) delete printed[field];
+  assert.deepEqual({ ...found, time_ms: 0 }, { ...printed, time_ms: 0 });
   assert.deepEqual([found.evaluation, depths.slice(0, 2)], ["network", [1, 2]]);
 });
 
