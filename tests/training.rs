@@ -86,3 +86,25 @@ fn an_interrupted_loop_adds_only_the_generations_that_it_still_lacks() {
     let first: serde_json::Value = serde_json::from_str(log().lines().next().unwrap()).unwrap();
     assert!(["wins", "draws", "losses"].iter().map(|key| first[key].as_u64().unwrap()).sum::<u64>() <= 38);
 }
+
+#[test]
+fn tuning_shards_add_up_and_a_cut_run_goes_on() {
+    let folder = tempfile::tempdir().unwrap();
+    let small =
+        ["--size", "4", "--nodes", "100", "--pairs", "12", "--only", "rank_gap_base,most_lead", "--json"];
+    let tune =
+        |extra: &[&str]| run(&[&["tune", folder.path().to_str().unwrap()], &small[..], extra].concat());
+    assert_eq!(tune(&["--shard", "2/3"]).json()["pairs"], 4);
+    let shard = folder.path().join("2-of-3.tune");
+    let text = std::fs::read_to_string(&shard).unwrap();
+    std::fs::write(&shard, &text[..text.len() - 3]).unwrap();
+    assert_eq!(tune(&["--shard", "2/3"]).json()["pairs"], 4);
+    assert_eq!(std::fs::read_to_string(&shard).unwrap().lines().count(), 5);
+
+    let whole = tune(&[]).json();
+    assert_eq!((whole["pairs"].as_u64(), whole["values"].as_object().unwrap().len()), (Some(12), 2));
+    assert_eq!(std::fs::read_to_string(folder.path().join("1-of-1.tune")).unwrap().lines().count(), 9);
+    assert_eq!(tune(&[]).json(), whole);
+    assert!(tune(&["--seed", "2"]).failure().contains("other flags or parameters"));
+    assert!(tune(&["--only", "contempt"]).failure().contains("no parameter \"contempt\""));
+}

@@ -26,7 +26,7 @@ pub use crate::eval::{Evaluation, Wdl};
 use crate::eval::{Evaluator, Outlook};
 use crate::game::Game;
 use crate::platform::{self, Instant};
-use crate::search::{self, Statistics, Task, ThreadData, TranspositionTable};
+use crate::search::{self, Parameters, Statistics, Task, ThreadData, TranspositionTable};
 pub use crate::search::{Clock, Limits, Line, Report, Score, Stop};
 
 /// Searches games of any size. It keeps what it learns until [`Engine::new_game`].
@@ -55,6 +55,7 @@ pub struct Engine {
     /// Stands in for `seed` until the next game.
     game_seed: u64,
     cpu: Cpu,
+    parameters: Parameters,
 }
 
 impl Default for Engine {
@@ -86,6 +87,7 @@ impl Engine {
             seed: None,
             game_seed: platform::entropy(),
             cpu: Cpu::detect(),
+            parameters: Parameters::default(),
         }
     }
 
@@ -172,6 +174,10 @@ impl Engine {
         self.cpu = cpu;
     }
 
+    pub(crate) fn set_parameters(&mut self, parameters: Parameters) {
+        self.parameters = parameters;
+    }
+
     /// Forgets earlier searches.
     pub fn new_game(&mut self) {
         self.game_seed = platform::entropy();
@@ -236,7 +242,7 @@ impl Engine {
         let varied = style.variety && style.lines == 1;
         let bias = |mv| match handicap {
             Some(handicap) => handicap.misjudgement(mv),
-            None if varied => variety::whim(seed, position, mv),
+            None if varied => variety::root_noise(seed, position, mv),
             None => 0,
         };
         let task = Task {
@@ -250,6 +256,8 @@ impl Engine {
             candidates: handicap.map(|handicap| handicap.candidates()),
             network: network.as_ref(),
             cpu: self.cpu,
+            parameters: &self.parameters,
+            solver_megabytes: self.hash_megabytes / 2,
         };
         search::search(&task, &mut self.table, &self.statistics, &mut self.threads[..threads], on_iteration)
     }

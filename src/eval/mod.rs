@@ -64,13 +64,8 @@ impl Evaluator {
         self.accumulators.start(network.map_or(&[], |network| &network.nnue.transformer.banks), plies);
     }
 
-    #[inline(always)]
-    pub fn has_network(&self) -> bool {
-        self.network.is_some()
-    }
-
     pub fn kind(&self) -> Evaluation {
-        if self.has_network() { Evaluation::Network } else { Evaluation::Classic }
+        if self.network.is_some() { Evaluation::Network } else { Evaluation::Classic }
     }
 
     /// Notes a move that changed `touched`.

@@ -1,7 +1,7 @@
 //! How far searches have found the evaluation to be out, in positions that share a trait.
 
+use super::Parameters;
 use super::history::outline;
-use super::parameters;
 use super::statistic::Statistic;
 use crate::board::{Bitboard, Color, Move, Position};
 
@@ -24,18 +24,25 @@ impl Corrections {
     }
 
     #[inline(always)]
-    pub fn get(&self, position: &Position, previous: Move) -> i32 {
+    pub fn get(&self, parameters: &Parameters, position: &Position, previous: Move) -> i32 {
         let (tables, slots) = (&self.sides[position.to_move().index()], slots(position, previous));
         let entry = |index: usize| tables[index][slots[index]].get();
-        let weighted = (entry(0) + entry(1) + entry(2)) * parameters::correction_weight()
-            + entry(3) * parameters::move_correction_weight();
+        let weighted = (entry(0) + entry(1) + entry(2)) * parameters.correction_weight
+            + entry(3) * parameters.move_correction_weight;
         weighted >> Statistic::LIMIT.ilog2()
     }
 
     #[inline(always)]
-    pub fn learn(&self, position: &Position, previous: Move, error: i32, depth: i32) {
+    pub fn learn(
+        &self,
+        parameters: &Parameters,
+        position: &Position,
+        previous: Move,
+        error: i32,
+        depth: i32,
+    ) {
         let most = Statistic::LIMIT / 4;
-        let bonus = (error * depth * parameters::correction_rate()).clamp(-most, most);
+        let bonus = (error * depth * parameters.correction_rate).clamp(-most, most);
         for (table, slot) in self.sides[position.to_move().index()].iter().zip(slots(position, previous)) {
             table[slot].pull(bonus);
         }

@@ -1,6 +1,7 @@
 //! Iterative deepening with aspiration windows, and the decision to stop.
 
 use std::cmp::Reverse;
+use std::time::Duration;
 
 use super::lines::Walk;
 use super::node::Node;
@@ -8,8 +9,11 @@ use super::root::{RootMove, salvage};
 use super::score::{INFINITE, PROVEN, WIN};
 use super::time::Budget;
 use super::worker::Worker;
-use super::{Line, MAX_DEPTH, Report, parameters};
+use super::{Line, MAX_DEPTH, Report};
 use crate::cpu::{Job, Tier};
+
+/// How long a move that leads when time runs out may still be checked for a tinue.
+const LAST_CHECK: Duration = Duration::from_millis(3);
 
 /// One thread's whole search.
 pub struct Deepening<'a, 'b> {
@@ -35,14 +39,13 @@ impl Job for Deepening<'_, '_> {
         let last_depth = task.limits.depth.unwrap_or(MAX_DEPTH).clamp(1, MAX_DEPTH);
         'deepening: for depth in 1..=last_depth {
             let (former_best, former_score) = (moves[0].mv, moves[0].score);
-            for line in 0..lines {
-                let former = moves[line].score;
-                self.aspire(tier, depth as i32, &mut moves[line..]);
-                if self.worker.aborted {
-                    salvage(&mut moves[line..], former);
+            loop {
+                if !self.find_lines(tier, depth as i32, &mut moves, lines) {
                     break 'deepening;
                 }
-                moves[..=line].sort_by_key(|root| Reverse(root.score));
+                if !self.check_tinues(&mut moves, lines, Duration::ZERO) {
+                    break;
+                }
             }
             completed = depth;
             stable = if moves[0].mv == former_best { stable + 1 } else { 0 };
@@ -56,6 +59,9 @@ impl Job for Deepening<'_, '_> {
                 break;
             }
         }
+        if self.worker.aborted {
+            self.check_tinues(&mut moves, lines, LAST_CHECK);
+        }
         // Unless the search ran out of depth, what the report proves must stay a small part of the effort.
         let nodes = self.worker.publish_nodes();
         let spare_steps = if completed == last_depth { u64::MAX } else { nodes / 8 };
@@ -68,13 +74,35 @@ impl Job for Deepening<'_, '_> {
 }
 
 impl Deepening<'_, '_> {
+    /// Brings the best `lines` of `moves` to the front. Returns `false` if the search was cut off.
+    fn find_lines<T: Tier>(&mut self, tier: T, depth: i32, moves: &mut [RootMove], lines: usize) -> bool {
+        for line in 0..lines {
+            let former = moves[line].score;
+            self.aspire(tier, depth, &mut moves[line..]);
+            if self.worker.aborted {
+                salvage(&mut moves[line..], former);
+                return false;
+            }
+            moves[..=line].sort_by_key(|root| Reverse(root.score));
+        }
+        true
+    }
+
+    /// Returns whether the solver's proofs have changed which moves lead. No interruption counts for `grace`.
+    fn check_tinues(&mut self, moves: &mut [RootMove], lines: usize, grace: Duration) -> bool {
+        let (shared, nodes) = (self.worker.shared, self.worker.publish_nodes());
+        let safe_until = shared.task.started.elapsed() + grace;
+        let stop = || shared.task.started.elapsed() >= safe_until && shared.is_interrupted();
+        self.worker.tinue_check.as_mut().is_some_and(|check| check.review(moves, lines, nodes, &stop))
+    }
+
     /// Finds the best of `moves`, widening a window around the last score until the new one fits.
     fn aspire<T: Tier>(&mut self, tier: T, depth: i32, moves: &mut [RootMove]) {
-        let mut width = parameters::aspiration_window();
+        let mut width = self.worker.parameters.aspiration_window;
         let last = moves[0].score;
         let narrow = depth >= 4 && last.abs() < PROVEN;
         let (mut alpha, mut beta) = if narrow { (last - width, last + width) } else { (-INFINITE, INFINITE) };
-        self.worker.longest_path = depth + depth * parameters::extension_share() / 16;
+        self.worker.longest_path = depth + depth * self.worker.parameters.extension_share / 16;
         loop {
             let node = Node { alpha, beta, depth, ..Node::root(self.worker.shared.task) };
             let score = tier.run(

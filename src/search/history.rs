@@ -3,7 +3,7 @@
 
 use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
 
-use super::parameters;
+use super::Parameters;
 use super::statistic::Statistic;
 use crate::board::{Color, Move};
 
@@ -61,26 +61,41 @@ impl History {
 
     /// Rewards `best`, and punishes the moves that were tried before it.
     #[inline(always)]
-    pub fn update(&self, color: Color, recent: Recent, best: Move, failed: &[Move], depth: i32) {
-        let bonus = (parameters::history_bonus() * depth).min(parameters::history_bonus_limit());
+    pub fn update(
+        &self,
+        parameters: &Parameters,
+        color: Color,
+        recent: Recent,
+        best: Move,
+        failed: &[Move],
+        depth: i32,
+    ) {
+        let bonus = (parameters.history_bonus * depth).min(parameters.history_bonus_limit);
         self.nudge(color, recent, best, bonus);
         for &mv in failed {
-            self.nudge(color, recent, mv, -bonus * parameters::history_malus() / 16);
+            self.nudge(color, recent, mv, -bonus * parameters.history_malus / 16);
         }
     }
 
     /// Rewards a move that the opponent found no answer to.
     #[inline(always)]
-    pub fn praise(&self, color: Color, recent: Recent, mv: Move, depth: i32) {
-        let bonus = (parameters::unanswered_bonus() * depth).min(parameters::history_bonus_limit());
+    pub fn reward_unanswered(
+        &self,
+        parameters: &Parameters,
+        color: Color,
+        recent: Recent,
+        mv: Move,
+        depth: i32,
+    ) {
+        let bonus = (parameters.unanswered_bonus * depth).min(parameters.history_bonus_limit);
         self.nudge(color, recent, mv, bonus);
     }
 
     /// Notes what a move did to the mover's evaluation, which is known long before any cut-off.
     #[inline(always)]
-    pub fn observe(&self, color: Color, mv: Move, gain: i32) {
-        let surprise = (gain + parameters::usual_loss()).clamp(-150, 150);
-        self.by_move[color.index()][slot(mv)].pull(surprise * parameters::gain_bonus() / 4);
+    pub fn observe(&self, parameters: &Parameters, color: Color, mv: Move, gain: i32) {
+        let surprise = (gain + parameters.usual_loss).clamp(-150, 150);
+        self.by_move[color.index()][slot(mv)].pull(surprise * parameters.gain_bonus / 4);
     }
 
     #[inline(always)]
@@ -100,10 +115,10 @@ pub struct NodeHistory<'a> {
 impl NodeHistory<'_> {
     /// In the units of a move's prior.
     #[inline(always)]
-    pub fn score(&self, mv: Move) -> i32 {
+    pub fn score(&self, parameters: &Parameters, mv: Move) -> i32 {
         let after = |back: usize| self.continuations[back][outline(mv)].get();
-        let weighted = (self.by_move[slot(mv)].get() + after(0)) * parameters::history_weight()
-            + after(1) * parameters::continuation_weight();
+        let weighted = (self.by_move[slot(mv)].get() + after(0)) * parameters.history_weight
+            + after(1) * parameters.continuation_weight;
         weighted >> Statistic::LIMIT.ilog2()
     }
 }

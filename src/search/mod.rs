@@ -23,12 +23,12 @@ mod statistic;
 mod task;
 mod threads;
 mod time;
+mod tinue_check;
 mod transposition;
-#[cfg(feature = "tuning")]
-pub mod tuning;
 mod worker;
 
 pub use limits::{Clock, Limits, Stop};
+pub use parameters::{Parameters, TUNABLES, Tunable};
 pub use report::{Line, Report};
 pub use score::Score;
 pub use task::{Candidates, Task};

@@ -1,5 +1,6 @@
 //! The staged move picker: hands out a node's moves best first, doing each stage's work only when it is reached.
 
+use super::Parameters;
 use super::history::{History, Recent};
 use super::policy_cache::{self, PolicyCache};
 use super::selection::{self, BEST, best_below};
@@ -45,6 +46,7 @@ pub struct Sources<'a> {
     pub recent: Recent,
     pub evaluator: &'a mut Evaluator,
     pub history: &'a History,
+    pub parameters: &'a Parameters,
     pub policy_cache: &'a mut PolicyCache,
 }
 
@@ -109,11 +111,6 @@ impl Picker {
     fn make_shortlist<T: Tier>(&mut self, tier: T, sources: &mut Sources<'_>) {
         self.moves.clear();
         (self.best, self.last, self.shortlist) = (Ranked::NONE, Ranked(u32::MAX), [Ranked::NONE; BEST]);
-        // The classic priors are cheap, and too rough to choose a shortlist without history.
-        if !sources.evaluator.has_network() {
-            self.stage = Stage::RankRest;
-            return;
-        }
         self.stage = Stage::Shortlist;
         let list = match sources.policy_cache.get(sources.position.key()) {
             Some(list) => list,
@@ -130,7 +127,7 @@ impl Picker {
         };
         let history = sources.history.after(sources.position.to_move(), sources.recent);
         for (listed, ranked) in self.shortlist.iter_mut().zip(list) {
-            *listed = ranked.with_bonus(history.score(ranked.mv()));
+            *listed = ranked.with_bonus(history.score(sources.parameters, ranked.mv()));
         }
     }
 
@@ -148,7 +145,11 @@ impl Picker {
             self.shortlist.map(|listed| if listed == Ranked::NONE { Move::NONE } else { listed.mv() });
         for ranked in &mut self.moves {
             let tried = listed.iter().fold(false, |tried, &other| tried | (other == ranked.mv()));
-            *ranked = if tried { Ranked::NONE } else { ranked.with_bonus(history.score(ranked.mv())) };
+            *ranked = if tried {
+                Ranked::NONE
+            } else {
+                ranked.with_bonus(history.score(sources.parameters, ranked.mv()))
+            };
         }
     }
 }

@@ -1,7 +1,7 @@
 //! Late move pruning and late move reductions: how many of a node's moves are searched, and how deeply.
 
+use super::Parameters;
 use super::node::Node;
-use super::parameters;
 use crate::eval::Risk;
 
 /// How far a node trusts the order of its moves.
@@ -17,35 +17,30 @@ pub struct Pruning {
 }
 
 impl Pruning {
-    /// `lead` is the node's value at sight less beta, scaled by its risk. The classic priors are
-    /// rougher than a network's, so without `has_network` the search is wider.
+    /// `lead` is the node's value at sight less beta, scaled by its risk.
     #[inline(always)]
-    pub fn new(node: &Node, lead: i32, has_network: bool) -> Self {
+    pub fn new(parameters: &Parameters, node: &Node, lead: i32) -> Self {
         let depth = node.depth.max(0);
-        let (breadth, relief) =
-            if has_network { (16, 0) } else { (parameters::classic_breadth(), parameters::classic_relief()) };
-        let eighths = parameters::late_moves_base() + parameters::late_moves_factor() * depth * depth;
+        let eighths = parameters.late_moves_base + parameters.late_moves_factor * depth * depth;
         let (allowance, gap_per_lateness) = if node.on_pv {
-            (parameters::pv_gap_base() + parameters::pv_gap_factor() * depth, 0)
+            (parameters.pv_gap_base + parameters.pv_gap_factor * depth, 0)
         } else {
             // A move's log-odds of a cut-off are nearly linear in its gap, its lateness and the lead.
-            let most = parameters::most_lead();
-            let allowance = parameters::rank_gap_base()
-                + parameters::rank_gap_factor() * depth
-                + lead.clamp(-most, most) * parameters::rank_gap_per_lead() / 16
-                - node.expects_cut as i32 * parameters::rank_gap_at_cut();
-            (allowance.max(0), parameters::rank_gap_per_lateness())
+            let most = parameters.most_lead;
+            let allowance = parameters.rank_gap_base
+                + parameters.rank_gap_factor * depth
+                + lead.clamp(-most, most) * parameters.rank_gap_per_lead / 16
+                - node.expects_cut as i32 * parameters.rank_gap_at_cut;
+            (allowance.max(0), parameters.rank_gap_per_lateness)
         };
         Self {
             // Past the horizon, one defence that holds is enough.
-            late_move_count: if depth == 0 { 2 - has_network as i32 } else { eighths * breadth / 128 },
-            allowance: allowance * breadth / 16,
+            late_move_count: if depth == 0 { 1 } else { eighths / 8 },
+            allowance,
             gap_per_lateness,
             depth,
-            base_reduction: parameters::reduction_base()
-                - relief
-                - node.on_pv as i32 * parameters::reduction_on_pv()
-                + node.expects_cut as i32 * parameters::reduction_at_cut(),
+            base_reduction: parameters.reduction_base - node.on_pv as i32 * parameters.reduction_on_pv
+                + node.expects_cut as i32 * parameters.reduction_at_cut,
         }
     }
 
@@ -58,12 +53,12 @@ impl Pruning {
 
     /// In 1024ths of a ply, for the move that comes after `tried` others.
     #[inline(always)]
-    pub fn reduction(&self, tried: i32, rank_gap: i32) -> i32 {
+    pub fn reduction(&self, parameters: &Parameters, tried: i32, rank_gap: i32) -> i32 {
         if tried == 0 || self.depth < 2 {
             return 0;
         }
-        let lateness = (log(self.depth) * log(tried + 1) * parameters::reduction_factor()) >> 10;
-        self.base_reduction + lateness + rank_gap * parameters::reduction_per_rank_gap() / 16
+        let lateness = (log(self.depth) * log(tried + 1) * parameters.reduction_factor) >> 10;
+        self.base_reduction + lateness + rank_gap * parameters.reduction_per_rank_gap / 16
     }
 }
 
@@ -71,13 +66,12 @@ impl Pruning {
 /// `lead` is its evaluation less beta, so the more of it, the worse that move looks. It counts
 /// for less where the `risk` is high.
 #[inline(always)]
-pub fn reduced_depth(node: &Node, threatened: bool, lead: i32, risk: Risk) -> i32 {
-    let lead = risk.scale(lead, -parameters::reduction_risk());
+pub fn reduced_depth(parameters: &Parameters, node: &Node, threatened: bool, lead: i32, risk: Risk) -> i32 {
+    let lead = risk.scale(lead, -parameters.reduction_risk);
     let reduction = node.reduction
-        + lead.clamp(-parameters::most_surplus(), parameters::most_shortfall())
-            * parameters::reduction_per_lead()
-        - threatened as i32 * parameters::reduction_for_threat()
-        - node.previous.is_spread() as i32 * parameters::reduction_for_spread();
+        + lead.clamp(-parameters.most_surplus, parameters.most_shortfall) * parameters.reduction_per_lead
+        - threatened as i32 * parameters.reduction_for_threat
+        - node.previous.is_spread() as i32 * parameters.reduction_for_spread;
     (node.depth - (reduction.max(0) >> 10)).max(0)
 }
 

@@ -7,6 +7,7 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use arrayvec::ArrayVec;
 
+use super::MAX_PLY;
 use super::busy::Claim;
 use super::eval_cache::Appraisal;
 use super::node::Node;
@@ -16,10 +17,14 @@ use super::score::{self, INFINITE, PROVEN, WIN};
 use super::shortcuts::table_settles;
 use super::transposition::{Bound, Entry};
 use super::worker::{Ply, ThreadData, Worker};
-use super::{MAX_PLY, parameters};
 use crate::board::{Move, Roads};
 use crate::cpu::Tier;
 use crate::eval::{Outlook, Risk};
+
+/// From this depth, threads avoid each other's moves.
+const SHARING_DEPTH: i32 = 2;
+/// From this depth, a node brings the network up to date for its children.
+const REFRESH_DEPTH: i32 = 2;
 
 impl<'a> Worker<'a> {
     /// Plays `mv` and returns its score: exact inside the window, and a bound outside it.
@@ -61,7 +66,7 @@ impl<'a> Worker<'a> {
             score = -self.search(tier, &mut scout);
             if score > node.alpha && scout.depth < full.depth {
                 let expects_cut = !node.expects_cut;
-                let surprise = score > node.alpha + parameters::deeper_margin();
+                let surprise = score > node.alpha + self.parameters.deeper_margin;
                 full.depth += (surprise && node.depth > 2 && self.may_extend(node)) as i32;
                 score =
                     -self.search(tier, &mut Node { alpha: full.beta - 1, on_pv: false, expects_cut, ..full });
@@ -88,13 +93,13 @@ impl<'a> Worker<'a> {
         let Some([best, second, ..]) = self.thread.policy_cache.get(self.position.key()) else {
             return false;
         };
-        best.mv() == mv && best.prior() - second.prior() > parameters::obvious_gap()
+        best.mv() == mv && best.prior() - second.prior() > self.parameters.obvious_gap
     }
 
     /// `None` on one thread, and where moves are too quickly searched to be shared out.
     #[inline(always)]
     fn claim(&self, node: &Node, mv: Move) -> Option<Claim<'a>> {
-        let busy = self.shared.busy.as_ref().filter(|_| node.depth >= parameters::sharing_depth())?;
+        let busy = self.shared.busy.as_ref().filter(|_| node.depth >= SHARING_DEPTH)?;
         Some(busy.claim(self.table_key(node), node, mv))
     }
 
@@ -135,17 +140,19 @@ impl<'a> Worker<'a> {
                 Break(score) => return score,
             },
         };
-        let corrected = evaluation + self.shared.corrections.get(&self.position, node.previous);
-        let evaluation = score::faded(corrected, node.reversible);
+        let corrected =
+            evaluation + self.shared.corrections.get(&self.parameters, &self.position, node.previous);
+        let evaluation = score::faded(&self.parameters, corrected, node.reversible);
         if node.reduction > 0 {
-            node.depth = pruning::reduced_depth(node, threatened, evaluation - node.beta, risk);
+            node.depth =
+                pruning::reduced_depth(&self.parameters, node, threatened, evaluation - node.beta, risk);
         }
         let parent = &self.thread.plies[ply - 1];
         if ply > 1 && !threatened && !parent.threatened && node.previous != Move::NONE {
             let gain = -evaluation - parent.evaluation;
-            self.shared.history.observe(!self.position.to_move(), node.previous, gain);
+            self.shared.history.observe(&self.parameters, !self.position.to_move(), node.previous, gain);
         }
-        let horizon = if threatened { -parameters::quiescence_plies() } else { 0 };
+        let horizon = if threatened { -self.parameters.quiescence_plies } else { 0 };
         let draw = self.position.flat_draw_in_one();
         let score = if draw.is_some() && node.beta <= 0 {
             0
@@ -192,7 +199,7 @@ impl<'a> Worker<'a> {
         }
         let outlook =
             self.thread.plies[ply].outlook.insert(Outlook::from_roads(tier, position, roads, node.previous));
-        if outlook.threat.is_some() && (1 - parameters::quiescence_plies()..=0).contains(&node.depth) {
+        if outlook.threat.is_some() && (1 - self.parameters.quiescence_plies..=0).contains(&node.depth) {
             // The defences will be searched, and nothing past the horizon looks at this evaluation.
             return Continue(Appraisal { evaluation: 0, risk: Risk::default(), threatened: true });
         }
@@ -215,7 +222,7 @@ impl<'a> Worker<'a> {
         }
         let entry = self.shared.table.probe(self.table_key(&node), node.ply);
         if let Some(entry) = entry
-            && table_settles(&entry, &node)
+            && table_settles(&self.parameters, &entry, &node)
         {
             return entry.score;
         }
@@ -226,19 +233,24 @@ impl<'a> Worker<'a> {
             Some(entry) if entry.score.abs() < PROVEN && entry.settles(evaluation) => entry.score,
             _ => evaluation,
         };
-        if quiet && let Some(score) = self.reverse_futility_pruning(tier, &node, estimate, risk, improving) {
-            return score;
+        if quiet && !node.on_pv && estimate >= node.beta && node.beta > -PROVEN {
+            if let Some(score) = self.reverse_futility_pruning(&node, estimate, risk, improving) {
+                return score;
+            }
+            if let Some(score) = self.null_move_pruning(tier, &node, estimate) {
+                return score;
+            }
         }
 
         let table_move = entry.map_or(Move::NONE, |entry| entry.mv);
         if table_move == Move::NONE
-            && node.depth >= parameters::internal_iterative_reduction_depth()
+            && node.depth >= self.parameters.internal_iterative_reduction_depth
             && (node.on_pv || node.expects_cut)
         {
             node.depth -= 1;
         }
         let lead = risk.scale((estimate + evaluation) / 2 - node.beta, -8);
-        let pruning = Pruning::new(&node, lead, self.thread.evaluator.has_network());
+        let pruning = Pruning::new(&self.parameters, &node, lead);
         let score = self.search_moves(tier, node, pruning, table_move, evaluation, quiet);
         // A proof stands even where pruning keeps the search from finding it again.
         match entry {
@@ -272,7 +284,7 @@ impl<'a> Worker<'a> {
         quiet: bool,
     ) -> i32 {
         let (ply, depth) = (node.ply, node.depth);
-        if depth >= parameters::refresh_depth() {
+        if depth >= REFRESH_DEPTH {
             self.thread.evaluator.refresh(tier, &self.position);
         }
         let defence = if quiet { Move::NONE } else { self.likely_defence(&node, table_move) };
@@ -289,16 +301,23 @@ impl<'a> Worker<'a> {
             picking &= widest_gap >= 0 || must_go_on;
             let ThreadData { policy_cache, plies, evaluator, .. } = &mut *self.thread;
             let (Ply { picker, outlook, .. }, position) = (&mut plies[ply], &self.position);
-            let history = self.shared.history;
-            let mut sources =
-                Sources { position, outlook, recent: node.recent(), evaluator, history, policy_cache };
+            let (history, parameters) = (self.shared.history, &self.parameters);
+            let mut sources = Sources {
+                position,
+                outlook,
+                recent: node.recent(),
+                evaluator,
+                history,
+                parameters,
+                policy_cache,
+            };
             if must_go_on {
                 picker.forget_best();
             }
             let pick = if picking { picker.next(tier, &mut sources) } else { None };
             let (mv, reduction) = match pick {
                 Some(pick) if pick.rank_gap <= widest_gap || must_go_on => {
-                    let choice = (pick.mv, pruning.reduction(tried, pick.rank_gap));
+                    let choice = (pick.mv, pruning.reduction(&self.parameters, tried, pick.rank_gap));
                     if !must_go_on && self.is_busy(&node, pick.mv) && deferred.try_push(choice).is_ok() {
                         tried += 1;
                         continue;
@@ -331,6 +350,7 @@ impl<'a> Worker<'a> {
                         self.shared.history.note_defence(self.position.to_move(), node.previous, mv);
                     }
                     self.shared.history.update(
+                        &self.parameters,
                         self.position.to_move(),
                         node.recent(),
                         mv,
@@ -344,10 +364,16 @@ impl<'a> Worker<'a> {
         }
         if best.bound == Bound::Lower && depth > 0 && best.score.abs().max(node.beta.abs()) < PROVEN {
             // A shallow search overstates how far it cleared beta.
-            best.score -= (best.score - node.beta) * parameters::cut_off_doubt() / (16 * (depth + 1));
+            best.score -= (best.score - node.beta) * self.parameters.cut_off_doubt / (16 * (depth + 1));
         }
         if best.bound == Bound::Upper && depth > 0 && ply >= 2 && node.previous != Move::NONE {
-            self.shared.history.praise(!self.position.to_move(), node.earlier, node.previous, depth);
+            self.shared.history.reward_unanswered(
+                &self.parameters,
+                !self.position.to_move(),
+                node.earlier,
+                node.previous,
+                depth,
+            );
         }
         if !quiet {
             // The moves that were left out lose to the threat, unless they draw by the rule.
@@ -367,7 +393,13 @@ impl<'a> Worker<'a> {
                 self.thread.plies[ply].line = vec![mv];
             }
         } else if best.score.abs() < PROVEN && best.settles(evaluation) {
-            self.shared.corrections.learn(&self.position, node.previous, best.score - evaluation, depth);
+            self.shared.corrections.learn(
+                &self.parameters,
+                &self.position,
+                node.previous,
+                best.score - evaluation,
+                depth,
+            );
         }
         self.shared.table.store(self.table_key(&node), ply, best);
         best.score

@@ -2,11 +2,11 @@
 
 use std::cmp::Reverse;
 
+use super::MAX_PLY;
 use super::node::Node;
 use super::pruning::Pruning;
 use super::score::{self, INFINITE, PROVEN, WIN};
 use super::worker::Worker;
-use super::{MAX_PLY, parameters};
 use crate::board::{Color, Move, Roads, Zones};
 use crate::cpu::Tier;
 use crate::eval::{LIMIT, Outlook};
@@ -23,6 +23,19 @@ pub struct RootMove {
     rank_gap: i32,
     draws: bool,
     pub nodes: u64,
+    /// The tinue solver's score and what follows `mv`, which stand until the search proves more.
+    proof: Option<(i32, Vec<Move>)>,
+}
+
+impl RootMove {
+    /// Returns whether the proof says more than was known.
+    pub fn adopt_proof(&mut self, score: i32, pv: &[Move]) -> bool {
+        let is_news = score.signum() * self.score < score.abs();
+        if is_news {
+            (self.score, self.pv, self.proof) = (score, pv.to_vec(), Some((score, pv.to_vec())));
+        }
+        is_news
+    }
 }
 
 impl Worker<'_> {
@@ -72,6 +85,7 @@ impl Worker<'_> {
                 rank_gap: best_prior - prior,
                 draws: known == Some(0),
                 nodes: 0,
+                proof: None,
             };
             ranked.push((Reverse((score, Some(mv) == table_move, prior)), root));
         }
@@ -100,7 +114,7 @@ impl Worker<'_> {
     #[inline(always)]
     pub fn search_root<T: Tier>(&mut self, tier: T, mut node: Node, moves: &mut [RootMove]) -> i32 {
         let mut best = -INFINITE;
-        let pruning = Pruning::new(&node, 0, self.thread.evaluator.has_network());
+        let pruning = Pruning::new(&self.parameters, &node, 0);
         let weak = self.shared.task.candidates;
         let count = pruning.late_move_count.max(weak.map_or(0, |weak| weak.count));
         let mut deferred = Vec::new();
@@ -122,14 +136,22 @@ impl Worker<'_> {
                 continue;
             }
             let rank_gap =
-                root.rank_gap.min(parameters::root_gap_limit()) * parameters::root_gap_share() / 16;
-            let (reduction, nodes_before) = (pruning.reduction(index as i32, rank_gap), self.nodes);
+                root.rank_gap.min(self.parameters.root_gap_limit) * self.parameters.root_gap_share / 16;
+            let (reduction, nodes_before) =
+                (pruning.reduction(&self.parameters, index as i32, rank_gap), self.nodes);
             let unbiased =
                 Node { alpha: biased(node.alpha, -root.bias), beta: biased(node.beta, -root.bias), ..node };
-            let score = biased(self.search_move(tier, &unbiased, root.mv, turn == 0, reduction), root.bias);
+            let mut score =
+                biased(self.search_move(tier, &unbiased, root.mv, turn == 0, reduction), root.bias);
             root.nodes += self.nodes - nodes_before;
             if self.aborted {
                 break;
+            }
+            if let Some((proved, pv)) = &root.proof
+                && proved.signum() * score <= proved.abs()
+            {
+                score = *proved;
+                self.thread.plies[1].line.clone_from(pv);
             }
             best = best.max(score);
             if score > node.alpha {
@@ -139,6 +161,9 @@ impl Worker<'_> {
                     root.pv.clone_from(line);
                 }
                 root.score = score;
+                if let Some(check) = self.tinue_check.as_mut().filter(|_| index > 0 && score < node.beta) {
+                    check.watch(root.mv);
+                }
                 moves[..=index].rotate_right(1);
                 node.alpha = score;
                 if score >= node.beta {

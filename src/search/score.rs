@@ -1,6 +1,6 @@
 //! Scores as the search holds them, and as it reports them.
 
-use super::parameters;
+use super::Parameters;
 use crate::board::{Color, Outcome};
 
 /// A win `n` plies from the root scores `WIN - n`.
@@ -21,12 +21,12 @@ pub fn of_outcome(outcome: Outcome, mover: Color, ply: usize) -> i32 {
 /// A lead counts for less the longer nobody places a piece, so that the leader ends the game
 /// instead of shuffling stacks for ever.
 #[inline(always)]
-pub fn faded(evaluation: i32, plies_since_placement: usize) -> i32 {
-    let idle = plies_since_placement as i32 - parameters::fade_start();
+pub fn faded(parameters: &Parameters, evaluation: i32, plies_since_placement: usize) -> i32 {
+    let idle = plies_since_placement as i32 - parameters.fade_start;
     if idle <= 0 {
         return evaluation;
     }
-    evaluation * parameters::fade_plies() / (parameters::fade_plies() + idle)
+    evaluation * parameters.fade_plies / (parameters.fade_plies + idle)
 }
 
 /// What a line is worth to the player to move.

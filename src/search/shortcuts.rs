@@ -1,8 +1,8 @@
 //! The ways to settle a node without searching its moves: transposition table cut-offs, reverse
 //! futility pruning and null move pruning.
 
+use super::Parameters;
 use super::node::Node;
-use super::parameters;
 use super::score::PROVEN;
 use super::transposition::Entry;
 use super::worker::Worker;
@@ -15,7 +15,7 @@ const MOST_SHORTFALL: i32 = 2;
 
 /// Whether the entry's score can stand for a search of the node.
 #[inline(always)]
-pub fn table_settles(entry: &Entry, node: &Node) -> bool {
+pub fn table_settles(parameters: &Parameters, entry: &Entry, node: &Node) -> bool {
     if node.on_pv {
         return entry.proves(if entry.score > 0 { node.beta } else { node.alpha });
     }
@@ -23,46 +23,40 @@ pub fn table_settles(entry: &Entry, node: &Node) -> bool {
     let proof = if entry.score >= node.beta { entry.score >= PROVEN } else { entry.score <= -PROVEN };
     let clear = shortfall <= MOST_SHORTFALL
         && entry.score.abs().max(node.beta.abs()) < PROVEN
-        && (entry.score - node.beta).abs() > parameters::table_margin() * shortfall;
+        && (entry.score - node.beta).abs() > parameters.table_margin * shortfall;
     entry.settles(node.beta) && (shortfall <= 0 || proof || clear)
 }
 
 impl Worker<'_> {
-    /// The score of an unthreatened node whose `estimate` lies so far above beta that it needs no moves.
+    /// The score of a node whose `estimate` lies so far above beta that it needs no moves.
     #[inline(always)]
-    pub fn reverse_futility_pruning<T: Tier>(
-        &mut self,
-        tier: T,
+    pub fn reverse_futility_pruning(
+        &self,
         node: &Node,
         estimate: i32,
         risk: Risk,
         improving: bool,
     ) -> Option<i32> {
-        if node.on_pv || estimate < node.beta || node.beta <= -PROVEN {
-            return None;
-        }
         // Evaluations are the less sure the more lopsided they are.
-        let margin = parameters::reverse_futility_base()
-            + parameters::reverse_futility_margin() * node.depth
-            + estimate.abs().min(1000) * parameters::lopsided_margin() / 256
-            - improving as i32 * parameters::improving_margin();
-        let margin = risk.scale(margin, parameters::reverse_futility_risk());
-        if node.depth <= parameters::reverse_futility_depth() && estimate - margin >= node.beta {
-            return Some((estimate + node.beta) / 2);
-        }
-        self.null_move_pruning(tier, node, estimate)
+        let margin = self.parameters.reverse_futility_base
+            + self.parameters.reverse_futility_margin * node.depth
+            + estimate.abs().min(1000) * self.parameters.lopsided_margin / 256
+            - improving as i32 * self.parameters.improving_margin;
+        let margin = risk.scale(margin, self.parameters.reverse_futility_risk);
+        let is_clear = node.depth <= self.parameters.reverse_futility_depth && estimate - margin >= node.beta;
+        is_clear.then_some((estimate + node.beta) / 2)
     }
 
     /// A position that holds beta even after a pass needs no full search.
     #[inline(always)]
-    fn null_move_pruning<T: Tier>(&mut self, tier: T, node: &Node, estimate: i32) -> Option<i32> {
+    pub fn null_move_pruning<T: Tier>(&mut self, tier: T, node: &Node, estimate: i32) -> Option<i32> {
         // With the end in sight, having to move can be what loses.
         let unsafe_to_pass = self.position.in_swap() || self.position.could_end_on_flats();
-        if node.depth < parameters::null_move_depth() || node.previous == Move::NONE || unsafe_to_pass {
+        if node.depth < self.parameters.null_move_depth || node.previous == Move::NONE || unsafe_to_pass {
             return None;
         }
-        let surplus = ((estimate - node.beta) / parameters::null_move_surplus()).min(3);
-        let depth = (node.depth - parameters::null_move_reduction() - node.depth / 4 - surplus).max(0);
+        let surplus = ((estimate - node.beta) / self.parameters.null_move_surplus).min(3);
+        let depth = (node.depth - self.parameters.null_move_reduction - node.depth / 4 - surplus).max(0);
         self.position.pass();
         let score = -self.search(tier, &mut Node { depth, roadless: true, ..node.child(Move::NONE) });
         self.position.undo_pass();

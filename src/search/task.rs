@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::{Limits, Stop};
+use super::{Limits, Parameters, Stop};
 use crate::board::Move;
 use crate::cpu::Cpu;
 use crate::eval::network::Network;
@@ -26,6 +26,9 @@ pub struct Task<'a> {
     /// `None` for the classic evaluation.
     pub network: Option<&'a Arc<Network>>,
     pub cpu: Cpu,
+    pub parameters: &'a Parameters,
+    /// What the tinue check may use beside the transposition table.
+    pub solver_megabytes: usize,
 }
 
 /// The moves that a weak player weighs up, unless they all lose.

@@ -5,6 +5,7 @@ use std::thread;
 
 use super::deepening::Deepening;
 use super::time::Budget;
+use super::tinue_check::TinueCheck;
 use super::worker::{Shared, Statistics, ThreadData, Worker};
 use super::{Report, Task, TranspositionTable};
 
@@ -24,7 +25,8 @@ pub fn search(
     // The clock may only cut a weak player off, or its choice would depend on the machine's speed.
     let budget = budget.filter(|_| task.candidates.is_none());
     let lead = || {
-        let worker = Worker::new(shared, main);
+        let mut worker = Worker::new(shared, main);
+        worker.tinue_check = task.candidates.is_none().then(|| TinueCheck::new(task));
         let report = task.cpu.dispatch(Deepening { worker, budget, is_main: true, on_iteration });
         shared.finished.store(true, Relaxed);
         report

@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
-use super::{Clock, parameters};
+use super::Clock;
 use crate::board::{Color, Position};
+
+/// A score that falls by this much in an iteration earns half as much time again.
+const WORRYING_FALL: f64 = 100.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -24,13 +27,13 @@ impl Budget {
         let share = remaining / moves + clock.increment.min(DAY) * 3 / 4;
         // The increment only arrives after the move, so the limit depends on what is on the clock.
         let limit = (share * 4).min(if moves == 1 { remaining * 4 / 5 } else { remaining / 2 });
-        Self { target: (share * parameters::time_share() as u32 / 100).min(limit), limit }
+        Self { target: share.min(limit), limit }
     }
 
     /// Whether to start another iteration. A best move that has stood for `stable` iterations and
     /// took `effort` (0 to 1) of the nodes needs less time, and one whose score had a `fall` needs more.
     pub fn allows_more(&self, elapsed: Duration, stable: u32, effort: f64, fall: i32) -> bool {
-        let worry = 1.0 + (0.5 * fall as f64 / parameters::time_for_fall() as f64).clamp(-0.1, 0.5);
+        let worry = 1.0 + (0.5 * fall as f64 / WORRYING_FALL).clamp(-0.1, 0.5);
         let unrest = [1.5, 1.15, 0.95, 0.85, 0.75][stable.min(4) as usize];
         elapsed < self.target.mul_f64(0.8 * worry * unrest * (1.5 - effort).max(0.55))
     }

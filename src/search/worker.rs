@@ -9,7 +9,8 @@ use super::eval_cache::EvalCache;
 use super::history::History;
 use super::picker::Picker;
 use super::policy_cache::PolicyCache;
-use super::{MAX_PLY, Task, TranspositionTable};
+use super::tinue_check::TinueCheck;
+use super::{MAX_PLY, Parameters, Task, TranspositionTable};
 use crate::board::{Move, Position};
 use crate::eval::{Evaluator, Outlook};
 
@@ -124,11 +125,20 @@ impl<'a> Shared<'a> {
             finished: AtomicBool::new(false),
         }
     }
+
+    /// Whether the caller or the clock ends the search.
+    pub fn is_interrupted(&self) -> bool {
+        self.task.stop.is_stopped()
+            || self.time_limit.is_some_and(|limit| self.task.started.elapsed() >= limit)
+    }
 }
 
 pub struct Worker<'a> {
     pub shared: &'a Shared<'a>,
     pub thread: &'a mut ThreadData,
+    pub parameters: Parameters,
+    /// Only on the main thread, and at full strength.
+    pub tinue_check: Option<TinueCheck<'a>>,
     pub position: Position,
     /// The keys of the earlier positions on the search path.
     pub keys: Vec<u64>,
@@ -150,6 +160,8 @@ impl<'a> Worker<'a> {
         Self {
             shared,
             thread,
+            parameters: *shared.task.parameters,
+            tinue_check: None,
             position,
             keys,
             nodes: 0,
@@ -178,10 +190,11 @@ impl<'a> Worker<'a> {
     fn poll(&mut self) {
         let (shared, total) = (self.shared, self.publish_nodes());
         self.next_poll = self.nodes + POLL_NODES.min(shared.node_limit.saturating_sub(total));
-        self.aborted |= total >= shared.node_limit
-            || shared.finished.load(Relaxed)
-            || shared.task.stop.is_stopped()
-            || shared.time_limit.is_some_and(|limit| shared.task.started.elapsed() >= limit);
+        if let Some(check) = &mut self.tinue_check {
+            check.keep_up(total, &|| shared.is_interrupted());
+        }
+        self.aborted |=
+            total >= shared.node_limit || shared.finished.load(Relaxed) || shared.is_interrupted();
     }
 
     /// Returns the nodes of all threads.

@@ -37,11 +37,17 @@ pub struct Inquiry {
     /// The same for wins with at most 0, 1, ... quiet moves.
     safe_with_quiet: [u8; MOST_QUIET as usize + 1],
     slice: u64,
+    threats_only: bool,
 }
 
 impl Inquiry {
     pub fn new(limit: u8) -> Self {
-        Self { win: None, limit, safe: 0, safe_with_quiet: [0; _], slice: FIRST_SLICE }
+        Self { win: None, limit, safe: 0, safe_with_quiet: [0; _], slice: FIRST_SLICE, threats_only: false }
+    }
+
+    /// Only unbroken chains of threats are of interest.
+    pub fn of_threats(limit: u8) -> Self {
+        Self { threats_only: true, ..Self::new(limit) }
     }
 
     /// From now on, only wins shorter than `plies` are of interest.
@@ -53,7 +59,7 @@ impl Inquiry {
 
     /// Whether there is no win, or none shorter than the one found.
     pub fn is_complete(&self) -> bool {
-        self.safe >= self.limit
+        self.limit <= if self.threats_only { self.safe_with_quiet[0] } else { self.safe }
     }
 
     pub fn wants_more(&self, limits: &SolverLimits) -> bool {
@@ -118,6 +124,7 @@ impl Inquiry {
         let unsettled = |&quiet: &u8| self.safe_with_quiet[quiet as usize] < self.limit;
         let (plies, quiet) = match strand {
             Strand::Threats => (self.limit, Some(0).filter(unsettled)?),
+            _ if self.threats_only => return None,
             Strand::Exhaustive => (next_length(self.safe), Quiet::ANY.0),
             Strand::ShortQuiet => (next_with(MOST_QUIET), Some(MOST_QUIET).filter(unsettled)?),
             Strand::LongQuiet => (self.limit, (1..=MOST_QUIET).find(unsettled)?),

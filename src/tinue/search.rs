@@ -29,7 +29,7 @@ pub struct Search<'a> {
     pub budget: Budget<'a>,
     cpu: Cpu,
     path: Path,
-    hints: Hints,
+    pub hints: Hints,
     /// The open children of every node on the path, end to end.
     children: Vec<Child>,
     moves: Vec<Move>,

@@ -17,5 +17,6 @@ mod start;
 #[cfg(test)]
 mod tests;
 pub mod trainer;
+pub mod tune;
 mod value_model;
 mod variety;

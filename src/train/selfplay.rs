@@ -24,8 +24,6 @@ const SWAP_DEPTH: u32 = 3;
 const WIDE_SWAP_NODES: u64 = 1000;
 /// Past this score the game is as good as decided, and a third of the nodes will do.
 const DECIDED: i32 = 900;
-/// Both sides share what one engine has searched, unless their parameters are being compared.
-const ENGINES: usize = if cfg!(feature = "tuning") { 2 } else { 1 };
 
 #[derive(Clone)]
 pub struct Settings {
@@ -70,13 +68,13 @@ pub fn run(settings: &Settings, stop: &Stop, on_game: &(dyn Fn(Totals) + Sync)) 
     let output = Mutex::new((writer, Totals::default()));
     let next_game = AtomicU64::new(settings.shard.0);
     let work = |_| -> Result<()> {
-        let mut engines = (0..ENGINES).map(|_| engine(settings)).collect::<Result<Vec<_>>>()?;
+        let mut engine = engine(settings)?;
         while settings.positions > 0 && !stop.is_stopped() {
             let seed = game_seed(settings, next_game.fetch_add(settings.shard.1, Relaxed));
             if played.contains(&seed) {
                 continue;
             }
-            let (record, nodes) = play(&mut engines, settings, variants, seed)?;
+            let (record, nodes) = play(&mut engine, settings, variants, seed)?;
             let (writer, totals) = &mut *output.lock().map_err(|_| anyhow!("a self-play thread failed"))?;
             writer.append(&record)?;
             totals.games += 1;
@@ -110,21 +108,16 @@ fn game_seed(settings: &Settings, number: u64) -> u64 {
 }
 
 /// Searches until the result is proven, and then plays the proof out. Returns the game and the nodes it took.
-fn play(engines: &mut [Engine], settings: &Settings, variants: bool, seed: u64) -> Result<(Record, u64)> {
+fn play(engine: &mut Engine, settings: &Settings, variants: bool, seed: u64) -> Result<(Record, u64)> {
     let mut rng = ChaCha8Rng::seed_from_u64(seed);
     let rules = if settings.fixed_komi { settings.rules } else { variety::komi(settings.rules, &mut rng)? };
     let rules = if variants { variety::variant(rules, &mut rng)? } else { rules };
     let opening_plies = rng.random_range(2..=rules.size() as usize + 2);
     let wide_swap = rng.random_range(0..WIDE_SWAP_NODES) < settings.nodes;
     let (mut game, mut plies, mut nodes, mut decided) = (Game::new(rules), Vec::new(), 0, false);
-    engines.iter_mut().for_each(Engine::new_game);
-    #[cfg(feature = "tuning")]
-    let trial = crate::search::tuning::Trial::new(&mut rng);
+    engine.new_game();
     while game.result().is_none() && plies.len() < (12 * (rules.size() as usize).pow(2)).min(MAX_PLIES - 200)
     {
-        #[cfg(feature = "tuning")]
-        trial.play_as(game.to_move() == Color::White);
-        let engine = &mut engines[plies.len() % engines.len()];
         let budget = if decided { settings.nodes.div_ceil(3) } else { settings.nodes };
         let report = search(engine, &game, budget, wide_swap && game.in_swap())?;
         let line = &report.lines[0];
@@ -143,8 +136,6 @@ fn play(engines: &mut [Engine], settings: &Settings, variants: bool, seed: u64) 
     }
     let winner = game.outcome().and_then(|outcome| outcome.winner());
     let white_halves = winner.map_or(1, |winner| if winner == Color::White { 2 } else { 0 });
-    #[cfg(feature = "tuning")]
-    trial.log(white_halves);
     Ok((Record { seed, rules, white_halves, plies }, nodes))
 }
 
