@@ -32,6 +32,9 @@ fn selfplay_feeds_train_and_the_network_plays_only_its_own_size() {
     assert_eq!(trained.json_lines().len(), 2);
     assert!(std::fs::read_to_string(path("4x4.network.svg")).unwrap().contains("<polyline"));
 
+    let tenths = |extra: &[&str]| run(&[&["calibrate", &games, "--network", &network], extra].concat());
+    assert_ne!(tenths(&["--write"]).success(), tenths(&[]).success());
+
     assert!(run(&["train", &games, "-o", &games]).failure().contains("would replace these self-play games"));
     assert!(run(&["selfplay", "--size", "5", "-o", &games]).failure().contains("holds 4x4 games"));
     assert!(run(&["analyze", "--size", "5", "--network", &network]).failure().contains("is for 4x4"));

@@ -4,7 +4,6 @@
 //! only changes a few masks.
 
 pub mod bitboard;
-mod holdings;
 mod legality;
 mod movegen;
 mod moves;
@@ -20,7 +19,6 @@ mod road_patterns;
 mod roads;
 mod rules;
 mod setup;
-mod spread_prospects;
 mod square;
 mod symmetry;
 #[cfg(test)]
@@ -31,7 +29,6 @@ mod threats;
 mod zobrist;
 
 pub use bitboard::Bitboard;
-pub use holdings::{BATCH, Holding, Holdings, Tops};
 pub use legality::IllegalMove;
 pub use moves::{Move, MoveParts};
 pub use outcome::Outcome;
@@ -42,7 +39,6 @@ pub use prospects::Prospects;
 pub use roads::Roads;
 pub use rules::{DrawRule, Opening, Reserve, Rules, RulesError};
 pub use setup::{Setup, SetupError, Stack};
-pub use spread_prospects::SpreadProspects;
 pub use square::{Direction, Square};
 pub use symmetry::Symmetry;
 pub use threats::Zones;

@@ -78,7 +78,7 @@ pub fn spanning([bottom, top, left, right]: [Bitboard; 4]) -> Bitboard {
 impl Position {
     /// The mover's and the opponent's.
     #[inline(always)]
-    pub(super) fn both_road_pieces(&self) -> [Bitboard; 2] {
+    pub fn both_road_pieces(&self) -> [Bitboard; 2] {
         [self.road_pieces(self.to_move()), self.road_pieces(!self.to_move())]
     }
 

@@ -8,6 +8,7 @@ use anyhow::{Context, Result};
 use super::matches::table::one_line;
 use super::{common, selfplay, train};
 use crate::train::generations::{self, Generation, Settings, Step};
+use crate::train::trainer;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  waystone improve runs/6x6 --size 6 --generations 10")]
@@ -33,10 +34,12 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let selfplay = args.games.settings(PathBuf::new())?;
+    let trainer = args.recipe.settings(Vec::new(), PathBuf::new(), None, 0);
     let settings = Settings {
         folder: args.folder,
-        selfplay: args.games.settings(PathBuf::new())?,
-        trainer: args.recipe.settings(Vec::new(), PathBuf::new(), None, 0),
+        trainer: trainer::Settings { threads: selfplay.threads, ..trainer },
+        selfplay,
         window: args.window.into(),
         test_nodes: args.test_nodes,
         test_games: args.test_games,

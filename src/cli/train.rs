@@ -7,9 +7,9 @@ use anyhow::{Context, Result};
 
 use super::common::{self, parse_fraction};
 use crate::cpu::LANES;
-use crate::eval::network::layout::{MAX_BANKS, MAX_BLOCKS};
+use crate::eval::network::tensors::{MAX_HIDDEN_SLICES, MAX_SLICES};
 use crate::eval::network::{Weights, embedded};
-use crate::train::trainer::{self, Epoch, Settings, Wishes};
+use crate::train::trainer::{self, Epoch, Overrides, Settings};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  waystone train 6x6.games --from embedded:6 --output 6x6.network")]
@@ -31,6 +31,9 @@ pub struct Args {
     /// Go on from the checkpoint of an interrupted run, if there is one
     #[arg(long)]
     resume: bool,
+    /// Threads that share each batch [default: every core]
+    #[arg(long, value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
     /// Print each epoch's losses as JSON
     #[arg(long)]
     json: bool,
@@ -39,10 +42,10 @@ pub struct Args {
 #[derive(clap::Args)]
 pub struct Recipe {
     /// Filters in the first layer, a multiple of 32 [default: as the starting network has, or 32]
-    #[arg(long, value_parser = |text: &str| parse_width(text, MAX_BANKS))]
+    #[arg(long, value_parser = |text: &str| parse_width(text, MAX_SLICES))]
     filters: Option<usize>,
     /// Width of the hidden layer, a multiple of 32 [default: as the starting network has, or 32]
-    #[arg(long, value_parser = |text: &str| parse_width(text, MAX_BLOCKS))]
+    #[arg(long, value_parser = |text: &str| parse_width(text, MAX_HIDDEN_SLICES))]
     hidden: Option<usize>,
     /// Passes over the data [default: 2]
     #[arg(long, value_parser = clap::value_parser!(u32).range(1..))]
@@ -76,18 +79,19 @@ impl Recipe {
         seed: u64,
     ) -> Settings {
         let Self {
-            filters: banks,
-            hidden: blocks,
+            filters: slices,
+            hidden: hidden_slices,
             epochs,
             rate,
             policy_rate,
             batch,
             epsilon,
             decay,
-            foresight,
+            foresight: td_lambda,
         } = *self;
-        let wishes = Wishes { banks, blocks, epochs, rate, policy_rate, batch, epsilon, decay, foresight };
-        Settings { files, output, parent, wishes, seed, resume: false }
+        let overrides =
+            Overrides { slices, hidden_slices, epochs, rate, policy_rate, batch, epsilon, decay, td_lambda };
+        Settings { files, output, parent, overrides, seed, resume: false, threads: common::all_cores() }
     }
 }
 
@@ -113,8 +117,12 @@ fn read_parent(name: &Path) -> Result<Weights> {
 
 pub fn run(args: Args) -> Result<()> {
     let parent = args.from.as_deref().map(read_parent).transpose()?;
-    let settings =
-        Settings { resume: args.resume, ..args.recipe.settings(args.files, args.output, parent, args.seed) };
+    let threads = args.threads.map_or_else(common::all_cores, usize::from);
+    let settings = Settings {
+        resume: args.resume,
+        threads,
+        ..args.recipe.settings(args.files, args.output, parent, args.seed)
+    };
     let mut report = |epoch: &Epoch| if args.json { common::print_json(epoch) } else { print_epoch(epoch) };
     let weights = trainer::train(&settings, &common::stop_on_interrupt()?, &mut report)?;
     Ok(writeln!(io::stderr(), "Wrote {}: {}", settings.output.display(), weights.note)?)

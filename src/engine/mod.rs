@@ -2,6 +2,7 @@
 
 pub mod bench;
 mod errors;
+mod network_file;
 mod skill;
 mod style;
 #[cfg(test)]
@@ -23,7 +24,7 @@ use crate::cpu::{Cpu, Portable};
 pub use crate::eval::network::{Network, NetworkError};
 use crate::eval::network::{Weights, embedded};
 pub use crate::eval::{Evaluation, Wdl};
-use crate::eval::{Evaluator, Outlook};
+use crate::eval::{Evaluator, RoadFeatures};
 use crate::game::Game;
 use crate::platform::{self, Instant};
 use crate::search::{self, Parameters, Statistics, Task, ThreadData, TranspositionTable};
@@ -270,7 +271,7 @@ impl Engine {
         evaluator.rank(
             Portable,
             position,
-            &Outlook::of(Portable, position, previous),
+            &RoadFeatures::of(Portable, position, previous),
             Zones::EVERYWHERE,
             &mut moves,
         );

@@ -8,7 +8,7 @@ use rand_chacha::ChaCha8Rng;
 use super::{Limits, Line, Network, Report};
 use crate::board::{Move, Position, Prospects, Roads, Zones};
 use crate::cpu::Portable;
-use crate::eval::{Evaluator, Outlook};
+use crate::eval::{Evaluator, RoadFeatures};
 use crate::search::Candidates;
 
 #[derive(Clone, Copy)]
@@ -89,18 +89,18 @@ impl<'a> Handicap<'a> {
         let mut evaluator = Evaluator::default();
         evaluator.start(network, 0);
         let unseen = Prospects { distances: [Prospects::FAR; 2], ..Prospects::default() };
-        let seen = Outlook::of(Portable, position, Move::NONE);
-        let outlook =
-            Outlook { roads: [seen.roads[0], Roads::default()], theirs: unseen, threat: None, ..seen };
+        let seen = RoadFeatures::of(Portable, position, Move::NONE);
+        let road_features =
+            RoadFeatures { roads: [seen.roads[0], Roads::default()], theirs: unseen, threat: None, ..seen };
         let mut moves = Vec::new();
-        evaluator.rank(Portable, position, &outlook, Zones::EVERYWHERE, &mut moves);
+        evaluator.rank(Portable, position, &road_features, Zones::EVERYWHERE, &mut moves);
         let mv = moves.into_iter().max_by_key(|ranked| ranked.prior() + self.misjudgement(ranked.mv()))?.mv();
-        let value = evaluator.evaluate(Portable, position, &outlook).0;
+        let value = evaluator.evaluate(Portable, position, &road_features).0;
         let lines = vec![Line::new(
             value,
             vec![mv],
             evaluator.expected_flat_lead(Portable, position),
-            position.rules(),
+            evaluator.wdl(value, position.rules()),
         )];
         Some(Report {
             depth: 1,

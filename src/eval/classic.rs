@@ -1,6 +1,6 @@
 //! The hand-written evaluation and move ranking, for any size and reserves.
 
-use super::Outlook;
+use super::RoadFeatures;
 use crate::board::bitboard::{FILE_A, RANK_1, neighbours, shift, squares};
 use crate::board::{Bitboard, Color, Direction, Kind, Move, Position, Prospects, Zones, rays};
 
@@ -21,9 +21,10 @@ const BUILDER: i32 = 8;
 const GAP_UNDER_A_FLAT: i32 = 30;
 
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-pub fn evaluate(position: &Position, outlook: &Outlook) -> i32 {
+pub fn evaluate(position: &Position, road_features: &RoadFeatures) -> i32 {
     let us = position.to_move();
-    let roads = road_score(position, us, &outlook.ours, 0) - road_score(position, !us, &outlook.theirs, 1);
+    let roads = road_score(position, us, &road_features.ours, 0)
+        - road_score(position, !us, &road_features.theirs, 1);
     flat_race(position) + piece_score(position, us) - piece_score(position, !us) + roads + TEMPO
 }
 
@@ -86,7 +87,7 @@ fn centre(position: &Position) -> (Bitboard, Bitboard) {
 
 /// Shows `add` the moves that touch the zones, each with its prior.
 #[inline(always)]
-pub fn rank(position: &Position, outlook: &Outlook, zones: Zones, mut add: impl FnMut(Move, i32)) {
+pub fn rank(position: &Position, road_features: &RoadFeatures, zones: Zones, mut add: impl FnMut(Move, i32)) {
     let us = position.to_move();
     let (inner, theirs) = (centre(position).0, position.owned(!us));
     let (beside_ours, beside_theirs) = (neighbours(position.road_pieces(us)), neighbours(theirs));
@@ -94,9 +95,9 @@ pub fn rank(position: &Position, outlook: &Outlook, zones: Zones, mut add: impl 
     let [flat, wall, cap] = position.placeable_kinds();
     for square in squares(position.empty() & zones.placements) {
         let on = |set: Bitboard| (set >> square.index() & 1) as i32;
-        let blocks = 90 * on(outlook.theirs.builders) + 40 * on(outlook.theirs.links);
-        let builds = 160 * on(outlook.ours.builders)
-            + 60 * on(outlook.ours.links)
+        let blocks = 90 * on(road_features.theirs.builders) + 40 * on(road_features.theirs.links);
+        let builds = 160 * on(road_features.ours.builders)
+            + 60 * on(road_features.ours.links)
             + 50 * on(inner)
             + 60 * on(beside_ours);
         if flat {
@@ -116,11 +117,12 @@ pub fn rank(position: &Position, outlook: &Outlook, zones: Zones, mut add: impl 
         return;
     }
     let (our_flats, their_flats) = (position.flats(us), position.flats(!us));
-    let (wanted, prizes) = (outlook.ours.builders & !position.road_pieces(us), theirs & position.tall());
+    let (wanted, prizes) =
+        (road_features.ours.builders & !position.road_pieces(us), theirs & position.tall());
     let tempting = |path: Bitboard, to: Bitboard| {
         260 * (count(path & their_flats) - count(path & our_flats)) - 480
             + 160 * (path & wanted != 0) as i32
-            + 90 * ((to & outlook.theirs.builders != 0) as i32 + (to & prizes != 0) as i32)
+            + 90 * ((to & road_features.theirs.builders != 0) as i32 + (to & prizes != 0) as i32)
             + 250 * (to & position.walls() != 0) as i32
     };
     let lone = position.owned(us) & !position.tall() & !position.caps();

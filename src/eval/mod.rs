@@ -1,27 +1,27 @@
 //! Scores positions and ranks moves, from the side of the player to move.
 
 mod classic;
+mod holdings;
 mod input_groups;
 pub mod network;
 pub mod nnue;
-mod outlook;
 pub mod policy;
 mod ranked;
 mod risk;
+mod road_features;
 mod surroundings;
 mod wdl;
 
 use std::sync::Arc;
 
-use network::Network;
-use nnue::Output;
+use network::{Network, embedded};
 use nnue::accumulator::Accumulators;
-pub use outlook::Outlook;
 pub use ranked::Ranked;
 pub use risk::Risk;
+pub use road_features::RoadFeatures;
 pub use wdl::{Wdl, WdlModel};
 
-use crate::board::{Bitboard, Move, Position, Zones};
+use crate::board::{Bitboard, Move, Position, Rules, Zones};
 use crate::cpu::Tier;
 
 /// An evaluation is the log-odds of the mover's expected score, times this.
@@ -49,6 +49,13 @@ impl std::fmt::Display for Evaluation {
     }
 }
 
+impl Wdl {
+    /// By the calibration of the shipped network.
+    pub(crate) fn from_evaluation(evaluation: i32, rules: &Rules) -> Self {
+        embedded::calibration(rules.size()).wdl(evaluation, rules)
+    }
+}
+
 /// Evaluates the positions along one search path, by a network or else by the classic terms.
 #[derive(Default)]
 pub struct Evaluator {
@@ -61,11 +68,18 @@ impl Evaluator {
     /// Starts a path of at most `plies` moves. The network must be one for the size searched.
     pub fn start(&mut self, network: Option<&Arc<Network>>, plies: usize) {
         self.network = network.cloned();
-        self.accumulators.start(network.map_or(&[], |network| &network.nnue.transformer.banks), plies);
+        self.accumulators.start(network.map_or(&[], |network| &network.nnue.transformer.slices), plies);
     }
 
     pub fn kind(&self) -> Evaluation {
         if self.network.is_some() { Evaluation::Network } else { Evaluation::Classic }
+    }
+
+    pub fn wdl(&self, evaluation: i32, rules: &Rules) -> Wdl {
+        match &self.network {
+            Some(network) => network.calibration.wdl(evaluation, rules),
+            None => Wdl::from_evaluation(evaluation, rules),
+        }
     }
 
     /// Notes a move that changed `touched`.
@@ -80,11 +94,16 @@ impl Evaluator {
     }
 
     #[inline(always)]
-    pub fn evaluate<T: Tier>(&mut self, tier: T, position: &Position, outlook: &Outlook) -> (i32, Risk) {
+    pub fn evaluate<T: Tier>(
+        &mut self,
+        tier: T,
+        position: &Position,
+        road_features: &RoadFeatures,
+    ) -> (i32, Risk) {
         let [evaluation, _, risk] = match &self.network {
-            Some(network) => network.nnue.evaluate(tier, &mut self.accumulators, (position, outlook)),
+            Some(network) => network.nnue.evaluate(tier, &mut self.accumulators, (position, road_features)),
             // The classic terms are taken to be twice as unsure as a network usually is.
-            None => [classic::evaluate(position, outlook), 0, SCALE],
+            None => [classic::evaluate(position, road_features), 0, SCALE],
         };
         (evaluation.clamp(-LIMIT, LIMIT), Risk::new(risk))
     }
@@ -95,10 +114,10 @@ impl Evaluator {
     pub fn expected_flat_lead<T: Tier>(&mut self, tier: T, position: &Position) -> i32 {
         let lead = 50 * position.half_flat_lead(position.to_move());
         let Some(network) = &self.network else { return lead };
-        self.accumulators.start(&network.nnue.transformer.banks, 0);
-        let outlook = Outlook::of(tier, position, Move::NONE);
-        let outputs = network.nnue.evaluate(tier, &mut self.accumulators, (position, &outlook));
-        lead + outputs[Output::FlatGain as usize].clamp(-LIMIT, LIMIT) * nnue::FLAT_SCALE * 100 / SCALE
+        self.accumulators.start(&network.nnue.transformer.slices, 0);
+        let road_features = RoadFeatures::of(tier, position, Move::NONE);
+        let [_, gain, _] = network.nnue.evaluate(tier, &mut self.accumulators, (position, &road_features));
+        lead + gain.clamp(-LIMIT, LIMIT) * nnue::FLAT_SCALE * 100 / SCALE
     }
 
     /// Spares the positions after this one some work, if it was not evaluated.
@@ -117,13 +136,17 @@ impl Evaluator {
         &mut self,
         tier: T,
         position: &Position,
-        outlook: &Outlook,
+        road_features: &RoadFeatures,
         zones: Zones,
         ranked: &mut Vec<Ranked>,
     ) {
         match &self.network {
-            Some(network) => network.policy.rank(tier, (position, outlook), zones, &mut self.scratch, ranked),
-            None => classic::rank(position, outlook, zones, |mv, prior| ranked.push(Ranked::new(mv, prior))),
+            Some(network) => {
+                network.policy.rank(tier, (position, road_features), zones, &mut self.scratch, ranked)
+            }
+            None => {
+                classic::rank(position, road_features, zones, |mv, prior| ranked.push(Ranked::new(mv, prior)))
+            }
         }
     }
 }

@@ -14,7 +14,8 @@ pub struct Wdl {
     pub loss: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+/// A network's calibration.
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct WdlModel {
     /// What the evaluation's log-odds are multiplied by.
     pub slope: f64,
@@ -22,21 +23,14 @@ pub struct WdlModel {
     pub draw_margins: [f64; 2],
 }
 
-/// Slope and draw margins for sizes 3 to 8, from `waystone calibrate`. No margin is below 0.01, as a
-/// repetition can draw at any komi.
-const FITTED: [(f64, [f64; 2]); 6] = [
-    (3.88, [2.00, 0.01]),
-    (2.57, [2.60, 0.01]),
-    (1.72, [1.01, 0.01]),
-    (1.46, [0.96, 0.01]),
-    (1.47, [0.72, 0.01]),
-    (1.42, [0.68, 0.01]),
-];
-
 impl WdlModel {
-    pub fn for_size(size: u8) -> Self {
-        let (slope, draw_margins) = FITTED[size as usize - 3];
-        Self { slope, draw_margins }
+    /// A repetition can draw at any komi.
+    pub const LEAST_MARGIN: f64 = 0.01;
+
+    pub fn is_valid(self) -> bool {
+        [self.slope, self.draw_margins[0], self.draw_margins[1]]
+            .iter()
+            .all(|number| (0.0..=100.0).contains(number))
     }
 
     /// The chances of a loss, a draw and a win.
@@ -46,16 +40,16 @@ impl WdlModel {
         let (loss, win) = (chance(-log_odds), chance(log_odds));
         [loss, 1.0 - loss - win, win]
     }
+
+    pub fn wdl(self, evaluation: i32, rules: &Rules) -> Wdl {
+        let chances = self.chances(evaluation, rules.half_komi() % 2 != 0);
+        // Certainty is kept for proven results, even after `cp` has rounded.
+        let [loss, _, win] = chances.map(|chance| ((1000.0 * chance) as u32).min(994));
+        Wdl { win, draw: 1000 - win - loss, loss }
+    }
 }
 
 impl Wdl {
-    pub(crate) fn from_evaluation(evaluation: i32, rules: &Rules) -> Self {
-        let chances = WdlModel::for_size(rules.size()).chances(evaluation, rules.half_komi() % 2 != 0);
-        // Certainty is kept for proven results, even after `cp` has rounded.
-        let [loss, _, win] = chances.map(|chance| ((1000.0 * chance) as u32).min(994));
-        Self { win, draw: 1000 - win - loss, loss }
-    }
-
     /// The same chances from the other player's side.
     pub fn flipped(self) -> Self {
         Self { win: self.loss, draw: self.draw, loss: self.win }

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::lines::Walk;
 use super::node::Node;
-use super::root::{RootMove, salvage};
+use super::root_move::{RootMove, salvage};
 use super::score::{INFINITE, PROVEN, WIN};
 use super::time::Budget;
 use super::worker::Worker;

@@ -12,7 +12,7 @@ const DATA: u64 = (1 << (RISK + Risk::BITS)) - 1;
 
 /// What is known at sight of an unfinished position in which the mover has no win in one.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Appraisal {
+pub struct StaticEval {
     pub evaluation: i32,
     pub risk: Risk,
     /// The opponent has a road in one.
@@ -38,10 +38,10 @@ impl EvalCache {
     }
 
     #[inline(always)]
-    pub fn get(&self, key: u64) -> Option<Appraisal> {
+    pub fn get(&self, key: u64) -> Option<StaticEval> {
         let word = self.slot(key)? ^ (key ^ self.salt) & !DATA;
         let field = |start: u32, bits: u32| (word as i32) << (32 - start - bits) >> (32 - bits);
-        (word <= DATA).then_some(Appraisal {
+        (word <= DATA).then_some(StaticEval {
             evaluation: field(0, THREAT),
             risk: Risk(field(RISK, Risk::BITS)),
             threatened: field(THREAT, 1) != 0,
@@ -49,7 +49,7 @@ impl EvalCache {
     }
 
     #[inline(always)]
-    pub fn put(&mut self, key: u64, Appraisal { evaluation, risk, threatened }: Appraisal) {
+    pub fn put(&mut self, key: u64, StaticEval { evaluation, risk, threatened }: StaticEval) {
         let field = |value: i32, start: u32, bits: u32| (value as u64 & ((1 << bits) - 1)) << start;
         self.slots.get_or_insert_with(|| HugePage::filled(0)).0[key as usize % SLOTS] = (key ^ self.salt)
             & !DATA
@@ -61,15 +61,15 @@ impl EvalCache {
 
 #[cfg(test)]
 mod tests {
-    use super::{Appraisal, EvalCache, LIMIT, Risk};
+    use super::{EvalCache, LIMIT, Risk, StaticEval};
 
     #[test]
-    fn an_appraisal_is_found_by_its_own_key_until_it_is_cleared() {
+    fn a_static_eval_is_found_by_its_own_key_until_it_is_cleared() {
         let (mut eval_cache, key) = (EvalCache::default(), 0x1234_5678_9abc_def0);
         for (evaluation, risk, threatened) in [(-LIMIT, Risk(31), false), (LIMIT, Risk(-32), true)] {
-            let appraisal = Appraisal { evaluation, risk, threatened };
-            eval_cache.put(key, appraisal);
-            assert_eq!(eval_cache.get(key), Some(appraisal));
+            let static_eval = StaticEval { evaluation, risk, threatened };
+            eval_cache.put(key, static_eval);
+            assert_eq!(eval_cache.get(key), Some(static_eval));
         }
         assert!(eval_cache.get(key ^ 1 << 40).is_none());
         eval_cache.clear();

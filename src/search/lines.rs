@@ -3,14 +3,14 @@
 
 use std::cmp::Reverse;
 
-use super::root::{RootMove, biased};
+use super::root_move::{RootMove, biased};
 use super::score::{PROVEN, WIN};
 use super::transposition::{Bound, Entry};
 use super::worker::Shared;
 use super::{Line, MAX_PLY};
 use crate::board::{Color, Move, Outcome, Position, Zones};
 use crate::cpu::{Job, Portable, Tier};
-use crate::eval::{Evaluator, LIMIT, Outlook};
+use crate::eval::{Evaluator, LIMIT, RoadFeatures};
 
 /// The most moves tried in following a proof to its end, or in proving a draw.
 const MOST_STEPS: u64 = 20_000;
@@ -59,7 +59,7 @@ impl<'a> Walk<'a> {
         if value == 0 && self.result() == Some(Outcome::Draw) && self.is_forced_draw(spare_steps) {
             return Line::drawn(moves, flat_lead);
         }
-        Line::new(value, moves, flat_lead, self.position().rules())
+        Line::new(value, moves, flat_lead, evaluator.wdl(value, self.position().rules()))
     }
 
     fn position(&self) -> &Position {
@@ -175,14 +175,15 @@ impl<'a> Walk<'a> {
     /// For a position that was never searched.
     fn natural_move(&self, evaluator: &mut Evaluator) -> Move {
         let position = self.position();
-        let outlook = Outlook::of(Portable, position, self.moves[self.moves.len() - 1]);
+        let road_features = RoadFeatures::of(Portable, position, self.moves[self.moves.len() - 1]);
         let mut best = |zones| {
             let mut ranked = Vec::new();
-            evaluator.rank(Portable, position, &outlook, zones, &mut ranked);
+            evaluator.rank(Portable, position, &road_features, zones, &mut ranked);
             ranked.into_iter().max().map(|ranked| ranked.mv())
         };
-        let defence =
-            position.winning_move().or_else(|| best(position.candidate_zones(Portable, outlook.threat)));
+        let defence = position
+            .winning_move()
+            .or_else(|| best(position.candidate_zones(Portable, road_features.threat)));
         defence.or_else(|| best(Zones::EVERYWHERE)).expect("an unfinished game has moves")
     }
 

@@ -16,6 +16,7 @@ mod pruning;
 mod pvs;
 mod report;
 mod root;
+mod root_move;
 mod score;
 mod selection;
 mod shortcuts;

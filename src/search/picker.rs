@@ -6,7 +6,7 @@ use super::policy_cache::{self, PolicyCache};
 use super::selection::{self, BEST, best_below};
 use crate::board::{Move, Position};
 use crate::cpu::Tier;
-use crate::eval::{Evaluator, Outlook, Ranked};
+use crate::eval::{Evaluator, Ranked, RoadFeatures};
 
 /// One ply's moves. The buffer is kept from node to node.
 #[derive(Default)]
@@ -42,7 +42,7 @@ pub struct Pick {
 /// What a picker reads.
 pub struct Sources<'a> {
     pub position: &'a Position,
-    pub outlook: &'a mut Option<Outlook>,
+    pub road_features: &'a mut Option<RoadFeatures>,
     pub recent: Recent,
     pub evaluator: &'a mut Evaluator,
     pub history: &'a History,
@@ -159,15 +159,15 @@ fn rank<T: Tier>(tier: T, sources: &mut Sources<'_>, moves: &mut Vec<Ranked>) {
     tier.run(
         #[inline(always)]
         || {
-            let outlook = match sources.outlook {
-                Some(outlook) => outlook,
-                None => sources.outlook.insert(Outlook::of(tier, position, previous)),
+            let road_features = match sources.road_features {
+                Some(road_features) => road_features,
+                None => sources.road_features.insert(RoadFeatures::of(tier, position, previous)),
             };
             sources.evaluator.rank(
                 tier,
                 position,
-                outlook,
-                position.candidate_zones(tier, outlook.threat),
+                road_features,
+                position.candidate_zones(tier, road_features.threat),
                 moves,
             );
             moves.resize(moves.len().next_multiple_of(selection::BLOCK), Ranked::NONE);

@@ -9,7 +9,7 @@ use arrayvec::ArrayVec;
 
 use super::MAX_PLY;
 use super::busy::Claim;
-use super::eval_cache::Appraisal;
+use super::eval_cache::StaticEval;
 use super::node::Node;
 use super::picker::Sources;
 use super::pruning::{self, Pruning};
@@ -19,7 +19,7 @@ use super::transposition::{Bound, Entry};
 use super::worker::{Ply, ThreadData, Worker};
 use crate::board::{Move, Roads};
 use crate::cpu::Tier;
-use crate::eval::{Outlook, Risk};
+use crate::eval::{Risk, RoadFeatures};
 
 /// From this depth, threads avoid each other's moves.
 const SHARING_DEPTH: i32 = 2;
@@ -131,15 +131,15 @@ impl<'a> Worker<'a> {
         if self.is_draw(node) {
             return 0;
         }
-        self.thread.plies[ply].outlook = None;
-        let Appraisal { evaluation, risk, threatened } = match self.thread.eval_cache.get(self.position.key())
-        {
-            Some(appraisal) => appraisal,
-            None => match self.appraise(tier, node) {
-                Continue(appraisal) => appraisal,
-                Break(score) => return score,
-            },
-        };
+        self.thread.plies[ply].road_features = None;
+        let StaticEval { evaluation, risk, threatened } =
+            match self.thread.eval_cache.get(self.position.key()) {
+                Some(static_eval) => static_eval,
+                None => match self.evaluate(tier, node) {
+                    Continue(static_eval) => static_eval,
+                    Break(score) => return score,
+                },
+            };
         let corrected =
             evaluation + self.shared.corrections.get(&self.parameters, &self.position, node.previous);
         let evaluation = score::faded(&self.parameters, corrected, node.reversible);
@@ -175,7 +175,7 @@ impl<'a> Worker<'a> {
 
     /// Breaks with the score if the game is over or the mover wins at once.
     #[inline(always)]
-    fn appraise<T: Tier>(&mut self, tier: T, node: &Node) -> ControlFlow<i32, Appraisal> {
+    fn evaluate<T: Tier>(&mut self, tier: T, node: &Node) -> ControlFlow<i32, StaticEval> {
         let roads @ [ours, theirs] = &Roads::both(tier, &self.position);
         let (position, us, ply) = (&self.position, self.position.to_move(), node.ply);
         if theirs.is_complete() {
@@ -197,16 +197,21 @@ impl<'a> Worker<'a> {
             }
             return Break(WIN - ply as i32 - 1);
         }
-        let outlook =
-            self.thread.plies[ply].outlook.insert(Outlook::from_roads(tier, position, roads, node.previous));
-        if outlook.threat.is_some() && (1 - self.parameters.quiescence_plies..=0).contains(&node.depth) {
+        let road_features = self.thread.plies[ply].road_features.insert(RoadFeatures::from_roads(
+            tier,
+            position,
+            roads,
+            node.previous,
+        ));
+        if road_features.threat.is_some() && (1 - self.parameters.quiescence_plies..=0).contains(&node.depth)
+        {
             // The defences will be searched, and nothing past the horizon looks at this evaluation.
-            return Continue(Appraisal { evaluation: 0, risk: Risk::default(), threatened: true });
+            return Continue(StaticEval { evaluation: 0, risk: Risk::default(), threatened: true });
         }
-        let (evaluation, risk) = self.thread.evaluator.evaluate(tier, position, outlook);
-        let appraisal = Appraisal { evaluation, risk, threatened: outlook.threat.is_some() };
-        self.thread.eval_cache.put(position.key(), appraisal);
-        Continue(appraisal)
+        let (evaluation, risk) = self.thread.evaluator.evaluate(tier, position, road_features);
+        let static_eval = StaticEval { evaluation, risk, threatened: road_features.threat.is_some() };
+        self.thread.eval_cache.put(position.key(), static_eval);
+        Continue(static_eval)
     }
 
     /// A `quiet` node is under no threat.
@@ -300,11 +305,11 @@ impl<'a> Worker<'a> {
             let (must_go_on, widest_gap) = (best.score <= -PROVEN, pruning.widest_gap(tried));
             picking &= widest_gap >= 0 || must_go_on;
             let ThreadData { policy_cache, plies, evaluator, .. } = &mut *self.thread;
-            let (Ply { picker, outlook, .. }, position) = (&mut plies[ply], &self.position);
+            let (Ply { picker, road_features, .. }, position) = (&mut plies[ply], &self.position);
             let (history, parameters) = (self.shared.history, &self.parameters);
             let mut sources = Sources {
                 position,
-                outlook,
+                road_features,
                 recent: node.recent(),
                 evaluator,
                 history,

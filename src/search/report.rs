@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::score::{PROVEN, Score, WIN};
-use crate::board::{Move, Rules};
+use crate::board::Move;
 use crate::eval::{Evaluation, Wdl};
 
 /// One candidate move and what follows it, from the side of the player to move.
@@ -23,15 +23,15 @@ pub struct Line {
 }
 
 impl Line {
-    pub(crate) fn new(value: i32, moves: Vec<Move>, flat_lead: i32, rules: &Rules) -> Self {
+    /// The `chances` count unless the `value` is a proof.
+    pub(crate) fn new(value: i32, moves: Vec<Move>, flat_lead: i32, chances: Wdl) -> Self {
         let plies = (WIN - value.abs()) as u32;
         let (score, wdl) = if value >= PROVEN {
             (Score::Win(plies), Wdl { win: 1000, draw: 0, loss: 0 })
         } else if value <= -PROVEN {
             (Score::Loss(plies), Wdl { win: 0, draw: 0, loss: 1000 })
         } else {
-            let wdl = Wdl::from_evaluation(value, rules);
-            (Score::Estimate(wdl.cp()), wdl)
+            (Score::Estimate(chances.cp()), chances)
         };
         Self { score, wdl, moves, value, flat_lead }
     }

@@ -5,38 +5,12 @@ use std::cmp::Reverse;
 use super::MAX_PLY;
 use super::node::Node;
 use super::pruning::Pruning;
+use super::root_move::{RootMove, biased};
 use super::score::{self, INFINITE, PROVEN, WIN};
 use super::worker::Worker;
 use crate::board::{Color, Move, Roads, Zones};
 use crate::cpu::Tier;
-use crate::eval::{LIMIT, Outlook};
-
-pub struct RootMove {
-    pub mv: Move,
-    /// What follows `mv`, as far as it is known.
-    pub pv: Vec<Move>,
-    /// The last exact score, lower bound or proof of a loss, `bias` included.
-    pub score: i32,
-    /// A misjudgement of this move, added to unproven scores.
-    pub bias: i32,
-    /// How far it ranks below the best move, in prior units.
-    rank_gap: i32,
-    draws: bool,
-    pub nodes: u64,
-    /// The tinue solver's score and what follows `mv`, which stand until the search proves more.
-    proof: Option<(i32, Vec<Move>)>,
-}
-
-impl RootMove {
-    /// Returns whether the proof says more than was known.
-    pub fn adopt_proof(&mut self, score: i32, pv: &[Move]) -> bool {
-        let is_news = score.signum() * self.score < score.abs();
-        if is_news {
-            (self.score, self.pv, self.proof) = (score, pv.to_vec(), Some((score, pv.to_vec())));
-        }
-        is_news
-    }
-}
+use crate::eval::RoadFeatures;
 
 impl Worker<'_> {
     /// Wins in one come first and moves that lose at once come last, so that even a search that is
@@ -44,12 +18,12 @@ impl Worker<'_> {
     #[inline(always)]
     pub fn root_moves<T: Tier>(&mut self, tier: T) -> Vec<RootMove> {
         let task = self.shared.task;
-        let outlook = Outlook::of(tier, &self.position, task.previous());
+        let road_features = RoadFeatures::of(tier, &self.position, task.previous());
         self.thread.evaluator.start(task.network, MAX_PLY);
-        let (evaluation, _) = self.thread.evaluator.evaluate(tier, &self.position, &outlook);
+        let (evaluation, _) = self.thread.evaluator.evaluate(tier, &self.position, &road_features);
         self.thread.plies[0].evaluation = evaluation;
         let mut moves = Vec::new();
-        self.thread.evaluator.rank(tier, &self.position, &outlook, Zones::EVERYWHERE, &mut moves);
+        self.thread.evaluator.rank(tier, &self.position, &road_features, Zones::EVERYWHERE, &mut moves);
         let chosen = &task.limits.search_moves;
         if moves.iter().any(|ranked| chosen.contains(&ranked.mv())) {
             moves.retain(|ranked| chosen.contains(&ranked.mv()));
@@ -66,9 +40,9 @@ impl Worker<'_> {
         let (empty, reserves) =
             (self.position.empty(), Color::ALL.map(|color| self.position.reserve(color).total()));
         // Then no placement ends the game, or lets the opponent end it.
-        let calm = outlook.threat.is_none()
+        let calm = road_features.threat.is_none()
             && !self.position.in_swap()
-            && outlook.ours.gaps & empty == 0
+            && road_features.ours.gaps & empty == 0
             && reserves.iter().all(|&pieces| pieces > 1)
             && empty.count_ones() > self.position.size() as u32;
         let mut ranked = Vec::with_capacity(moves.len());
@@ -176,20 +150,4 @@ impl Worker<'_> {
         }
         best
     }
-}
-
-/// Orders `moves` after a pass that was cut off. That the best so far loses says nothing of the moves
-/// not yet searched, so one of those takes its place, at no more than the `former` best score.
-pub fn salvage(moves: &mut [RootMove], former: i32) {
-    if moves.first().is_some_and(|first| first.score <= -PROVEN) {
-        moves.sort_by_key(|root| Reverse(root.score.min(1 - PROVEN)));
-        if moves[0].score.abs() < PROVEN {
-            moves[0].score = moves[0].score.min(former.max(-LIMIT));
-        }
-    }
-}
-
-#[inline(always)]
-pub fn biased(score: i32, bias: i32) -> i32 {
-    if score.abs() >= PROVEN { score } else { (score + bias).clamp(1 - PROVEN, PROVEN - 1) }
 }

@@ -6,7 +6,7 @@
 use std::cmp::Reverse;
 
 use super::Task;
-use super::root::RootMove;
+use super::root_move::RootMove;
 use super::score::{PROVEN, WIN};
 use crate::board::{Color, Move};
 use crate::tinue::Pursuit;

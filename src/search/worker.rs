@@ -12,7 +12,7 @@ use super::policy_cache::PolicyCache;
 use super::tinue_check::TinueCheck;
 use super::{MAX_PLY, Parameters, Task, TranspositionTable};
 use crate::board::{Move, Position};
-use crate::eval::{Evaluator, Outlook};
+use crate::eval::{Evaluator, RoadFeatures};
 
 /// How often the clock and the stop flag are looked at.
 const POLL_NODES: u64 = 256;
@@ -50,7 +50,7 @@ pub(super) struct Ply {
     pub evaluation: i32,
     pub threatened: bool,
     /// `None` if the evaluation came from the cache.
-    pub outlook: Option<Outlook>,
+    pub road_features: Option<RoadFeatures>,
     /// The last move to cut off at this ply.
     pub killer: Option<Move>,
 }

@@ -30,7 +30,7 @@ pub use pursuit::Pursuit;
 pub use report::{TinueQuery, TinueReport, TinueScope, examine};
 use search::Search;
 use status::LONGEST;
-use table::Table;
+use table::ProofTable;
 pub use written::{TinueProof, plies};
 
 // The shares of the limits, in hundredths, at which each stage ends. The rest goes to the main line.
@@ -122,14 +122,14 @@ pub struct RuledOut {
 
 /// Solves one problem after another in the same memory. No result depends on an earlier problem.
 pub struct Solver {
-    table: Table,
+    table: ProofTable,
     nodes: u64,
 }
 
 impl Solver {
     /// A solver whose table grows, as far as a problem needs, to at most `megabytes`.
     pub fn new(megabytes: usize) -> Self {
-        Self { table: Table::new(megabytes << 20), nodes: 0 }
+        Self { table: ProofTable::new(megabytes << 20), nodes: 0 }
     }
 
     /// The nodes spent on the last problem.

@@ -3,7 +3,7 @@
 use super::hints::Hints;
 use super::inquiry::Inquiry;
 use super::search::Search;
-use super::table::Table;
+use super::table::ProofTable;
 use super::{Problem, SolverLimits};
 use crate::board::{Color, Move};
 use crate::game::Game;
@@ -15,7 +15,7 @@ const SHORTENING: (u64, u64) = (4, 200);
 pub struct Pursuit {
     game: Game,
     attacker: Color,
-    table: Table,
+    table: ProofTable,
     hints: Hints,
     inquiry: Inquiry,
     nodes: u64,
@@ -29,7 +29,7 @@ impl Pursuit {
         let longest = Problem::new(&game, attacker).longest(&SolverLimits::default());
         let inquiry = if threats_only { Inquiry::of_threats(longest) } else { Inquiry::new(longest) };
         let enough_nodes = if game.result().is_some() { 0 } else { u64::MAX };
-        let (table, hints) = (Table::new(megabytes << 20), Hints::new());
+        let (table, hints) = (ProofTable::new(megabytes << 20), Hints::new());
         Self { game, attacker, table, hints, inquiry, nodes: 0, enough_nodes, line: None }
     }
 

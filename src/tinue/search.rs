@@ -9,7 +9,7 @@ use super::children::{Child, Family};
 use super::hints::Hints;
 use super::path::Path;
 use super::status::{FOREVER, Goal, NO_ANCHOR, Numbers, Quiet, Status};
-use super::table::Table;
+use super::table::ProofTable;
 use super::{Problem, SolverLimits};
 use crate::board::{Color, Move, Position};
 use crate::cpu::{Cpu, Job, Portable, Tier};
@@ -25,7 +25,7 @@ pub struct Search<'a> {
     pub attacker: Color,
     /// The game, if it has seen a position twice, so that reaching that one draws.
     pub repeated: Option<&'a Game>,
-    pub table: &'a mut Table,
+    pub table: &'a mut ProofTable,
     pub budget: Budget<'a>,
     cpu: Cpu,
     path: Path,
@@ -50,7 +50,7 @@ impl Job for Attempt<'_, '_> {
 
 impl<'a> Search<'a> {
     /// `table` must be empty, or hold only facts about this problem.
-    pub fn new(table: &'a mut Table, problem: &Problem<'a>, limits: SolverLimits<'a>) -> Self {
+    pub fn new(table: &'a mut ProofTable, problem: &Problem<'a>, limits: SolverLimits<'a>) -> Self {
         Self {
             position: problem.game.position().clone(),
             attacker: problem.attacker,

@@ -101,13 +101,13 @@ struct Bucket([Entry; WAYS]);
 
 const _: () = assert!(size_of::<Bucket>() == 64);
 
-pub struct Table {
+pub struct ProofTable {
     buckets: Vec<Bucket>,
     most_buckets: usize,
     filled: usize,
 }
 
-impl Table {
+impl ProofTable {
     /// A table of at most `bytes`.
     pub fn new(bytes: usize) -> Self {
         let most_buckets = 1 << (bytes / size_of::<Bucket>()).max(1).ilog2();

@@ -1,15 +1,33 @@
 //! The Adam optimiser, with decoupled weight decay.
 
-use super::model::Row;
-use super::recipe::Recipe;
-use crate::cpu::LANES;
-use crate::eval::network::{Shape, layout::INPUT_SET};
+use rayon::prelude::{IndexedParallelIterator, ParallelIterator, ParallelSliceMut};
+
+use super::vector::{Row, add};
+use crate::cpu::{Cpu, Job, LANES, Tier};
 
 const BETA1: f32 = 0.9;
 const BETA2: f32 = 0.999;
 const WARM_UP_STEPS: f32 = 40.0;
 /// Leaves the integer network's 16-bit sums room for the positions of real games.
 const WEIGHT_LIMIT: f32 = 3.9;
+
+const ROWS_IN_A_SHARE: usize = 1024;
+
+/// How one row learns. A rate of zero leaves it as it is.
+#[derive(Clone, Copy)]
+pub struct RowSettings {
+    pub rate: f32,
+    pub epsilon: f32,
+}
+
+#[derive(Clone, Copy)]
+pub struct Step {
+    /// From 1.
+    pub number: u64,
+    /// Of each row's rate.
+    pub share: f32,
+    pub decay: f32,
+}
 
 /// The weights and their moments, row by row.
 #[derive(Clone, Debug, PartialEq)]
@@ -25,58 +43,71 @@ impl Adam {
         Self { rows, means: zeros.clone(), squares: zeros }
     }
 
-    /// In the newest layout, if the rows fit `shape` under any input set.
-    pub fn upgraded(self, shape: Shape) -> Option<Self> {
-        let stored = (1..=INPUT_SET)
-            .map(|set| shape.layout_of_set(set))
-            .find(|layout| layout.rows() == self.rows.len())?;
-        let [rows, means, squares] = [self.rows, self.means, self.squares]
-            .map(|rows| shape.layout().upgraded(&stored, &rows, Row::ZERO));
-        Some(Self { rows, means, squares })
-    }
-
-    pub fn split_at(&mut self, row: usize) -> (Part<'_>, Part<'_>) {
-        let [rows, means, squares] =
-            [&mut self.rows, &mut self.means, &mut self.squares].map(|rows| rows.split_at_mut(row));
-        (
-            Part { rows: rows.0, means: means.0, squares: squares.0 },
-            Part { rows: rows.1, means: means.1, squares: squares.1 },
-        )
+    /// Moves the rows by the sum of the threads' `gradients`.
+    pub fn step(&mut self, step: Step, settings: &[RowSettings], gradients: &[&[Row]]) {
+        let (steps, cpu) = (step.number as f32, Cpu::detect());
+        let unbiased = (1.0 - libm::powf(BETA2, steps)).sqrt() / (1.0 - libm::powf(BETA1, steps));
+        let step = Step { share: step.share * unbiased * (steps / WARM_UP_STEPS).min(1.0), ..step };
+        let [rows, means, squares] = [&mut self.rows, &mut self.means, &mut self.squares]
+            .map(|rows| rows.par_chunks_mut(ROWS_IN_A_SHARE));
+        rows.zip(means).zip(squares).enumerate().for_each(|(index, ((rows, means), squares))| {
+            cpu.dispatch(Share {
+                step,
+                settings,
+                gradients,
+                first: index * ROWS_IN_A_SHARE,
+                rows,
+                means,
+                squares,
+            });
+        });
     }
 }
 
-/// The rows of one network.
-pub struct Part<'a> {
-    pub rows: &'a mut [Row],
+/// A step for the rows from `first` on.
+struct Share<'a> {
+    step: Step,
+    settings: &'a [RowSettings],
+    gradients: &'a [&'a [Row]],
+    first: usize,
+    rows: &'a mut [Row],
     means: &'a mut [Row],
     squares: &'a mut [Row],
 }
 
-impl Part<'_> {
-    /// Moves the rows and clears their gradients. `steps` counts the steps so far, this one included.
+impl Share<'_> {
     #[inline(always)]
-    pub fn step(
-        &mut self,
-        gradients: &mut [Row],
-        rate_of_row: impl Fn(usize) -> f32,
-        &Recipe { decay, epsilon, .. }: &Recipe,
-        steps: f32,
-    ) {
-        let unbiased = (1.0 - libm::powf(BETA2, steps)).sqrt() / (1.0 - libm::powf(BETA1, steps));
-        let share = unbiased * (steps / WARM_UP_STEPS).min(1.0);
-        for (row, gradients) in gradients.iter_mut().enumerate() {
-            let rate = rate_of_row(row) * share;
+    fn take(self) {
+        for row in 0..self.rows.len() {
+            let RowSettings { rate, epsilon } = self.settings[self.first + row];
+            if rate == 0.0 {
+                continue;
+            }
+            let (rate, mut gradients) = (rate * self.step.share, Row::ZERO);
+            for thread in self.gradients {
+                add(&mut gradients, &thread[self.first + row]);
+            }
             let (mut weights, mut means, mut squares) = (self.rows[row], self.means[row], self.squares[row]);
             for lane in 0..LANES {
                 let gradient = gradients[lane];
                 // The small constants keep unused rows' moments clear of slow subnormal numbers.
                 means[lane] = BETA1 * means[lane] + (1.0 - BETA1) * gradient + 1e-20;
                 squares[lane] = BETA2 * squares[lane] + (1.0 - BETA2) * gradient * gradient + 1e-20;
-                let pull = means[lane] / (squares[lane].sqrt() + epsilon) + decay * weights[lane];
+                let pull = means[lane] / (squares[lane].sqrt() + epsilon) + self.step.decay * weights[lane];
                 weights[lane] = (weights[lane] - rate * pull).clamp(-WEIGHT_LIMIT, WEIGHT_LIMIT);
             }
-            (self.rows[row], self.means[row], self.squares[row], *gradients) =
-                (weights, means, squares, Row::ZERO);
+            (self.rows[row], self.means[row], self.squares[row]) = (weights, means, squares);
         }
+    }
+}
+
+impl Job for Share<'_> {
+    type Output = ();
+
+    fn run<T: Tier>(self, tier: T) {
+        tier.run(
+            #[inline(always)]
+            || self.take(),
+        );
     }
 }

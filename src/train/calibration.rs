@@ -98,7 +98,7 @@ impl Outcomes {
                 }
             }
         }
-        model(best)
+        model(best.map(|number| number.clamp(WdlModel::LEAST_MARGIN, 100.0)))
     }
 }
 

@@ -1,7 +1,8 @@
 //! The trainer's state between epochs.
 //!
 //! The file is `WAYSTCKP`, a `u32` version, a `u32` length and that much JSON (the `Progress`), the
-//! weights and both moments as `f32`s, and the CRC-32 of everything before it, all little-endian.
+//! weights and both moments as `f32`s, and the CRC-32 of everything before it, all little-endian. Version 1 names
+//! no tensors, and has its rows as a network of version 1 does.
 
 use std::path::Path;
 
@@ -9,10 +10,11 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use super::adam::Adam;
-use super::model::Row;
+use super::vector::Row;
+use crate::eval::network::{Shape, Tensor, released};
 
 const MAGIC: &[u8; 8] = b"WAYSTCKP";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Mean losses, on the training games and then on the validation games.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +34,23 @@ pub struct Progress {
     /// The data and the settings, which a resumed run must share.
     pub recipe: String,
     pub epochs: Vec<Epoch>,
+    pub tensors: Option<Vec<(Tensor, [usize; 2])>>,
+}
+
+impl Progress {
+    /// The stored state in today's layout, if it fits `shape`.
+    pub fn fit(&mut self, shape: Shape, Adam { rows, means, squares }: Adam) -> Option<Adam> {
+        let stored = self.tensors.replace(shape.tensors());
+        let [rows, means, squares] = [rows, means, squares].map(|rows| match &stored {
+            Some(tensors) => {
+                (*tensors == shape.tensors() && rows.len() == shape.layout().rows()).then_some(rows)
+            }
+            None => released::INPUT_SETS
+                .into_iter()
+                .find_map(|set| released::convert(shape, set, &rows, Row::ZERO)),
+        });
+        Some(Adam { rows: rows?, means: means?, squares: squares? })
+    }
 }
 
 pub fn encode(progress: &Progress, adam: &Adam) -> Result<Vec<u8>> {
@@ -55,7 +74,7 @@ fn decode(bytes: &[u8]) -> Result<(Progress, Adam)> {
     const SHORT: &str = "the checkpoint is cut short";
     let rest = bytes.strip_prefix(MAGIC).context("not a Waystone checkpoint")?;
     let (version, rest) = rest.split_first_chunk().context(SHORT)?;
-    ensure!(*version == VERSION.to_le_bytes(), "this checkpoint needs a newer Waystone");
+    ensure!(u32::from_le_bytes(*version) <= VERSION, "this checkpoint needs a newer Waystone");
     let (rest, checksum) = rest.split_last_chunk().context(SHORT)?;
     ensure!(
         *checksum == crc32fast::hash(&bytes[..bytes.len() - 4]).to_le_bytes(),

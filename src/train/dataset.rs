@@ -7,11 +7,11 @@ use rand::seq::SliceRandom;
 use rand_chacha::ChaCha8Rng;
 
 use super::data_file::Reader;
-use super::model::sigmoid;
 use super::records::Record;
+use super::vector::sigmoid;
 use crate::board::{Color, Move, Position};
 use crate::cpu::Tier;
-use crate::eval::{Outlook, SCALE};
+use crate::eval::{RoadFeatures, SCALE};
 
 /// Files are read in runs of this many games, in random order.
 const GAMES_IN_A_RUN: usize = 256;
@@ -48,7 +48,7 @@ pub struct Dataset {
 /// A position from a game, with what the search and the rest of the game made of it.
 pub struct Example {
     pub position: Position,
-    pub outlook: Outlook,
+    pub road_features: RoadFeatures,
     pub best: Move,
     /// The search's own score, in log-odds.
     pub score: f32,
@@ -86,7 +86,7 @@ impl Buffer {
         let gain = (final_lead - position.half_flat_lead(Color::White)) as f32 / 2.0;
         let (best, score) = record.plies[ply].search.unwrap_or((Move::NONE, 0));
         Example {
-            outlook: Outlook::of(tier, &position, previous),
+            road_features: RoadFeatures::of(tier, &position, previous),
             best,
             score: score as f32 / SCALE as f32,
             target,
@@ -145,7 +145,7 @@ impl Dataset {
         &self,
         runs: &mut Vec<&Run>,
         split: Split,
-        foresight: f32,
+        td_lambda: f32,
         rng: &mut ChaCha8Rng,
     ) -> Result<Buffer> {
         let mut buffer = Buffer::default();
@@ -159,7 +159,7 @@ impl Dataset {
                     continue;
                 };
                 let game = buffer.games.len() as u32;
-                buffer.samples.extend(targets(&record, foresight).map(|(ply, target)| Sample {
+                buffer.samples.extend(targets(&record, td_lambda).map(|(ply, target)| Sample {
                     game,
                     ply,
                     target,
@@ -174,9 +174,9 @@ impl Dataset {
 }
 
 /// Each scored ply's expected score for its mover: its own search score, blended with those that followed
-/// and at last the result, each `foresight` times as heavy as the one before. What follows a random move
+/// and at last the result, each `td_lambda` times as heavy as the one before. What follows a random move
 /// says nothing of the position before it.
-pub fn targets(record: &Record, foresight: f32) -> impl Iterator<Item = (u32, f32)> {
+pub fn targets(record: &Record, td_lambda: f32) -> impl Iterator<Item = (u32, f32)> {
     let (mut white_later, mut played_out) = (Some(record.white_halves as f32 / 2.0), true);
     record.plies.iter().enumerate().rev().filter_map(move |(ply, entry)| {
         played_out &= entry.search.is_none();
@@ -185,7 +185,7 @@ pub fn targets(record: &Record, foresight: f32) -> impl Iterator<Item = (u32, f3
         }
         let for_mover = |white: f32| if ply % 2 == 0 { white } else { 1.0 - white };
         let own = sigmoid(entry.search?.1 as f32 / SCALE as f32);
-        let target = white_later.map_or(own, |later| (1.0 - foresight) * own + foresight * for_mover(later));
+        let target = white_later.map_or(own, |later| (1.0 - td_lambda) * own + td_lambda * for_mover(later));
         white_later = Some(for_mover(target));
         Some((ply as u32, target))
     })

@@ -1,137 +1,87 @@
-//! One pass over the games, for the value network and the policy network side by side.
+//! One pass over the games, with each batch shared out among the threads.
 
 use anyhow::{Result, ensure};
 use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
+use rayon::prelude::{IndexedParallelIterator, IntoParallelRefMutIterator, ParallelIterator};
 
-use super::adam::{Adam, Part};
+use super::adam::{Adam, RowSettings, Step};
 use super::checkpoint::Epoch;
-use super::dataset::{Buffer, Dataset, Split};
-use super::model::{Model, Row};
-use super::policy_model::PolicyModel;
+use super::dataset::{Dataset, Split};
+use super::learner::{Learner, Work};
 use super::recipe::Recipe;
-use super::value_model::ValueModel;
-use crate::cpu::{Cpu, Job, Tier};
 use crate::engine::Stop;
 
-/// A network that stays as it is needs only enough positions to measure its loss.
+/// A network that stays as it is needs only this many of each buffer's positions, to measure its loss.
 const FROZEN_POSITIONS: usize = 16_384;
 
-/// Trains on the training games, and then measures the validation games. `epoch` counts from 0.
-pub fn run(recipe: &Recipe, data: &Dataset, adam: &mut Adam, epoch: u32, stop: &Stop) -> Result<Epoch> {
-    let mut pass = |split: Split| -> Result<[Totals; 2]> {
+pub struct Run<'a> {
+    pub recipe: &'a Recipe,
+    pub data: &'a Dataset,
+    pub rows: &'a [RowSettings],
+    pub stop: &'a Stop,
+}
+
+impl Run<'_> {
+    /// Trains on the training games, and then measures the validation games. `epoch` counts from 0.
+    pub fn epoch(&self, adam: &mut Adam, epoch: u32) -> Result<Epoch> {
+        let [value, _, _, policy] = self.pass(adam, epoch, Split::Training)?;
+        let [held_value, flats, flat_count, held_policy] = self.pass(adam, epoch, Split::Validation)?;
+        Ok(Epoch {
+            epoch: epoch + 1,
+            value_loss: value.unwrap_or(0.0),
+            value_validation_loss: held_value,
+            ranking_loss: policy.unwrap_or(0.0),
+            ranking_validation_loss: held_policy,
+            flats_validation_error: flats,
+            flat_count_validation_error: flat_count,
+        })
+    }
+
+    /// Returns the means of `Learner::losses`.
+    fn pass(&self, adam: &mut Adam, epoch: u32, split: Split) -> Result<[Option<f32>; 4]> {
+        let (recipe, positions) = (self.recipe, self.data.training_positions);
         let mut rng = ChaCha8Rng::seed_from_u64(recipe.seed);
         rng.set_stream(if split == Split::Training { 2 + epoch as u64 } else { 1 });
-        let (value, policy) = (ValueModel::new(recipe.shape), PolicyModel::new(recipe.shape));
-        let (value_part, policy_part) = adam.split_at(policy.rows().start);
-        let schedule = |rate: f32| {
-            let positions = data.training_positions;
-            (split == Split::Training).then_some(Schedule {
-                recipe,
-                rate,
-                positions,
-                seen: epoch as u64 * positions,
-            })
-        };
-        let mut value = Learner::new(value, value_part, schedule(recipe.rate), stop);
-        let mut policy = Learner::new(policy, policy_part, schedule(recipe.policy_rate()), stop);
-        let mut runs = data.shuffled_runs(&mut rng);
+        let threads = rayon::current_num_threads();
+        let mut learners = Vec::from_iter((0..threads).map(|_| Learner::new(recipe.shape)));
+        // Little data still gets several steps in each epoch.
+        let batch = (positions / 16).clamp(1, recipe.batch.into());
+        let (mut runs, mut seen) = (self.data.shuffled_runs(&mut rng), u64::from(epoch) * positions);
         while !runs.is_empty() {
-            let (buffer, cpu) = (&data.buffer(&mut runs, split, recipe.foresight, &mut rng)?, Cpu::detect());
-            rayon::join(|| cpu.dispatch((&mut value, buffer)), || cpu.dispatch((&mut policy, buffer)));
-            ensure!(
-                !stop.is_stopped(),
-                "training was interrupted; the same command with --resume goes on from the last whole epoch"
-            );
-        }
-        Ok([value.totals, policy.totals])
-    };
-    let ([value, policy], [held_value, held_policy]) = (pass(Split::Training)?, pass(Split::Validation)?);
-    Ok(Epoch {
-        epoch: epoch + 1,
-        value_loss: value.mean(0).unwrap_or(0.0),
-        value_validation_loss: held_value.mean(0),
-        ranking_loss: policy.mean(0).unwrap_or(0.0),
-        ranking_validation_loss: held_policy.mean(0),
-        flats_validation_error: held_value.mean(1),
-        flat_count_validation_error: held_value.mean(2),
-    })
-}
-
-#[derive(Clone, Copy, Default)]
-struct Totals {
-    sums: [f64; 3],
-    count: u64,
-}
-
-impl Totals {
-    fn mean(&self, index: usize) -> Option<f32> {
-        (self.count > 0).then(|| (self.sums[index] / self.count as f64) as f32)
-    }
-}
-
-/// The rate falls in a straight line to zero.
-struct Schedule<'a> {
-    recipe: &'a Recipe,
-    rate: f32,
-    /// In an epoch, and in the run so far.
-    positions: u64,
-    seen: u64,
-}
-
-struct Learner<'a, M> {
-    model: M,
-    part: Part<'a>,
-    gradients: Vec<Row>,
-    /// `None` only measures.
-    schedule: Option<Schedule<'a>>,
-    totals: Totals,
-    stop: &'a Stop,
-}
-
-impl<'a, M: Model> Learner<'a, M> {
-    fn new(model: M, part: Part<'a>, schedule: Option<Schedule<'a>>, stop: &'a Stop) -> Self {
-        let gradients = vec![Row::ZERO; model.rows().len()];
-        Self { model, part, gradients, schedule, totals: Totals::default(), stop }
-    }
-
-    #[inline(always)]
-    fn study<T: Tier>(&mut self, tier: T, buffer: &Buffer) {
-        let frozen = self.schedule.as_ref().is_some_and(|schedule| schedule.rate == 0.0);
-        let positions = if frozen { buffer.len().min(FROZEN_POSITIONS) } else { buffer.len() };
-        for index in (0..positions).take_while(|_| !self.stop.is_stopped()) {
-            let gradients = self.schedule.as_ref().map(|_| &mut self.gradients[..]);
-            if let Some(losses) =
-                self.model.learn(tier, &buffer.example(tier, index), self.part.rows, gradients)
-            {
-                let terms = [losses.main, losses.flat_errors[0], losses.flat_errors[1]];
-                self.totals.sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term as f64);
-                self.totals.count += 1;
-            }
-            let Some(Schedule { recipe, rate, positions, seen }) = &mut self.schedule else { continue };
-            *seen += 1;
-            // Little data still gets several steps in each epoch.
-            let batch = (*positions / 16).clamp(1, recipe.batch.into());
-            if seen.is_multiple_of(batch) {
-                let left = 1.0 - *seen as f64 / (*positions * recipe.epochs as u64) as f64;
-                self.part.step(
-                    &mut self.gradients,
-                    |row| *rate * left as f32 * self.model.pace(row),
-                    recipe,
-                    (*seen / batch) as f32,
+            let buffer = self.data.buffer(&mut runs, split, recipe.td_lambda, &mut rng)?;
+            for first in (0..buffer.len()).step_by(batch as usize) {
+                ensure!(
+                    !self.stop.is_stopped(),
+                    "training was interrupted; the same command with --resume goes on from the last whole epoch"
                 );
+                let work = [recipe.rate, recipe.policy_rate()].map(|rate| match split {
+                    Split::Training if rate > 0.0 => Work::Learn,
+                    Split::Training if first >= FROZEN_POSITIONS => Work::Skip,
+                    _ => Work::Measure,
+                });
+                let count = (buffer.len() - first).min(batch as usize);
+                let start = |thread: usize| first + count * thread / threads;
+                learners.par_iter_mut().enumerate().for_each(|(thread, learner)| {
+                    learner.study(&adam.rows, &buffer, start(thread)..start(thread + 1), work);
+                });
+                seen += count as u64;
+                if work.contains(&Work::Learn) {
+                    // The rate falls in a straight line to zero.
+                    let left = 1.0 - seen as f64 / (positions * u64::from(recipe.epochs)) as f64;
+                    let step = Step { number: seen.div_ceil(batch), share: left as f32, decay: recipe.decay };
+                    adam.step(
+                        step,
+                        self.rows,
+                        &Vec::from_iter(learners.iter().map(|learner| &learner.gradients[..])),
+                    );
+                }
             }
         }
-    }
-}
-
-impl<M: Model> Job for (&mut Learner<'_, M>, &Buffer) {
-    type Output = ();
-
-    fn run<T: Tier>(self, tier: T) {
-        tier.run(
-            #[inline(always)]
-            || self.0.study(tier, self.1),
-        );
+        Ok(std::array::from_fn(|loss| {
+            let means = || learners.iter().map(|learner| learner.losses[loss]);
+            let count: u64 = means().map(|mean| mean.count).sum();
+            (count > 0).then(|| (means().map(|mean| mean.sum).sum::<f64>() / count as f64) as f32)
+        }))
     }
 }

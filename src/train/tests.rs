@@ -5,20 +5,23 @@ use rand::SeedableRng;
 use rand_chacha::ChaCha8Rng;
 
 use super::data_file::{Reader, Writer};
-use super::dataset::{Example, targets};
-use super::model::{Model, Row};
+use super::dataset::{Dataset, Example, targets};
+use super::graph::{Graph, Tape};
 use super::policy_model::PolicyModel;
+use super::recipe::Recipe;
 use super::records::{Ply, Record, is_variant};
-use super::trainer::Wishes;
+use super::start::Start;
+use super::trainer::Overrides;
 use super::value_model::ValueModel;
-use super::{checkpoint, selfplay, start, trainer};
+use super::vector::Row;
+use super::{checkpoint, idle_units, selfplay, start, trainer};
 use crate::board::testing::{random_positions, rules};
 use crate::board::{Move, Position, Zones};
 use crate::cpu::Portable;
 use crate::engine::{Evaluation, Stop};
-use crate::eval::network::{Network, Shape, Weights, embedded};
+use crate::eval::network::{Network, Shape, Tensor, Weights, embedded};
 use crate::eval::nnue::FLAT_SCALE;
-use crate::eval::{Evaluator, Outlook, Risk, SCALE};
+use crate::eval::{Evaluator, Risk, RoadFeatures, SCALE};
 
 fn play(output: &Path, positions: u64, shard: (u64, u64)) -> Vec<Record> {
     let settings = selfplay::Settings {
@@ -40,14 +43,22 @@ fn play(output: &Path, positions: u64, shard: (u64, u64)) -> Vec<Record> {
 }
 
 fn training(games: &Path, output: PathBuf) -> trainer::Settings {
-    let wishes = Wishes {
+    let overrides = Overrides {
         epochs: Some(3),
         rate: Some(0.01),
         decay: Some(0.1),
-        foresight: Some(0.5),
-        ..Wishes::default()
+        td_lambda: Some(0.5),
+        ..Overrides::default()
     };
-    trainer::Settings { files: vec![games.to_owned()], output, parent: None, wishes, seed: 1, resume: true }
+    trainer::Settings {
+        files: vec![games.to_owned()],
+        output,
+        parent: None,
+        overrides,
+        seed: 1,
+        resume: true,
+        threads: 2,
+    }
 }
 
 fn quiet_positions(size: u8) -> impl Iterator<Item = Position> {
@@ -200,8 +211,10 @@ fn training_lowers_the_loss_and_a_resumed_run_ends_with_the_same_network() {
 
     let settings = training(&games, folder.path().join("resumed"));
     assert!(trainer::train(&settings, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
-    let other =
-        trainer::Settings { wishes: Wishes { rate: Some(0.02), ..settings.wishes }, ..settings.clone() };
+    let other = trainer::Settings {
+        overrides: Overrides { rate: Some(0.02), ..settings.overrides },
+        ..settings.clone()
+    };
     assert!(
         trainer::train(&other, &Stop::new(), &mut |_| Ok(()))
             .unwrap_err()
@@ -216,20 +229,28 @@ fn a_released_checkpoint_resumes_though_its_embedded_parent_and_the_defaults_hav
     let folder = tempfile::tempdir().unwrap();
     let (games, path) = (folder.path().join("games"), folder.path().join("old.checkpoint"));
     play(&games, 500, (0, 1));
-    let (shape, current) = (Shape { size: 4, banks: 1, blocks: 1 }, embedded::weights(4).unwrap());
-    let former = Weights::new(current.shape, "an earlier release's".into(), current.rows.clone());
+    let (shape, current) = (Shape { size: 4, slices: 1, hidden_slices: 1 }, embedded::weights(4).unwrap());
+    let former =
+        Weights::new(current.shape, "an earlier release's".into(), current.calibration, current.rows.clone());
     let plain = training(&games, folder.path().join("old"));
-    for input_set in [1, 2, 3, 4] {
-        let wishes = Wishes { banks: Some(1), blocks: Some(1), ..plain.wishes };
-        let settings = trainer::Settings { parent: Some(former.clone()), wishes, ..plain.clone() };
+    // The rows of that shape under each input set.
+    for count in [3845, 6518, 11_179, 14_327, 18_051] {
+        let overrides = Overrides { slices: Some(1), hidden_slices: Some(1), ..plain.overrides };
+        let settings = trainer::Settings { parent: Some(former.clone()), overrides, ..plain.clone() };
         assert!(trainer::train(&settings, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
         let (progress, mut adam) = checkpoint::read(&path).unwrap();
         for rows in [&mut adam.rows, &mut adam.means, &mut adam.squares] {
-            *rows = shape.layout_of_set(input_set).upgraded(&shape.layout(), rows, Row::ZERO);
+            rows.truncate(count);
         }
-        std::fs::write(&path, checkpoint::encode(&progress, &adam).unwrap()).unwrap();
+        let json = serde_json::json!({ "recipe": progress.recipe, "epochs": progress.epochs }).to_string();
+        let mut bytes =
+            [&b"WAYSTCKP\x01\0\0\0"[..], &(json.len() as u32).to_le_bytes(), json.as_bytes()].concat();
+        let floats = [adam.rows, adam.means, adam.squares].concat();
+        bytes.extend(floats.iter().flat_map(|row| row.0).flat_map(f32::to_le_bytes));
+        bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
+        std::fs::write(&path, bytes).unwrap();
         let settings =
-            trainer::Settings { parent: Some(current.clone()), wishes: Wishes::default(), ..settings };
+            trainer::Settings { parent: Some(current.clone()), overrides: Overrides::default(), ..settings };
         let weights = trainer::train(&settings, &Stop::new(), &mut keep_none).unwrap();
         assert!(
             weights.shape == shape && weights.note.contains("--epochs 3 --rate 0.01"),
@@ -246,11 +267,13 @@ fn a_policy_rate_of_zero_trains_the_value_network_alone_even_after_a_resume() {
     play(&games, 500, (0, 1));
     let plain =
         trainer::Settings { parent: Some(parent.clone()), ..training(&games, folder.path().join("new")) };
-    let frozen =
-        trainer::Settings { wishes: Wishes { policy_rate: Some(0.0), ..plain.wishes }, ..plain.clone() };
+    let frozen = trainer::Settings {
+        overrides: Overrides { policy_rate: Some(0.0), ..plain.overrides },
+        ..plain.clone()
+    };
     assert!(trainer::train(&frozen, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
     let child = trainer::train(&plain, &Stop::new(), &mut keep_none).unwrap();
-    let policy = parent.shape.layout().policy_inputs().start;
+    let policy = parent.shape.layout().whole(Tensor::PolicyMoves).start;
     assert!(child.rows[..policy] != parent.rows[..policy] && child.rows[policy..] == parent.rows[policy..]);
 }
 
@@ -261,9 +284,11 @@ fn the_batch_and_epsilon_each_change_a_run_and_outlast_a_resume() {
     play(&games, 500, (0, 1));
     let plain = training(&games, folder.path().join("new"));
     let usual = trainer::train(&plain, &Stop::new(), &mut |_| Ok(())).unwrap();
-    for wishes in [Wishes { batch: Some(16), ..plain.wishes }, Wishes { epsilon: Some(0.1), ..plain.wishes }]
-    {
-        let settings = trainer::Settings { wishes, ..plain.clone() };
+    for overrides in [
+        Overrides { batch: Some(16), ..plain.overrides },
+        Overrides { epsilon: Some(0.1), ..plain.overrides },
+    ] {
+        let settings = trainer::Settings { overrides, ..plain.clone() };
         let straight = trainer::train(&settings, &Stop::new(), &mut |_| Ok(())).unwrap();
         assert!(straight.rows != usual.rows);
         assert!(trainer::train(&settings, &Stop::new(), &mut |_| anyhow::bail!("killed")).is_err());
@@ -278,22 +303,25 @@ fn keep_none(epoch: &trainer::Epoch) -> anyhow::Result<()> {
 
 #[test]
 fn the_integer_networks_agree_with_the_float_ones() {
-    let shape = Shape { size: 5, banks: 3, blocks: 2 };
-    let rows = start::rows(shape, embedded::weights(6).as_ref(), &mut ChaCha8Rng::seed_from_u64(1));
-    let network = Arc::new(Network::new(&start::quantised(shape, &rows, String::new())));
+    let shape = Shape { size: 5, slices: 3, hidden_slices: 2 };
+    let rows = Start::new(shape, embedded::weights(6).as_ref(), &mut ChaCha8Rng::seed_from_u64(1)).rows;
+    let mut tape = Tape::default();
+    let network = Arc::new(Network::new(&start::quantised(shape, &rows, String::new(), None)));
     let (mut value, mut policy, mut evaluator) =
         (ValueModel::new(shape), PolicyModel::new(shape), Evaluator::default());
     for position in quiet_positions(5) {
-        let (outlook, mut moves) = (Outlook::of(Portable, &position, Move::NONE), Vec::new());
+        let (road_features, mut moves) = (RoadFeatures::of(Portable, &position, Move::NONE), Vec::new());
         evaluator.start(Some(&network), 0);
-        let [log_odds, flat_gain, doublings] = value.forward(Portable, &position, &outlook, &rows);
-        let (evaluation, risk) = evaluator.evaluate(Portable, &position, &outlook);
+        let [log_odds, flat_gain, doublings] =
+            value.forward(Portable, &mut Graph::new(&mut tape, &rows), &position, &road_features);
+        let (evaluation, risk) = evaluator.evaluate(Portable, &position, &road_features);
         assert!((evaluation as f32 - log_odds * SCALE as f32).abs() < 12.0);
         assert!((risk.0 - Risk::new((doublings * SCALE as f32) as i32).0).abs() <= 1);
         let flats = position.half_flat_lead(position.to_move()) as f32 / 2.0 + FLAT_SCALE as f32 * flat_gain;
         assert!((evaluator.expected_flat_lead(Portable, &position) as f32 / 100.0 - flats).abs() < 0.2);
-        evaluator.rank(Portable, &position, &outlook, Zones::EVERYWHERE, &mut moves);
-        let candidates = policy.forward(Portable, &position, &outlook, &rows[policy.rows()]);
+        evaluator.rank(Portable, &position, &road_features, Zones::EVERYWHERE, &mut moves);
+        let candidates =
+            policy.forward(Portable, &mut Graph::new(&mut tape, &rows), &position, &road_features);
         assert_eq!(candidates.len(), moves.len());
         for (ranked, candidate) in moves.iter().zip(candidates) {
             assert!(
@@ -305,21 +333,21 @@ fn the_integer_networks_agree_with_the_float_ones() {
 }
 
 /// A small step along the gradient must change the loss by the gradient's squared length times the step.
-fn check_gradient(mut model: impl Model, shape: Shape) {
-    let rows = &start::rows(shape, None, &mut ChaCha8Rng::seed_from_u64(2))[model.rows()];
+fn check_gradient(shape: Shape, mut learn: impl FnMut(Graph<'_>, &Example, Option<&mut [Row]>) -> f32) {
+    let (rows, mut tape) = (Start::new(shape, None, &mut ChaCha8Rng::seed_from_u64(2)).rows, Tape::default());
     let position = quiet_positions(shape.size).nth(12).unwrap();
-    let (outlook, best) =
-        (Outlook::of(Portable, &position, Move::NONE), *position.legal_moves().last().unwrap());
-    let example = Example { position, outlook, best, score: 0.0, target: 0.9, flat_gain: 0.0 };
+    let (road_features, best) =
+        (RoadFeatures::of(Portable, &position, Move::NONE), *position.legal_moves().last().unwrap());
+    let example = Example { position, road_features, best, score: 0.0, target: 0.9, flat_gain: 0.0 };
     let mut gradients = vec![Row::ZERO; rows.len()];
-    model.learn(Portable, &example, rows, Some(&mut gradients));
+    learn(Graph::new(&mut tape, &rows), &example, Some(&mut gradients));
     let length: f32 = gradients.iter().flat_map(|row| row.0).map(|slope| slope * slope).sum();
     let mut loss_at = |step: f32| {
         let moved = rows
             .iter()
             .zip(&gradients)
             .map(|(row, slopes)| Row(std::array::from_fn(|lane| row[lane] + step * slopes[lane] / length)));
-        model.learn(Portable, &example, &moved.collect::<Vec<_>>(), None).unwrap().main
+        learn(Graph::new(&mut tape, &moved.collect::<Vec<_>>()), &example, None)
     };
     let change = loss_at(0.001) - loss_at(-0.001);
     assert!((change - 0.002).abs() < 0.0001, "{change}");
@@ -327,7 +355,39 @@ fn check_gradient(mut model: impl Model, shape: Shape) {
 
 #[test]
 fn gradients_match_finite_differences() {
-    let shape = Shape { size: 5, banks: 2, blocks: 2 };
-    check_gradient(ValueModel::new(shape), shape);
-    check_gradient(PolicyModel::new(shape), shape);
+    let shape = Shape { size: 5, slices: 2, hidden_slices: 2 };
+    let (mut value, mut policy) = (ValueModel::new(shape), PolicyModel::new(shape));
+    check_gradient(shape, |graph, example, gradients| value.learn(Portable, graph, example, gradients)[0]);
+    check_gradient(shape, |graph, example, gradients| {
+        policy.learn(Portable, graph, example, gradients).unwrap()
+    });
+}
+
+#[test]
+fn filters_that_widen_a_parent_learn_at_a_large_epsilon_and_idle_ones_are_reported() {
+    let folder = tempfile::tempdir().unwrap();
+    let (games, parent) = (folder.path().join("games"), embedded::weights(4));
+    play(&games, 1000, (0, 1));
+    let plain = training(&games, folder.path().join("wide"));
+    let overrides = Overrides { slices: Some(3), epsilon: Some(0.1), rate: Some(0.002), ..plain.overrides };
+    let settings = trainer::Settings { parent: parent.clone(), overrides, ..plain };
+    let wide = trainer::train(&settings, &Stop::new(), &mut |_| Ok(())).unwrap();
+    let before = Start::new(wide.shape, parent.as_ref(), &mut ChaCha8Rng::seed_from_u64(1)).rows;
+    let mut after = Start::new(wide.shape, Some(&wide), &mut ChaCha8Rng::seed_from_u64(1)).rows;
+    let data = Dataset::open(&[games]).unwrap();
+    let recipe = Recipe::new(overrides, Overrides::default(), parent.as_ref(), 4, 1);
+    let idle_filters = |after: &[Row]| -> usize {
+        let sentences = idle_units::report(&recipe, &data, &before, after).unwrap();
+        let sentence =
+            sentences.iter().find(|sentence| sentence.contains("96 units of the feature transformer"));
+        sentence.map_or(0, |sentence| {
+            sentence.split(' ').filter_map(|word| word.parse::<usize>().ok()).skip(1).sum()
+        })
+    };
+    let added = wide.shape.layout().slice(Tensor::Transformer, 2);
+    let moved = |lane: usize| added.clone().any(|row| (after[row][lane] - before[row][lane]).abs() > 0.005);
+    assert!((0..32).all(moved));
+    let idle = idle_filters(&after);
+    after[added.clone()].copy_from_slice(&before[added]);
+    assert!(idle_filters(&after) >= 32 && idle_filters(&after) > idle, "{idle}");
 }

@@ -11,9 +11,10 @@ pub use super::checkpoint::Epoch;
 use super::checkpoint::{self, Progress};
 use super::data_file::Reader;
 use super::dataset::Dataset;
+pub use super::recipe::Overrides;
 use super::recipe::Recipe;
-pub use super::recipe::Wishes;
-use super::{curve, epoch, start};
+use super::start::{self, Start};
+use super::{curve, epoch, idle_units};
 use crate::engine::Stop;
 use crate::eval::network::{Weights, embedded};
 use crate::files::{self, Target};
@@ -23,9 +24,10 @@ pub struct Settings {
     pub files: Vec<PathBuf>,
     pub output: PathBuf,
     pub parent: Option<Weights>,
-    pub wishes: Wishes,
+    pub overrides: Overrides,
     pub seed: u64,
     pub resume: bool,
+    pub threads: usize,
 }
 
 /// Writes the network and its loss curve. A checkpoint lies beside them until the run is complete.
@@ -46,32 +48,42 @@ pub fn train(
     let (data, parent) = (Dataset::open(&files::distinct(&settings.files))?, settings.parent.as_ref());
     let stored =
         (settings.resume && !saved.is_empty()).then(|| checkpoint::read(saved.path())).transpose()?;
-    let resumed = stored.as_ref().map(|(progress, _)| Wishes::in_note(&progress.recipe)).unwrap_or_default();
-    let recipe = Recipe::new(settings.wishes, resumed, parent, data.size, settings.seed);
+    let resumed =
+        stored.as_ref().map(|(progress, _)| Overrides::in_note(&progress.recipe)).unwrap_or_default();
+    let recipe = Recipe::new(settings.overrides, resumed, parent, data.size, settings.seed);
     let note = recipe.note(parent, &data);
+    let Start { rows, is_added } =
+        Start::new(recipe.shape, parent, &mut ChaCha8Rng::seed_from_u64(settings.seed));
     let (mut progress, mut adam) = match stored {
-        Some((progress, adam)) => {
-            let adam = adam.upgraded(recipe.shape).filter(|_| continues(&progress.recipe, &note, parent));
+        Some((mut progress, adam)) => {
+            let adam =
+                progress.fit(recipe.shape, adam).filter(|_| continues(&progress.recipe, &note, parent));
             let foreign =
                 || format!("{}: it belongs to another run: {}", saved.path().display(), progress.recipe);
             let adam = adam.with_context(foreign)?;
             (progress, adam)
         }
         None => {
-            let rows = start::rows(recipe.shape, parent, &mut ChaCha8Rng::seed_from_u64(settings.seed));
-            (Progress { recipe: note, epochs: Vec::new() }, Adam::new(rows))
+            let progress =
+                Progress { recipe: note, epochs: Vec::new(), tensors: Some(recipe.shape.tensors()) };
+            (progress, Adam::new(rows.clone()))
         }
     };
+    let run = epoch::Run { recipe: &recipe, data: &data, rows: &recipe.row_settings(&is_added), stop };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(settings.threads).build()?;
     for epoch in progress.epochs.len() as u32..recipe.epochs {
-        let losses = epoch::run(&recipe, &data, &mut adam, epoch, stop)?;
+        let losses = pool.install(|| run.epoch(&mut adam, epoch))?;
         progress.epochs.push(losses);
         saved.write(&checkpoint::encode(&progress, &adam)?)?;
         picture.write(curve::svg(&progress.epochs).as_bytes())?;
         on_epoch(&losses)?;
     }
-    let weights = start::quantised(recipe.shape, &adam.rows, progress.recipe);
+    let weights = start::quantised(recipe.shape, &adam.rows, progress.recipe, parent);
     output.write(weights.bytes())?;
     saved.remove()?;
+    idle_units::report(&recipe, &data, &rows, &adam.rows)?
+        .iter()
+        .for_each(|sentence| log::warn!("{sentence}"));
     Ok(weights)
 }
 

@@ -1,19 +1,17 @@
-//! The value network in floats, with its gradient. The loss is the squared error of the expected score,
-//! plus a little for the error of the final flat lead, and a quantile loss for the risk.
-
-use std::ops::Range;
-
-use arrayvec::ArrayVec;
+//! The value network in floats. The loss is the squared error of the expected score, plus a little for the error
+//! of the final flat lead, and a quantile loss for the risk.
 
 use super::dataset::Example;
-use super::model::{Losses, Model, Row, add, add_scaled, dot, rectify, sigmoid, through_activation};
+use super::graph::Graph;
+use super::layers::{Dense, Embedding, Head, List, Node, Relu, SquaredClippedRelu, ZERO};
+use super::vector::{Row, sigmoid};
 use crate::board::Position;
 use crate::board::bitboard::squares;
 use crate::cpu::{LANES, Tier};
-use crate::eval::Outlook;
-use crate::eval::network::{Layout, Shape};
+use crate::eval::RoadFeatures;
+use crate::eval::network::{Layout, Shape, Tensor};
 use crate::eval::nnue::accumulator::Images;
-use crate::eval::nnue::{self, FLAT_SCALE, Inputs, OUTPUTS, Output, USUAL_RISK, position_inputs};
+use crate::eval::nnue::{self, FLAT_SCALE, Inputs, OUTPUTS, USUAL_RISK, position_inputs};
 
 /// The weight of the flat lead's loss, which is quadratic up to `FLAT_KNEE` flats and then straight (Huber).
 const FLAT_WEIGHT: f32 = 0.0005;
@@ -23,219 +21,153 @@ const RISK_WEIGHT: f32 = 0.01;
 const RISK_QUANTILE: f32 = 0.85;
 /// The doublings past which the risk is pushed no further, as in a decided position it would never settle.
 const RISK_LIMIT: f32 = 3.0;
-/// The outputs other than the value start at zero in an older network, and have far to go.
-const SIDE_OUTPUT_PACE: f32 = 16.0;
 
-/// The pattern layer sees every square of every position, so its gradients are steady enough for long steps.
-const PATTERN_PACE: f32 = 4.0;
-/// The integer network reads the pooled patterns on the scale of the pooled filters, which doubles them.
-const PATTERN_GAIN: f32 = 2.0;
-
-#[derive(Default)]
-struct Lists {
-    facts: Vec<u16>,
-    squares: Vec<ArrayVec<u16, 7>>,
+pub struct ValueModel {
+    shape: Shape,
+    layout: Layout,
+    images: [Images; 64],
+    /// The position's rows of the transformer under each symmetry, from the mover's view.
+    pieces: Vec<[u16; 8]>,
+    features: Vec<usize>,
+    /// By slice of the transformer and by view.
+    pooled: Vec<Node>,
+    /// By slice of the hidden layer.
+    heads: Vec<[Head; OUTPUTS]>,
 }
 
-impl Inputs for Lists {
-    #[inline(always)]
-    fn fact(&mut self, row: usize) {
-        self.facts.push(row as u16);
-    }
+/// Lists the features, and pools the pattern layer.
+struct Description<'a, 'g> {
+    graph: &'a mut Graph<'g>,
+    features: &'a mut Vec<usize>,
+    table: usize,
+    patterns: Node,
+}
 
-    fn has_patterns(&self) -> bool {
-        true
+impl Inputs for Description<'_, '_> {
+    #[inline(always)]
+    fn feature(&mut self, row: usize) {
+        self.features.push(row);
     }
 
     #[inline(always)]
     fn square<const N: usize>(&mut self, rows: [usize; 5], stack: [usize; N]) {
-        self.squares.push(rows.into_iter().chain(stack).map(|row| row as u16).collect());
+        let mut sum = self.graph.embed(ZERO, self.table, rows);
+        if N > 0 {
+            sum = self.graph.embed(sum, self.table, stack);
+        }
+        let filters = self.graph.apply(Relu(sum));
+        self.patterns = self.graph.sum(self.patterns, filters);
     }
-}
-
-pub struct ValueModel {
-    layout: Layout,
-    images: [Images; 64],
-    /// The position's rows under each symmetry, from the mover's view.
-    inputs: Vec<[u16; 8]>,
-    lists: Lists,
-    /// By square: the sum of its pattern rows. And the rectified sums, pooled.
-    squares: Vec<Row>,
-    patterns: Row,
-    /// By bank, symmetry and view: the first layer's sums, clamped.
-    filters: Vec<[[Row; 2]; 8]>,
-    pooled: Vec<[Row; 2]>,
-    /// By block.
-    hidden: Vec<Row>,
-    at_hidden: Vec<Row>,
 }
 
 impl ValueModel {
     pub fn new(shape: Shape) -> Self {
-        Self {
-            layout: shape.layout(),
-            images: position_inputs::images(shape.size),
-            inputs: Vec::new(),
-            lists: Lists::default(),
-            squares: Vec::new(),
-            patterns: Row::ZERO,
-            filters: vec![[[Row::ZERO; 2]; 8]; shape.banks],
-            pooled: vec![[Row::ZERO; 2]; shape.banks],
-            hidden: vec![Row::ZERO; shape.blocks],
-            at_hidden: vec![Row::ZERO; shape.blocks],
-        }
+        let (layout, images) = (shape.layout(), position_inputs::images(shape.size));
+        Self { shape, layout, images, pieces: vec![], features: vec![], pooled: vec![], heads: vec![] }
     }
 
-    /// Returns each `Output`.
+    /// Returns the `OUTPUTS`.
     #[inline(always)]
     pub fn forward<T: Tier>(
         &mut self,
         tier: T,
+        graph: &mut Graph<'_>,
         position: &Position,
-        outlook: &Outlook,
-        rows: &[Row],
+        road_features: &RoadFeatures,
     ) -> [f32; OUTPUTS] {
-        self.read(tier, position, outlook);
+        self.transform(graph, position);
         let layout = &self.layout;
-        for (bank, (filters, pooled)) in self.filters.iter_mut().zip(&mut self.pooled).enumerate() {
-            let weights = &rows[layout.squares(bank)];
-            *pooled = [Row::ZERO; 2];
-            for (symmetry, filters) in filters.iter_mut().enumerate() {
-                let mut views = [rows[layout.bias(bank)]; 2];
-                for images in &self.inputs {
-                    add(&mut views[0], &weights[images[symmetry] as usize]);
-                    add(&mut views[1], &weights[opposite(images[symmetry])]);
-                }
-                for view in 0..2 {
-                    for lane in 0..LANES {
-                        let value = views[view][lane].clamp(0.0, 1.0);
-                        filters[view][lane] = value;
-                        pooled[view][lane] += value * value;
-                    }
-                }
+        let start = |tensor, slice| layout.slice(tensor, slice).start as u32;
+
+        self.features.clear();
+        let table = layout.whole(Tensor::Patterns).start;
+        let mut description = Description { graph, features: &mut self.features, table, patterns: ZERO };
+        nnue::describe(tier, position, road_features, &mut description);
+        // The integer network reads the pooled patterns on the scale of the pooled filters, which doubles them.
+        let patterns = description.patterns;
+        let (patterns, rows) = (graph.sum(patterns, patterns), graph.list(self.features.iter().copied()));
+
+        let (phase, mut outputs) = (nnue::phase(position) as u32, [0.0; OUTPUTS]);
+        self.heads.clear();
+        for slice in 0..self.shape.hidden_slices {
+            let mut base =
+                graph.apply(Embedding { base: ZERO, table: start(Tensor::HiddenFromFeatures, slice), rows });
+            for (index, &input) in self.pooled.iter().enumerate() {
+                let matrix = start(Tensor::HiddenFromTransformer, slice) + (index * LANES) as u32;
+                base = graph.apply(Dense { base, input, matrix });
             }
-        }
-        let (weights, mut patterns) = (&rows[layout.patterns()], Row::ZERO);
-        self.squares.clear();
-        for square in &self.lists.squares {
-            let mut sum = Row::ZERO;
-            for &row in square {
-                add(&mut sum, &weights[row as usize]);
+            let input = graph.apply(Dense {
+                base,
+                input: patterns,
+                matrix: start(Tensor::HiddenFromPatterns, slice),
+            });
+            let heads = Tensor::OUTPUTS.map(|output| Head { input, row: start(output, slice) + phase });
+            for (total, head) in outputs.iter_mut().zip(heads) {
+                *total += graph.output(head);
             }
-            rectify(&mut sum);
-            add_scaled(&mut patterns, &sum, PATTERN_GAIN);
-            self.squares.push(sum);
-        }
-        self.patterns = patterns;
-        let (phase, mut outputs) = (nnue::phase(position), [0.0; OUTPUTS]);
-        for (block, hidden) in self.hidden.iter_mut().enumerate() {
-            let (mut sum, facts) = (Row::ZERO, &rows[layout.facts(block)]);
-            for &fact in &self.lists.facts {
-                add(&mut sum, &facts[fact as usize]);
-            }
-            for (bank, pooled) in self.pooled.iter().enumerate() {
-                add_product(&mut sum, pooled, &rows[layout.hidden(bank, block)]);
-            }
-            add_product(&mut sum, &[patterns], &rows[layout.patterns_to_hidden(block)]);
-            rectify(&mut sum);
-            for (total, output) in outputs.iter_mut().zip(Output::ALL) {
-                *total += dot(&sum, &rows[layout.outputs(block, output).start + phase]);
-            }
-            *hidden = sum;
+            self.heads.push(heads);
         }
         outputs
     }
 
+    /// The feature transformer, pooled over the symmetries.
     #[inline(always)]
-    fn read<T: Tier>(&mut self, tier: T, position: &Position, outlook: &Outlook) {
-        self.lists.facts.clear();
-        self.lists.squares.clear();
-        nnue::describe(tier, position, outlook, &mut self.lists);
-        self.inputs.clear();
+    fn transform(&mut self, graph: &mut Graph<'_>, position: &Position) {
+        self.pieces.clear();
         for square in squares(position.occupied()) {
             let mut inputs =
                 position_inputs::of_square(position, square).rotate_left(16 * position.to_move() as u32);
             while inputs != 0 {
                 let row =
                     |image| position_inputs::row_of(inputs.trailing_zeros() as usize, image, position.size());
-                self.inputs.push(self.images[square.index()].map(|image| row(image) as u16));
+                self.pieces.push(self.images[square.index()].map(|image| row(image) as u16));
                 inputs &= inputs - 1;
             }
         }
-    }
-
-    #[inline(always)]
-    fn backward(&mut self, phase: usize, slopes: [f32; OUTPUTS], rows: &[Row], gradients: &mut [Row]) {
-        let layout = &self.layout;
-        for (block, (hidden, at_hidden)) in self.hidden.iter().zip(&mut self.at_hidden).enumerate() {
-            let mut sum = Row::ZERO;
-            for (output, slope) in Output::ALL.into_iter().zip(slopes) {
-                let row = layout.outputs(block, output).start + phase;
-                add_scaled(&mut gradients[row], hidden, slope);
-                add(&mut sum, &through_activation(hidden, &rows[row], slope));
-            }
-            let facts = &mut gradients[layout.facts(block)];
-            for &fact in &self.lists.facts {
-                add(&mut facts[fact as usize], &sum);
-            }
-            *at_hidden = sum;
+        let mut lists = [[List(0, 0); 8]; 2];
+        for (index, list) in lists.as_flattened_mut().iter_mut().enumerate() {
+            *list = graph.list(self.pieces.iter().map(|rows| usize::from(rows[index % 8]) ^ (index / 8)));
         }
-        let [at_patterns] =
-            self.through_hidden(&[self.patterns], |block| layout.patterns_to_hidden(block), rows, gradients);
-        let weights = &mut gradients[layout.patterns()];
-        for (square, sum) in self.lists.squares.iter().zip(&self.squares) {
-            let at_sum = through_activation(sum, &at_patterns, PATTERN_GAIN);
-            for &row in square {
-                add(&mut weights[row as usize], &at_sum);
-            }
-        }
-        for (bank, (filters, pooled)) in self.filters.iter().zip(&self.pooled).enumerate() {
-            let at_pooled = self.through_hidden(pooled, |block| layout.hidden(bank, block), rows, gradients);
-            for (symmetry, filters) in filters.iter().enumerate() {
-                let mut views = [Row::ZERO; 2];
-                for view in 0..2 {
-                    for lane in 0..LANES {
-                        let value = filters[view][lane];
-                        views[view][lane] =
-                            if value < 1.0 { 2.0 * value * at_pooled[view][lane] } else { 0.0 };
-                    }
-                    add(&mut gradients[layout.bias(bank)], &views[view]);
+        self.pooled.clear();
+        for slice in 0..self.shape.slices {
+            let base = graph.embed(ZERO, self.layout.slice(Tensor::TransformerBias, slice).start, [0]);
+            let table = self.layout.slice(Tensor::Transformer, slice).start as u32;
+            for view in lists {
+                let mut pooled = ZERO;
+                for rows in view {
+                    let sum = graph.apply(Embedding { base, table, rows });
+                    let filters = graph.apply(SquaredClippedRelu(sum));
+                    pooled = graph.sum(pooled, filters);
                 }
-                let weights = &mut gradients[layout.squares(bank)];
-                for images in &self.inputs {
-                    add(&mut weights[images[symmetry] as usize], &views[0]);
-                    add(&mut weights[opposite(images[symmetry])], &views[1]);
-                }
+                self.pooled.push(pooled);
             }
         }
     }
 
-    /// Adds the gradients of each block's `matrix`, and returns those at its `inputs`.
+    /// The squared error, and how far the final flat lead lies from the forecast and from the present lead.
+    /// The gradient is added to `gradients`, if there are any.
     #[inline(always)]
-    fn through_hidden<const N: usize>(
-        &self,
-        inputs: &[Row; N],
-        matrix: impl Fn(usize) -> Range<usize>,
-        rows: &[Row],
-        gradients: &mut [Row],
-    ) -> [Row; N] {
-        let mut at_inputs = [Row::ZERO; N];
-        for (block, &at_hidden) in self.at_hidden.iter().enumerate() {
-            for (input, row) in matrix(block).enumerate() {
-                let (part, lane) = (input / LANES % N, input % LANES);
-                add_scaled(&mut gradients[row], &at_hidden, inputs[part][lane]);
-                at_inputs[part][lane] += dot(&rows[row], &at_hidden);
-            }
+    pub fn learn<T: Tier>(
+        &mut self,
+        tier: T,
+        mut graph: Graph<'_>,
+        example: &Example,
+        gradients: Option<&mut [Row]>,
+    ) -> [f32; 3] {
+        let [log_odds, flat_gain, risk] =
+            self.forward(tier, &mut graph, &example.position, &example.road_features);
+        let expected = sigmoid(log_odds);
+        let (error, flat_error) =
+            (expected - example.target, FLAT_SCALE as f32 * flat_gain - example.flat_gain);
+        if let Some(gradients) = gradients {
+            let slopes = [
+                2.0 * error * expected * (1.0 - expected),
+                FLAT_WEIGHT * FLAT_SCALE as f32 * flat_error.clamp(-FLAT_KNEE, FLAT_KNEE),
+                risk_slope(risk, log_odds - example.score),
+            ];
+            graph.backward(self.heads.iter().flat_map(|heads| heads.iter().copied().zip(slopes)), gradients);
         }
-        at_inputs
-    }
-}
-
-/// The `matrix` has a row for each number in `inputs`.
-#[inline(always)]
-fn add_product<const N: usize>(sum: &mut Row, inputs: &[Row; N], matrix: &[Row]) {
-    for (input, row) in matrix.iter().enumerate() {
-        add_scaled(sum, row, inputs[input / LANES % N][input % LANES]);
+        [error * error, flat_error.abs(), example.flat_gain.abs()]
     }
 }
 
@@ -247,55 +179,6 @@ fn risk_slope(doublings: f32, error: f32) -> f32 {
     let slope = if exceeded { -RISK_QUANTILE } else { 1.0 - RISK_QUANTILE };
     let outwards = doublings.abs() > RISK_LIMIT && doublings * slope < 0.0;
     if outwards { 0.0 } else { RISK_WEIGHT * slope }
-}
-
-/// The same input as the other player sees it.
-#[inline(always)]
-fn opposite(input: u16) -> usize {
-    input as usize ^ 1
-}
-
-impl Model for ValueModel {
-    fn rows(&self) -> Range<usize> {
-        0..self.layout.policy_inputs().start
-    }
-
-    #[inline(always)]
-    fn pace(&self, row: usize) -> f32 {
-        let layout = &self.layout;
-        for block in 0..self.hidden.len() {
-            let patterns = layout.patterns_to_hidden(block);
-            if (layout.outputs(block, Output::Value).end..patterns.start).contains(&row) {
-                return SIDE_OUTPUT_PACE;
-            } else if patterns.contains(&row) {
-                return PATTERN_PACE;
-            }
-        }
-        if layout.patterns().contains(&row) { PATTERN_PACE } else { 1.0 }
-    }
-
-    #[inline(always)]
-    fn learn<T: Tier>(
-        &mut self,
-        tier: T,
-        example: &Example,
-        rows: &[Row],
-        gradients: Option<&mut [Row]>,
-    ) -> Option<Losses> {
-        let [log_odds, flat_gain, risk] = self.forward(tier, &example.position, &example.outlook, rows);
-        let expected = sigmoid(log_odds);
-        let (error, flat_error) =
-            (expected - example.target, FLAT_SCALE as f32 * flat_gain - example.flat_gain);
-        if let Some(gradients) = gradients {
-            let slopes = [
-                2.0 * error * expected * (1.0 - expected),
-                FLAT_WEIGHT * FLAT_SCALE as f32 * flat_error.clamp(-FLAT_KNEE, FLAT_KNEE),
-                risk_slope(risk, log_odds - example.score),
-            ];
-            self.backward(nnue::phase(&example.position), slopes, rows, gradients);
-        }
-        Some(Losses { main: error * error, flat_errors: [flat_error.abs(), example.flat_gain.abs()] })
-    }
 }
 
 #[cfg(test)]

@@ -13,9 +13,11 @@ use crate::game::Game;
 
 /// Komi 2 and 0 are what people play; the rest teach the network what komi means.
 const HALF_KOMIS: [i64; 20] = [4, 4, 4, 4, 4, 4, 4, 4, 4, 4, 0, 0, 0, 0, 1, 2, 3, 5, 6, 8];
-/// The share of games with other reserves, and that with another opening.
+/// The shares of games with other reserves and without the swap.
 const OTHER_RESERVES: f64 = 0.08;
-const OTHER_OPENING: f64 = 0.03;
+const NO_SWAP: f64 = 0.015;
+/// That with the double black stack: without komi, as it is mostly played, and with.
+const DOUBLE_BLACK_STACK: [f64; 2] = [0.5, 0.05];
 /// The chance of a random move among a game's first plies, and of a plausible slip later on.
 const RANDOM_OPENING: f64 = 0.8;
 const SLIP: f64 = 0.015;
@@ -36,8 +38,10 @@ pub fn variant(mut rules: Rules, rng: &mut ChaCha8Rng) -> Result<Rules> {
         let caps = rng.random_range(0..=u32::from(rules.reserve(Color::White).caps) + 1);
         rules = rules.with_reserves([stones, stones + rng.random_range(0..=1)], [caps; 2])?;
     }
-    if rng.random_bool(OTHER_OPENING) {
-        rules = rules.with_opening(if rng.random() { Opening::NoSwap } else { Opening::DoubleBlackStack });
+    if rng.random_bool(NO_SWAP) {
+        rules = rules.with_opening(Opening::NoSwap);
+    } else if rng.random_bool(DOUBLE_BLACK_STACK[usize::from(rules.half_komi() != 0)]) {
+        rules = rules.with_opening(Opening::DoubleBlackStack);
     }
     Ok(rules)
 }

@@ -8,7 +8,7 @@ use crate::board::testing::{random_positions, rules};
 use crate::board::{DrawRule, Move, Outcome};
 use crate::cpu::Row;
 use crate::engine::{Engine, Evaluation, Limits, Line, Network, Score, Stop, Style, Wdl};
-use crate::eval::network::{Shape, Weights};
+use crate::eval::network::{Shape, Weights, embedded};
 use crate::game::Game;
 
 fn played(tps: &str, half_komi: i64, moves: &str) -> Game {
@@ -93,11 +93,16 @@ fn no_win_is_proved_through_a_third_repetition() {
 
 #[test]
 fn no_evaluation_makes_a_shallow_search_run_away() {
-    let shape = Shape { size: 5, banks: 1, blocks: 1 };
+    let shape = Shape { size: 5, slices: 1, hidden_slices: 1 };
     for seed in 0..4 {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         let wild = |_| Row(std::array::from_fn(|_| rng.random_range(-300..300) << seed));
-        let weights = Weights::new(shape, String::new(), (0..shape.layout().rows()).map(wild).collect());
+        let weights = Weights::new(
+            shape,
+            String::new(),
+            embedded::calibration(5),
+            (0..shape.layout().rows()).map(wild).collect(),
+        );
         let (mut engine, mut game) = (Engine::new(), Game::new(rules(5, 0)));
         engine.add_network(Network::new(&weights));
         game.play_moves("a1 e5").unwrap();

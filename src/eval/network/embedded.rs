@@ -3,6 +3,26 @@
 use std::sync::{Arc, OnceLock};
 
 use super::{Network, Weights};
+use crate::eval::WdlModel;
+
+const FILES: [&[u8]; 6] = [
+    include_bytes!("../../../networks/3x3.network"),
+    include_bytes!("../../../networks/4x4.network"),
+    include_bytes!("../../../networks/5x5.network"),
+    include_bytes!("../../../networks/6x6.network"),
+    include_bytes!("../../../networks/7x7.network"),
+    include_bytes!("../../../networks/8x8.network"),
+];
+
+/// That of the shipped network, even in a build that does not embed it.
+pub fn calibration(size: u8) -> WdlModel {
+    const CALIBRATIONS: [WdlModel; 6] = {
+        use super::file::calibration as of;
+        let [a, b, c, d, e, f] = FILES;
+        [of(a), of(b), of(c), of(d), of(e), of(f)]
+    };
+    CALIBRATIONS[size as usize - 3]
+}
 
 /// A page fetches the one network that it needs.
 #[cfg(target_family = "wasm")]
@@ -12,15 +32,7 @@ fn bytes(_size: u8) -> Option<&'static [u8]> {
 
 #[cfg(not(target_family = "wasm"))]
 fn bytes(size: u8) -> Option<&'static [u8]> {
-    Some(match size {
-        3 => include_bytes!("../../../networks/3x3.network"),
-        4 => include_bytes!("../../../networks/4x4.network"),
-        5 => include_bytes!("../../../networks/5x5.network"),
-        6 => include_bytes!("../../../networks/6x6.network"),
-        7 => include_bytes!("../../../networks/7x7.network"),
-        8 => include_bytes!("../../../networks/8x8.network"),
-        _ => return None,
-    })
+    FILES.get(usize::from(size).checked_sub(3)?).copied()
 }
 
 pub fn weights(size: u8) -> Option<Weights> {

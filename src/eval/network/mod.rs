@@ -3,21 +3,24 @@
 mod bounds;
 pub mod embedded;
 mod file;
-pub mod layout;
+pub mod released;
+pub mod tensors;
 #[cfg(test)]
 mod tests;
 
-pub use file::{NetworkError, Weights};
-pub use layout::{Layout, Shape};
+pub use file::{MAX_FILE_BYTES, NetworkError, Weights};
+pub use tensors::{Layout, Shape, Tensor};
 
-use super::nnue::accumulator::{Bank, FeatureTransformer};
-use super::nnue::{Block, Matrix, Nnue, Output, position_inputs};
+use super::WdlModel;
+use super::nnue::accumulator::{FeatureTransformer, Slice};
+use super::nnue::{HiddenSlice, Matrix, Nnue, position_inputs};
 use super::policy::Policy;
 use crate::cpu::{LANES, Row};
 
 /// The evaluation and policy networks for one board size, ready for play.
 pub struct Network {
     size: u8,
+    pub(super) calibration: WdlModel,
     pub(super) nnue: Nnue,
     pub(super) policy: Policy,
 }
@@ -29,41 +32,40 @@ impl Network {
     }
 
     pub(crate) fn new(weights: &Weights) -> Self {
-        let (layout, rows) = (weights.shape.layout(), &weights.rows);
-        let Shape { size, banks, blocks } = weights.shape;
-        let bank = |bank: usize| {
+        let (layout, Shape { size, slices, hidden_slices }) = (weights.shape.layout(), weights.shape);
+        let tensor = |tensor, slice| &weights.rows[layout.slice(tensor, slice).start..];
+        let slice = |slice: usize| {
+            let rows = tensor(Tensor::Transformer, slice);
             let views = |kind: usize, square: usize| {
-                let row = layout.squares(bank).start + position_inputs::row_of(kind, square as u8, size);
+                let row = position_inputs::row_of(kind, square as u8, size);
                 if square < (size as usize).pow(2) { [rows[row], rows[row + 1]] } else { [Row::ZERO; 2] }
             };
             let weights = boxed(|kind| std::array::from_fn(|square| views(kind, square)));
-            let mut bank = Bank { weights, bias: rows[layout.bias(bank)], offset: Row::ZERO };
-            bounds::confine(&mut bank);
-            bank
+            let mut slice =
+                Slice { weights, bias: tensor(Tensor::TransformerBias, slice)[0], offset: Row::ZERO };
+            bounds::confine(&mut slice);
+            slice
         };
-        let block = |block: usize| {
-            let matrices =
-                |bank| [0, LANES].map(|view| interleaved(&rows[layout.hidden(bank, block).start + view..]));
-            let outputs = Output::ALL.map(|output| layout.outputs(block, output));
-            Block {
-                matrices: (0..banks).map(matrices).collect(),
-                from_patterns: interleaved(&rows[layout.patterns_to_hidden(block)]),
-                facts: boxed(|row| rows[layout.facts(block).start + row]),
-                outputs: outputs.map(|outputs| std::array::from_fn(|phase| rows[outputs.start + phase])),
+        let hidden = |hidden: usize| {
+            let rows = tensor(Tensor::HiddenFromTransformer, hidden);
+            let matrices = |slice: usize| [0, 1].map(|view| interleaved(&rows[(2 * slice + view) * LANES..]));
+            HiddenSlice {
+                matrices: (0..slices).map(matrices).collect(),
+                from_patterns: interleaved(tensor(Tensor::HiddenFromPatterns, hidden)),
+                features: boxed(|row| tensor(Tensor::HiddenFromFeatures, hidden)[row]),
+                outputs: Tensor::OUTPUTS
+                    .map(|output| std::array::from_fn(|phase| tensor(output, hidden)[phase])),
             }
         };
         let transformer = FeatureTransformer {
-            banks: (0..banks).map(bank).collect(),
+            slices: (0..slices).map(slice).collect(),
             images: position_inputs::images(size),
         };
-        let patterns = weights.has_patterns().then(|| boxed(|row| rows[layout.patterns().start + row]));
-        let nnue = Nnue { transformer, patterns, blocks: (0..blocks).map(block).collect() };
-        let policy = Policy::new(
-            boxed(|row| rows[layout.policy_inputs().start + row]),
-            std::array::from_fn(|head| rows[layout.policy_heads().start + head]),
-            weights.has_neighbourhoods(),
-        );
-        Self { size, nnue, policy }
+        let patterns = boxed(|row| tensor(Tensor::Patterns, 0)[row]);
+        let nnue = Nnue { transformer, patterns, hidden: (0..hidden_slices).map(hidden).collect() };
+        let heads = std::array::from_fn(|head| tensor(Tensor::PolicyHeads, 0)[head]);
+        let policy = Policy::new(boxed(|row| tensor(Tensor::PolicyMoves, 0)[row]), heads);
+        Self { size, calibration: weights.calibration, nnue, policy }
     }
 
     /// The board size that it plays.

@@ -1,12 +1,11 @@
 use std::sync::Arc;
 
-use super::{Network, Shape, Weights, embedded};
+use super::{Network, Shape, Tensor, Weights, embedded, released};
 use crate::board::testing::{after, random_game, random_positions, rules};
 use crate::board::{Move, Position, Symmetry, Zones};
 use crate::cpu::{Portable, Row};
-use crate::eval::nnue::Output;
 use crate::eval::nnue::position_inputs::{HARD_CAP, row_of};
-use crate::eval::{Accumulators, Evaluator, Outlook, Risk};
+use crate::eval::{Accumulators, Evaluator, Risk, RoadFeatures, WdlModel};
 
 type Judgement = ((i32, Risk), Vec<(Move, i32)>);
 
@@ -15,12 +14,12 @@ fn fresh(network: Option<&Arc<Network>>, position: &Position) -> Judgement {
 }
 
 fn judged(evaluator: &mut Evaluator, network: Option<&Arc<Network>>, position: &Position) -> Judgement {
-    let (outlook, mut moves) = (Outlook::of(Portable, position, Move::NONE), Vec::new());
+    let (road_features, mut moves) = (RoadFeatures::of(Portable, position, Move::NONE), Vec::new());
     evaluator.start(network, 0);
-    evaluator.rank(Portable, position, &outlook, Zones::EVERYWHERE, &mut moves);
+    evaluator.rank(Portable, position, &road_features, Zones::EVERYWHERE, &mut moves);
     let mut moves: Vec<_> = moves.into_iter().map(|ranked| (ranked.mv(), ranked.prior())).collect();
     moves.sort_by_key(|(mv, _)| mv.bits());
-    (evaluator.evaluate(Portable, position, &outlook), moves)
+    (evaluator.evaluate(Portable, position, &road_features), moves)
 }
 
 #[test]
@@ -37,7 +36,7 @@ fn incremental_evaluations_equal_fresh_ones() {
                 evaluator.push(tried.touched());
                 if wanted && next.outcome().is_none() {
                     let evaluation =
-                        evaluator.evaluate(Portable, &next, &Outlook::of(Portable, &next, Move::NONE));
+                        evaluator.evaluate(Portable, &next, &RoadFeatures::of(Portable, &next, Move::NONE));
                     assert_eq!(evaluation, fresh(network.as_ref(), &next).0);
                 }
                 evaluator.pop();
@@ -74,17 +73,17 @@ fn both_rankings_list_exactly_the_moves_that_touch_the_zones() {
             .iter()
             .zip([None, embedded::network(size)].iter().cycle().flat_map(|n| [n; 3]))
         {
-            let outlook = Outlook::of(Portable, position, Move::NONE);
+            let road_features = RoadFeatures::of(Portable, position, Move::NONE);
             let (mut evaluator, mut ranked, mut expected) = (Evaluator::default(), Vec::new(), Vec::new());
             evaluator.start(network.as_ref(), 0);
             evaluator.rank(
                 Portable,
                 position,
-                &outlook,
-                position.candidate_zones(Portable, outlook.threat),
+                &road_features,
+                position.candidate_zones(Portable, road_features.threat),
                 &mut ranked,
             );
-            position.push_candidates(Portable, outlook.threat, &mut expected);
+            position.push_candidates(Portable, road_features.threat, &mut expected);
             ranked.sort_by_key(|ranked| ranked.mv().bits());
             expected.sort_by_key(|mv| mv.bits());
             assert_eq!(ranked.into_iter().map(|ranked| ranked.mv()).collect::<Vec<_>>(), expected);
@@ -95,8 +94,13 @@ fn both_rankings_list_exactly_the_moves_that_touch_the_zones() {
 #[test]
 fn a_file_round_trips_and_damage_is_named() {
     let weights = embedded::weights(4).unwrap();
-    let bytes = Weights::new(weights.shape, weights.note.clone(), weights.rows.clone()).bytes().to_vec();
-    assert_eq!(Weights::decode(&bytes).unwrap().rows, weights.rows);
+    let calibration = WdlModel { slope: 0.5, draw_margins: [0.25, 0.125] };
+    let changed = Weights::new(weights.shape, weights.note.clone(), calibration, weights.rows.clone());
+    let bytes = changed.bytes().to_vec();
+    assert_eq!(Weights::decode(&bytes).unwrap(), changed);
+    let mut evaluator = Evaluator::default();
+    evaluator.start(Some(&Arc::new(Network::from_bytes(&bytes).unwrap())), 0);
+    assert_eq!(evaluator.wdl(128, &rules(4, 0)).win, 500);
     let refusal = |bytes: &[u8]| Weights::decode(bytes).unwrap_err().to_string();
     let changed = |index: usize| [&bytes[..index], &[bytes[index] ^ 2], &bytes[index + 1..]].concat();
     assert!(refusal(&changed(0)).contains("not a Waystone network"));
@@ -105,7 +109,7 @@ fn a_file_round_trips_and_damage_is_named() {
     for length in [8, 20, 36, 38, 100, bytes.len() - 1] {
         assert!(refusal(&bytes[..length]).contains("cut short"));
     }
-    let short = Weights::new(weights.shape, String::new(), weights.rows[1..].to_vec());
+    let short = Weights::new(weights.shape, String::new(), calibration, weights.rows[1..].to_vec());
     assert!(refusal(short.bytes()).contains("does not match its shape"));
 }
 
@@ -120,55 +124,49 @@ fn numbered_file(input_set: u32, rows: i16) -> Vec<u8> {
 
 #[test]
 fn files_of_the_released_input_sets_keep_their_meaning_and_their_bytes() {
-    // On 4x4, two banks take 1,154 rows. The facts, one output, the policy's inputs and its six heads follow.
-    for (input_set, facts, policy_inputs) in [(1, 880, 2381), (2, 880 + 1874, 2381 + 799)] {
-        let output = 1154 + facts;
-        let bytes = numbered_file(input_set, output + 1 + policy_inputs + 6);
+    // On 4x4, two slices take 1,154 rows. These parts follow, and last the policy network's six heads.
+    let parts = [
+        Tensor::HiddenFromFeatures,
+        Tensor::Value,
+        Tensor::FlatGain,
+        Tensor::Risk,
+        Tensor::HiddenFromPatterns,
+        Tensor::Patterns,
+    ];
+    for (input_set, counts, policy) in [
+        (1, [880, 1, 0, 0, 0, 0], 2381),
+        (2, [880 + 1874, 1, 0, 0, 0, 0], 2381 + 799),
+        (3, [6701, 8, 8, 0, 0, 0], 3879),
+        (4, [6701, 8, 8, 8, 32, 3108], 3879),
+        (5, [6701, 8, 8, 8, 32, 3108], 7603),
+    ] {
+        let bytes = numbered_file(input_set, 1154 + counts.iter().sum::<i16>() + policy + 6);
         let weights = Weights::decode(&bytes).unwrap();
         let layout = weights.shape.layout();
-        let part =
-            |range: std::ops::Range<usize>| Vec::from_iter(weights.rows[range].iter().map(|row| row.0[0]));
-        let padded = |first: i16, count: i16, length: usize| {
-            Vec::from_iter((first..first + count).chain(std::iter::repeat(0)).take(length))
+        let check = |range: std::ops::Range<usize>, first: i16, count: i16| {
+            let padding = if count == 1 { first } else { 0 };
+            let expected = (first..first + count).chain(std::iter::repeat(padding)).take(range.len());
+            assert!(weights.rows[range].iter().map(|row| row.0[0]).eq(expected), "{input_set}: {first}");
+            first + count
         };
-        assert_eq!(part(0..layout.facts(0).start), padded(0, 1154, 1154));
-        assert_eq!(part(layout.facts(0)), padded(1154, facts, layout.facts(0).len()));
-        assert_eq!(Output::ALL.map(|kind| part(layout.outputs(0, kind))), [[output; 8], [0; 8], [0; 8]]);
-        assert!(!weights.has_patterns() && !weights.has_neighbourhoods());
-        assert_eq!(
-            part(layout.policy_inputs()),
-            padded(output + 1, policy_inputs, layout.policy_inputs().len())
-        );
-        assert_eq!(part(layout.policy_heads()), padded(output + 1 + policy_inputs, 6, 6));
-        assert_eq!(weights.bytes(), bytes);
+        let hidden = layout.whole(Tensor::HiddenFromTransformer).start;
+        let mut next = 0;
+        for slice in 0..2 {
+            next = check(hidden + 64 * slice..hidden + 64 * (slice + 1), next, 64);
+            next = check(layout.slice(Tensor::TransformerBias, slice), next, 1);
+            next = check(layout.slice(Tensor::Transformer, slice), next, 512);
+        }
+        next = parts
+            .iter()
+            .zip(counts)
+            .fold(next, |next, (&part, count)| check(layout.whole(part), next, count));
+        let heads = layout.whole(Tensor::PolicyHeads);
+        next = check(layout.whole(Tensor::PolicyMoves).start..heads.start, next, policy);
+        check(heads, next, 6);
+        assert_eq!((weights.bytes(), weights.calibration), (&bytes[..], released::calibration(4)));
     }
-    assert!(
-        Weights::decode(&numbered_file(2, 4422))
-            .unwrap_err()
-            .to_string()
-            .contains("does not match its shape")
-    );
-}
-
-#[test]
-fn a_file_of_the_third_input_set_keeps_its_outputs_and_its_policy() {
-    let (outputs, policy_rows) = (1154 + 6701, 3879 + 6);
-    let weights = Weights::decode(&numbered_file(3, outputs + 16 + policy_rows)).unwrap();
-    let layout = weights.shape.layout();
-    let first = |kind: Output| weights.rows[layout.outputs(0, kind).start].0[0];
-    assert_eq!(Output::ALL.map(first), [outputs, outputs + 8, 0]);
-    assert_eq!(weights.rows[layout.policy_inputs().start].0[0], outputs + 16);
-    assert!(!weights.has_patterns());
-}
-
-#[test]
-fn a_file_of_the_fourth_input_set_keeps_its_policy() {
-    let policy = 1154 + 6701 + 24 + 32 + 3108;
-    let weights = Weights::decode(&numbered_file(4, policy + 3879 + 6)).unwrap();
-    let layout = weights.shape.layout();
-    let firsts = [layout.policy_inputs(), layout.policy_heads()].map(|part| weights.rows[part.start].0[0]);
-    assert_eq!(firsts, [policy, policy + 3879]);
-    assert!(weights.has_patterns() && !weights.has_neighbourhoods());
+    let refusal = Weights::decode(&numbered_file(2, 4422)).unwrap_err().to_string();
+    assert!(refusal.contains("does not match its shape"));
 }
 
 #[test]
@@ -184,29 +182,32 @@ fn a_ranking_keeps_nothing_from_a_larger_board() {
 fn no_shipped_filter_is_scaled_down() {
     for size in 3..=8 {
         let (weights, network) = (embedded::weights(size).unwrap(), embedded::network(size).unwrap());
-        for (index, bank) in network.nnue.transformer.banks.iter().enumerate() {
-            assert_eq!(bank.bias, weights.rows[weights.shape.layout().bias(index)]);
-        }
+        let biases = &weights.rows[weights.shape.layout().whole(Tensor::TransformerBias)];
+        assert!(network.nnue.transformer.slices.iter().map(|slice| &slice.bias).eq(biases));
+        assert_eq!(embedded::calibration(size), weights.calibration);
     }
 }
 
 #[test]
 fn sums_past_16_bits_do_not_wrap() {
-    let shape = Shape { size: 8, banks: 1, blocks: 1 };
+    let shape = Shape { size: 8, slices: 1, hidden_slices: 1 };
     let (layout, crowded) = (shape.layout(), random_positions(8, 2));
     let crowded = crowded.iter().max_by_key(|position| position.occupied().count_ones()).unwrap();
     assert!(crowded.occupied().count_ones() > 40);
     // Only the tops have weights, so the sum is the weight times the occupied squares.
-    let tops = layout.squares(0).start..layout.squares(0).start + row_of(HARD_CAP, 0, 8);
+    let tops = layout.whole(Tensor::Transformer).start
+        ..layout.whole(Tensor::Transformer).start + row_of(HARD_CAP, 0, 8);
     for (weight, is_kept, activation) in
         [(1000, true, 4096), (-1000, true, 0), (1400, false, 4096), (-1400, false, 0)]
     {
         let mut rows = vec![Row::ZERO; layout.rows()];
         rows[tops.clone()].fill(Row([weight; 32]));
-        let transformer = Network::new(&Weights::new(shape, String::new(), rows)).nnue.transformer;
-        assert_eq!(transformer.banks[0].weights[0][0][0] == Row([weight; 32]), is_kept, "{weight}");
+        let transformer = Network::new(&Weights::new(shape, String::new(), embedded::calibration(8), rows))
+            .nnue
+            .transformer;
+        assert_eq!(transformer.slices[0].weights[0][0][0] == Row([weight; 32]), is_kept, "{weight}");
         let mut accumulators = Accumulators::default();
-        accumulators.start(&transformer.banks, 0);
+        accumulators.start(&transformer.slices, 0);
         let pooled = accumulators.update::<_, true>(Portable, &transformer, crowded);
         assert_eq!(pooled, [[Row([activation; 32]); 2]], "{weight}");
     }

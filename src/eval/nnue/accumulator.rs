@@ -11,7 +11,7 @@ pub type Views = [Row; 2];
 pub type Images = [u8; 8];
 
 /// One row's width of the first layer.
-pub struct Bank {
+pub struct Slice {
     /// By the kind of input and its square: the weights for a top of the viewer's colour, and of the other.
     pub weights: Box<[[Views; 64]; INPUT_KINDS]>,
     pub bias: Row,
@@ -21,7 +21,7 @@ pub struct Bank {
 
 /// The first layer.
 pub struct FeatureTransformer {
-    pub banks: Vec<Bank>,
+    pub slices: Vec<Slice>,
     pub images: [Images; 64],
 }
 
@@ -45,22 +45,23 @@ struct Frame {
 #[derive(Default)]
 pub struct Accumulators {
     frames: Vec<Frame>,
-    /// By frame, bank and symmetry.
+    /// By frame, slice and symmetry.
     sums: Vec<[Views; 8]>,
     top: usize,
     added: Vec<Input>,
     removed: Vec<Input>,
-    /// By bank: the activations of the last update, summed over the symmetries.
+    /// By slice: the activations of the last update, summed over the symmetries.
     pooled: Vec<Views>,
 }
 
 impl Accumulators {
-    pub fn start(&mut self, banks: &[Bank], plies: usize) {
+    pub fn start(&mut self, slices: &[Slice], plies: usize) {
         self.frames.resize(plies + 2, Frame { touched: 0, current: true, inputs: [0; 64] });
-        self.sums.resize(self.frames.len() * banks.len(), [[Row::ZERO; 2]; 8]);
-        self.pooled.resize(banks.len(), [Row::ZERO; 2]);
-        for (sums, bank) in self.sums.iter_mut().zip(banks) {
-            let start = Row(std::array::from_fn(|lane| bank.bias.0[lane].wrapping_sub(bank.offset.0[lane])));
+        self.sums.resize(self.frames.len() * slices.len(), [[Row::ZERO; 2]; 8]);
+        self.pooled.resize(slices.len(), [Row::ZERO; 2]);
+        for (sums, slice) in self.sums.iter_mut().zip(slices) {
+            let start =
+                Row(std::array::from_fn(|lane| slice.bias.0[lane].wrapping_sub(slice.offset.0[lane])));
             *sums = [[start; 2]; 8];
         }
         self.top = 0;
@@ -93,11 +94,11 @@ impl Accumulators {
         position: &Position,
     ) -> &[Views] {
         let base = self.list_changes(transformer, position);
-        let banks = transformer.banks.len();
-        let (earlier, sums) = self.sums.split_at_mut(self.top * banks);
-        let frames = earlier[base * banks..].iter().zip(sums);
-        for ((bank, pooled), (from, to)) in transformer.banks.iter().zip(&mut self.pooled).zip(frames) {
-            let change = Change { bank, added: &self.added, removed: &self.removed };
+        let slices = transformer.slices.len();
+        let (earlier, sums) = self.sums.split_at_mut(self.top * slices);
+        let frames = earlier[base * slices..].iter().zip(sums);
+        for ((slice, pooled), (from, to)) in transformer.slices.iter().zip(&mut self.pooled).zip(frames) {
+            let change = Change { slice, added: &self.added, removed: &self.removed };
             *pooled = match T::VECTORS {
                 16.. => change.apply::<T, 8, POOL>(tier, from, to),
                 4.. => change.apply::<T, 2, POOL>(tier, from, to),
@@ -140,7 +141,7 @@ fn list(inputs: &mut Vec<Input>, mut bits: u32, images: Images) {
 }
 
 struct Change<'a> {
-    bank: &'a Bank,
+    slice: &'a Slice,
     added: &'a [Input],
     removed: &'a [Input],
 }
@@ -176,7 +177,7 @@ impl Change<'_> {
                 for view in 0..2 {
                     stored[view] = tier.store(sums[view]);
                     if POOL {
-                        let sum = tier.saturating_add(sums[view], tier.load(&self.bank.offset));
+                        let sum = tier.saturating_add(sums[view], tier.load(&self.slice.offset));
                         pooled[view] = tier.add(pooled[view], tier.squared_clipped_relu(sum));
                     }
                 }
@@ -189,7 +190,7 @@ impl Change<'_> {
     #[inline(always)]
     fn rows<T: Tier>(&self, tier: T, input: &Input, symmetry: usize) -> [T::Vector; 2] {
         let (kind, owner) = (input.bit as usize % INPUT_KINDS, input.bit as usize / INPUT_KINDS % 2);
-        let rows = &self.bank.weights[kind][input.images[symmetry % 8] as usize % 64];
+        let rows = &self.slice.weights[kind][input.images[symmetry % 8] as usize % 64];
         [tier.load(&rows[owner]), tier.load(&rows[owner ^ 1])]
     }
 }

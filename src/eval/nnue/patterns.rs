@@ -5,11 +5,12 @@
 
 use std::hint::select_unpredictable;
 
-use super::phase;
+use super::inputs::phase;
 use crate::board::bitboard::neighbours;
-use crate::board::{Bitboard, Holding, Position, Prospects, Square, Tops};
+use crate::board::{Bitboard, Position, Prospects, Square};
 use crate::cpu::{Plane, Tier};
-use crate::eval::Outlook;
+use crate::eval::RoadFeatures;
+use crate::eval::holdings::{Holding, Tops};
 use crate::eval::input_groups::input_groups;
 use crate::eval::surroundings::{contents, flanking};
 
@@ -35,21 +36,19 @@ pub struct Patterns {
 }
 
 impl Patterns {
-    /// Unless they are to be `whole`, only the first two views are made, which the facts about stacks read too.
     #[inline(always)]
-    pub fn new<T: Tier>(tier: T, position: &Position, outlook: &Outlook, whole: bool) -> Self {
+    pub fn new<T: Tier>(tier: T, position: &Position, road_features: &RoadFeatures) -> Self {
         let contents = contents(tier, position);
         let [rank, file] = flanking(&contents);
-        let moment = moment(phase(position) as u32, outlook.threat.is_some().into());
-        let [roads, nobles] =
-            if whole { Self::roads_and_nobles(tier, position, outlook) } else { [Plane([0; 64]); 2] };
+        let moment = moment(phase(position) as u32, road_features.threat.is_some().into());
+        let [roads, nobles] = Self::roads_and_nobles(tier, position, road_features);
         Self { moment, contents, views: [rank, file, roads, nobles] }
     }
 
     #[inline(always)]
-    fn roads_and_nobles<T: Tier>(tier: T, position: &Position, outlook: &Outlook) -> [Plane; 2] {
+    fn roads_and_nobles<T: Tier>(tier: T, position: &Position, road_features: &RoadFeatures) -> [Plane; 2] {
         let mut roads = Plane([FIRST_ROAD_VIEW; 64]);
-        for (prospects, step) in [(&outlook.ours, 4), (&outlook.theirs, 1)] {
+        for (prospects, step) in [(&road_features.ours, 4), (&road_features.theirs, 1)] {
             for set in prospects.roles() {
                 roads = roads + tier.plane(set, step);
             }

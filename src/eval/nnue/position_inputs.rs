@@ -3,7 +3,7 @@
 use super::accumulator::Images;
 use crate::board::bitboard::{neighbours, shift, squares};
 use crate::board::{Color, Direction, Kind, Position, Prospects, Square, Symmetry};
-use crate::eval::Outlook;
+use crate::eval::RoadFeatures;
 use crate::eval::input_groups::{centred, countdown, input_groups};
 
 /// A square has 16 inputs for a white top and then 16 for a black one: three for the top's kind,
@@ -20,7 +20,7 @@ pub fn input_count(size: u8) -> usize {
     (size as usize).pow(2) * SQUARE_INPUTS
 }
 
-/// Where an input's row lies among those of its bank, for a square numbered as in `images`. The other
+/// Where an input's row lies among those of its slice, for a square numbered as in `images`. The other
 /// player's view of a row is that row with bit 0 flipped.
 #[inline(always)]
 pub fn row_of(input: usize, image: u8, size: u8) -> usize {
@@ -53,7 +53,7 @@ pub fn of_square(position: &Position, square: Square) -> u32 {
 }
 
 input_groups! {
-    FACT_ROWS;
+    FEATURE_ROWS;
     always()
     flat_lead(half_flats: 41)
     stones_left(side: 2, stones: 32)
@@ -68,15 +68,15 @@ input_groups! {
     exposure(side: 2, stacks_beside_nobles: 3, stacks_beside_flats: 3, flats_beside_stacks: 5)
 }
 
-pub const FACTS: usize = 19;
+pub const FEATURES: usize = 19;
 
-/// The rows that go straight to the hidden layer: counts and road facts, from the mover's side.
+/// The rows that go straight to the hidden layer: counts and road features, from the mover's side.
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-pub fn facts(position: &Position, outlook: &Outlook) -> [usize; FACTS] {
+pub fn features(position: &Position, road_features: &RoadFeatures) -> [usize; FEATURES] {
     let us = position.to_move();
     let (ours, theirs, lead) = (position.reserve(us), position.reserve(!us), position.half_flat_lead(us));
-    let [a, b, c, d, e, f, g] = side_facts(position, us, &outlook.ours, lead);
-    let [h, i, j, k, l, m, n] = side_facts(position, !us, &outlook.theirs, lead);
+    let [a, b, c, d, e, f, g] = side_facts(position, us, &road_features.ours, lead);
+    let [h, i, j, k, l, m, n] = side_facts(position, !us, &road_features.theirs, lead);
     let odd_komi = position.rules().half_komi() as u32 & 1;
     #[rustfmt::skip]
     let rows = [
@@ -84,7 +84,7 @@ pub fn facts(position: &Position, outlook: &Outlook) -> [usize; FACTS] {
         flat_lead(centred(lead, 20)),
         reserve_lead(countdown(ours.total().min(theirs.total())), centred(ours.total() as i32 - theirs.total() as i32, 5)),
         empty_squares(countdown(position.empty().count_ones()), centred(lead, 6)),
-        circumstances(ours.caps.into(), theirs.caps.into(), odd_komi, outlook.threat.is_some().into()),
+        circumstances(ours.caps.into(), theirs.caps.into(), odd_komi, road_features.threat.is_some().into()),
         a, b, c, d, e, f, g, h, i, j, k, l, m, n,
     ];
     rows

@@ -23,7 +23,7 @@ pub fn plain_race(position: &Position, squares: u32) -> (u32, u32, i32) {
 }
 
 #[cfg_attr(not(target_family = "wasm"), inline(always))]
-pub fn facts(position: &Position) -> [usize; 3] {
+pub fn features(position: &Position) -> [usize; 3] {
     let (ender, turns, lead) = plain_race(position, u32::MAX);
     let (filler, fills, lead_when_full) = plain_race(position, position.empty().count_ones());
     [

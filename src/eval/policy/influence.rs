@@ -1,9 +1,10 @@
 //! What the stacks of two or more mean to the squares around them.
 
 use crate::board::bitboard::neighbours;
-use crate::board::{BATCH, Bitboard, Holdings, Position, Tops};
+use crate::board::{Bitboard, Position};
 use crate::cpu::Tier;
-use crate::eval::Outlook;
+use crate::eval::RoadFeatures;
+use crate::eval::holdings::{BATCH, Holdings, Tops};
 use crate::eval::nnue::patterns::{stack_roles, stack_rows};
 
 /// Two sets of squares, the second inside the first.
@@ -45,13 +46,13 @@ pub struct Influence {
 
 impl Influence {
     #[inline(always)]
-    pub fn of<T: Tier>(position: &Position, outlook: &Outlook) -> Self {
+    pub fn of<T: Tier>(position: &Position, road_features: &RoadFeatures) -> Self {
         let (mut reached, mut swept) = ([Grades::default(); 2], [Grades::default(); 2]);
         let (mut friends, mut captives, mut big) = (Grades::default(), Grades::default(), 0);
         let (mut rows, mut best_swings, mut stacks) = ([[0; 2]; 64], [0; 2], position.tall());
         while stacks != 0 {
             let batch = Holdings::take::<T>(position, &mut stacks);
-            let marked = Marked::of::<T>(position, outlook, &batch);
+            let marked = Marked::of::<T>(position, road_features, &batch);
             for (lane, square) in batch.stacks() {
                 let side = marked.sides[lane] as usize % 2;
                 let ([once, twice], range) = (reached[side].0, batch.ranges[lane]);
@@ -96,9 +97,9 @@ struct Marked {
 
 impl Marked {
     #[inline(always)]
-    fn of<T: Tier>(position: &Position, outlook: &Outlook, batch: &Holdings) -> Self {
+    fn of<T: Tier>(position: &Position, road_features: &RoadFeatures, batch: &Holdings) -> Self {
         let (tops, prospects, mut marked) =
-            (Tops::of(position), [outlook.ours, outlook.theirs], Self::default());
+            (Tops::of(position), [road_features.ours, road_features.theirs], Self::default());
         let when = |met: bool, set: Bitboard| set & (met as Bitboard).wrapping_neg();
         for lane in 0..T::BITBOARDS {
             let holding = batch.get(tops, lane);

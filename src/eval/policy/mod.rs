@@ -3,21 +3,25 @@
 mod drops;
 mod influence;
 pub mod inputs;
+mod moves;
 mod neighbourhoods;
 mod paths;
+mod spread_prospects;
 mod spreads;
+mod sums;
 mod view;
 
-use inputs::{HEADS, ROWS, RowSums, SLOTS, WEIGHT_DIVISOR};
+use inputs::{HEADS, NEIGHBOURHOODS, ROWS, THREATS, WEIGHT_DIVISOR};
+pub use moves::describe;
+pub use sums::{RowSums, SLOTS};
 
-use super::{Outlook, Ranked};
+use super::{Ranked, RoadFeatures};
 use crate::board::{Move, Position, Zones};
 use crate::cpu::{ONE, Partial, Row, Tier};
 
 pub struct Policy {
     rows: Box<[Row; ROWS]>,
     heads: [Row; HEADS],
-    has_neighbourhoods: bool,
 }
 
 /// Working memory, kept from call to call.
@@ -34,12 +38,12 @@ impl Default for Scratch {
 }
 
 impl Policy {
-    pub fn new(mut rows: Box<[Row; ROWS]>, heads: [Row; HEADS], has_neighbourhoods: bool) -> Self {
+    pub fn new(mut rows: Box<[Row; ROWS]>, heads: [Row; HEADS]) -> Self {
         let (limit, to_fraction) = (WEIGHT_DIVISOR * ONE - 1, i16::MAX / (WEIGHT_DIVISOR * ONE) + 1);
-        for row in &mut rows[inputs::weight_rows()] {
+        for row in &mut rows[NEIGHBOURHOODS..THREATS] {
             row.0 = row.0.map(|weight| weight.clamp(-limit, limit) * to_fraction);
         }
-        Self { rows, heads, has_neighbourhoods }
+        Self { rows, heads }
     }
 
     /// Adds the moves that touch the zones to `ranked`.
@@ -47,7 +51,7 @@ impl Policy {
     pub fn rank<T: Tier>(
         &self,
         tier: T,
-        (position, outlook): (&Position, &Outlook),
+        (position, road_features): (&Position, &RoadFeatures),
         zones: Zones,
         scratch: &mut Scratch,
         ranked: &mut Vec<Ranked>,
@@ -59,9 +63,9 @@ impl Policy {
         }
         let (slots, moves, logits) =
             (&mut *scratch.slots, &mut scratch.moves[..room], &mut scratch.logits[..room]);
-        let (rows, heads, has_neighbourhoods) = (&self.rows, &self.heads, self.has_neighbourhoods);
-        let mut sums = Logits { tier, rows, heads, has_neighbourhoods, slots, moves, logits, count: 0 };
-        inputs::describe(tier, position, outlook, zones, &mut sums);
+        let (rows, heads) = (&self.rows, &self.heads);
+        let mut sums = Logits { tier, rows, heads, slots, moves, logits, count: 0 };
+        describe(tier, position, road_features, zones, &mut sums);
 
         // Eight dot products are added up at once.
         let (count, end) = (sums.count, ranked.len() + sums.count);
@@ -81,7 +85,6 @@ struct Logits<'a, T> {
     tier: T,
     rows: &'a [Row; ROWS],
     heads: &'a [Row; HEADS],
-    has_neighbourhoods: bool,
     slots: &'a mut [Row; SLOTS],
     moves: &'a mut [u16],
     logits: &'a mut [Partial],
@@ -117,11 +120,6 @@ impl<T: Tier> RowSums for Logits<'_, T> {
     #[inline(always)]
     fn rectified(&mut self, sum: T::Vector) -> T::Vector {
         self.tier.max(sum, self.zero())
-    }
-
-    #[inline(always)]
-    fn has_neighbourhoods(&self) -> bool {
-        self.has_neighbourhoods
     }
 
     #[inline(always)]

@@ -1,19 +1,13 @@
 //! The policy network's first layer. Each square gets features of its own, and a move sees those around its
 //! two ends.
 
-use super::inputs::{RowSums, launches, neighbourhood, pattern_row, tactics, threats};
-use super::spreads;
+use super::inputs::{launches, neighbourhood, pattern_row, tactics, threats};
+use super::spread_prospects::SpreadProspects;
+use super::sums::{FILES, GRID, RANKS, RowSums, WIDTH};
 use super::view::{View, places};
+use crate::board::Square;
 use crate::board::bitboard::squares;
-use crate::board::{SpreadProspects, Square};
 use crate::cpu::{Plane, Tier};
-
-/// The slots of the squares' features, with a rim of zeros, and those of their sums by rank and by file.
-const GRID: usize = spreads::END_OF_SLOTS;
-const WIDTH: usize = 10;
-const RANKS: usize = GRID + WIDTH * WIDTH;
-const FILES: usize = RANKS + 8;
-pub const END_OF_SLOTS: usize = FILES + 8;
 
 #[derive(Clone, Copy)]
 pub enum End {
@@ -35,8 +29,8 @@ fn slot(square: Square) -> usize {
 impl Neighbourhoods {
     #[inline(always)]
     pub fn new<T: Tier, S: RowSums>(tier: T, view: &View<'_>, sums: &mut S) -> Self {
-        let (position, outlook) = (view.position, view.outlook);
-        let [ours, theirs] = SpreadProspects::both(tier, position, &outlook.roads);
+        let (position, road_features) = (view.position, view.road_features);
+        let [ours, theirs] = SpreadProspects::both(tier, position, &road_features.roads);
         let tactical = places! { tier, tactics(0, 0, 0, 0, 0, 0);
             tactics(0, 1, 0, 0, 0, 0) => [ours.builders],
             tactics(0, 0, 1, 0, 0, 0) => [theirs.builders],
@@ -51,8 +45,8 @@ impl Neighbourhoods {
         let threats = places! { tier, threats(0, 0, 0, 0, 0);
             threats(1, 0, 0, 0, 0) => [ours.builders],
             threats(0, 1, 0, 0, 0) => [theirs.builders],
-            threats(0, 0, 1, 0, 0) => outlook.ours.roles(),
-            threats(0, 0, 0, 1, 0) => outlook.theirs.roles(),
+            threats(0, 0, 1, 0, 0) => road_features.ours.roles(),
+            threats(0, 0, 0, 1, 0) => road_features.theirs.roles(),
             threats(0, 0, 0, 0, 1) => [position.occupied()],
         };
         let moment = sums.plus_rows(sums.zero(), [pattern_row(view.patterns.moment)]);

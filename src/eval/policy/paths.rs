@@ -99,10 +99,10 @@ impl<'a> Terrain<'a> {
     /// Spreads must touch the `zone`.
     #[inline(always)]
     pub fn new<T: Tier>(tier: T, view: &View<'a>, zone: Bitboard) -> Self {
-        let (position, outlook, stacks, us) =
-            (view.position, view.outlook, &view.stacks, view.position.to_move());
+        let (position, road_features, stacks, us) =
+            (view.position, view.road_features, &view.stacks, view.position.to_move());
         let (ours, theirs, road) = (position.owned(us), position.owned(!us), position.road_pieces(us));
-        let ([a, b, c], [d, e, f]) = (outlook.ours.roles(), outlook.theirs.roles());
+        let ([a, b, c], [d, e, f]) = (road_features.ours.roles(), road_features.theirs.roles());
         let ([g, h], [i, j]) = (stacks.stones[0].0, stacks.stones[1].0);
         let attacked = [neighbours(theirs), neighbours(theirs & position.nobles())];
         let owners = tier.plane(ours | theirs, 1) + tier.plane(theirs, 1);
@@ -119,7 +119,7 @@ impl<'a> Terrain<'a> {
                 origin(0, 0, 0, 1) => view.road_contacts,
             },
             origin_role: places! { tier, origin_role(0, 0, 0, 0);
-                origin_role(0, 1, 0, 0) => outlook.theirs.roles(),
+                origin_role(0, 1, 0, 0) => road_features.theirs.roles(),
                 origin_role(0, 0, 1, 0) => [neighbours(view.previous)],
                 origin_role(0, 0, 0, 1) => view.inland,
             },

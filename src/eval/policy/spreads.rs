@@ -3,18 +3,13 @@
 use std::hint::select_unpredictable;
 
 use super::drops::{DropTable, Drops};
-use super::inputs::RowSums;
 use super::neighbourhoods::{End, Neighbourhoods};
 use super::paths::{Marks, Terrain};
+use super::sums::{ARRIVALS, DEPARTURES, RowSums};
 use super::view::View;
 use crate::board::bitboard::{neighbours, shift, squares};
 use crate::board::{Bitboard, Direction, Move, Position, Square, rays};
 use crate::cpu::Tier;
-
-/// The slots of the sums for a lone flat's destination, and for any spread's origin.
-const ARRIVALS: usize = 64;
-const DEPARTURES: usize = 128;
-pub const END_OF_SLOTS: usize = DEPARTURES + 64;
 
 /// The mover's stacks whose spreads may touch a zone.
 pub struct Movers {
@@ -48,15 +43,13 @@ impl Movers {
         &self,
         tier: T,
         view: &View<'_>,
-        around: Option<&Neighbourhoods>,
+        around: &Neighbourhoods,
         sums: &mut S,
     ) {
         let terrain = Terrain::new(tier, view, self.zone);
         for from in squares(self.lone_flats | self.others) {
-            let mut sum = sums.plus_rows(sums.zero(), terrain.origin_rows(from));
-            if let Some(around) = around {
-                sum = around.added(sum, from, End::Origin, sums);
-            }
+            let sum = sums.plus_rows(sums.zero(), terrain.origin_rows(from));
+            let sum = around.added(sum, from, End::Origin, sums);
             sums.keep(DEPARTURES + from.index(), sum);
         }
         self.describe_lone_flats(&terrain, sums);

@@ -5,13 +5,13 @@ use super::inputs::{contact, flanks, line, long_range, place, road_roles, stakes
 use crate::board::bitboard::{FILE_A, RANK_1, neighbours, shift, steps, tally};
 use crate::board::{Bitboard, Color, Direction, Move, Position, Square, rays};
 use crate::cpu::{Plane, Tier};
-use crate::eval::Outlook;
+use crate::eval::RoadFeatures;
 use crate::eval::nnue::patterns::Patterns;
 
 /// What the rows of many moves are read from.
 pub struct View<'a> {
     pub position: &'a Position,
-    pub outlook: &'a Outlook,
+    pub road_features: &'a RoadFeatures,
     pub stacks: Influence,
     /// Where the last move ended; empty after a pass.
     pub previous: Bitboard,
@@ -41,12 +41,12 @@ macro_rules! places {
 pub(super) use places;
 
 impl<'a> View<'a> {
-    /// Only `Neighbourhoods` need the `whole` of the patterns.
     #[inline(always)]
-    pub fn new<T: Tier>(tier: T, position: &'a Position, outlook: &'a Outlook, whole: bool) -> Self {
-        let (us, stacks) = (position.to_move(), Influence::of::<T>(position, outlook));
-        let previous = if outlook.previous == Move::NONE { 0 } else { outlook.previous.destination().bit() };
-        let in_line = if previous == 0 { 0 } else { rays::cross(outlook.previous.destination(), 7) };
+    pub fn new<T: Tier>(tier: T, position: &'a Position, road_features: &'a RoadFeatures) -> Self {
+        let (us, stacks) = (position.to_move(), Influence::of::<T>(position, road_features));
+        let previous =
+            if road_features.previous == Move::NONE { 0 } else { road_features.previous.destination().bit() };
+        let in_line = if previous == 0 { 0 } else { rays::cross(road_features.previous.destination(), 7) };
         let [bottom, top, left, right] = position.edges();
         let [off_edge, central, _] = further_than(bottom | top | left | right);
         let (inland, road_contacts) = ([off_edge, central], tally(steps(position.road_pieces(us))));
@@ -54,8 +54,8 @@ impl<'a> View<'a> {
         let stage = if position.in_swap() { position.ply() } else { 2 + filled };
         let places = [
             places! { tier, road_roles(0, 0, 0);
-                road_roles(1, 0, 0) => outlook.ours.roles(),
-                road_roles(0, 1, 0) => outlook.theirs.roles(),
+                road_roles(1, 0, 0) => road_features.ours.roles(),
+                road_roles(0, 1, 0) => road_features.theirs.roles(),
                 road_roles(0, 0, 1) => further_than(previous),
             },
             places! { tier, surroundings(0, 0, 0, 0);
@@ -93,8 +93,8 @@ impl<'a> View<'a> {
                 long_range(0, 0, 0, 1) => stacks.reached[1].0,
             },
         ];
-        let (patterns, lines) = (Patterns::new(tier, position, outlook, whole), lines(position));
-        Self { position, outlook, stacks, previous, patterns, inland, road_contacts, lines, places }
+        let (patterns, lines) = (Patterns::new(tier, position, road_features), lines(position));
+        Self { position, road_features, stacks, previous, patterns, inland, road_contacts, lines, places }
     }
 
     /// The rows of a square that a piece arrives on.

@@ -4,7 +4,7 @@ mod repetition;
 
 use super::check::Cause;
 use super::check::check;
-use super::table::Table;
+use super::table::ProofTable;
 use super::{Problem, ProofTree, Solver, SolverLimits, TinueVerdict, Win};
 use crate::board::Move;
 use crate::board::testing::random_positions;
@@ -70,7 +70,7 @@ fn a_defence_that_uncovers_the_road_is_no_escape() {
 fn a_quiet_win_is_found_and_proved_even_in_a_table_that_cannot_hold_it() {
     let game = Game::from_tps(QUIET, 0).unwrap();
     for bytes in [1 << 20, 1 << 13] {
-        let mut solver = Solver { table: Table::new(bytes), nodes: 0 };
+        let mut solver = Solver { table: ProofTable::new(bytes), nodes: 0 };
         let win = solved(&mut solver, &game);
         assert_eq!((win.line.len(), win.shortest), (7, true));
         assert!(check_win(&mut solver, &problem(&game), &win));

@@ -10,7 +10,7 @@ use crate::tinue::check::{Cause, check};
 use crate::tinue::path::Path;
 use crate::tinue::search::Search;
 use crate::tinue::status::{Goal, LONGEST, Quiet, Status};
-use crate::tinue::table::Table;
+use crate::tinue::table::ProofTable;
 use crate::tinue::{Problem, Solver, SolverLimits, TinueVerdict};
 
 fn played(tps: &str, moves: &str) -> Game {
@@ -136,7 +136,7 @@ fn chains_of_threats_that_run_in_circles_match_backward_induction() {
         let game = played(tps, "");
         let (problem, graph) = (problem(&game), Graph::explore(game.position()));
         assert!(graph.returns_to_the_start(), "{tps}");
-        let mut table = Table::new(1 << 20);
+        let mut table = ProofTable::new(1 << 20);
         let mut search = Search::new(&mut table, &problem, SolverLimits::default());
         for (position, wins) in graph.positions.iter().zip(graph.wins(problem.attacker)) {
             if position.outcome().is_none() {
@@ -155,7 +155,7 @@ fn a_refutation_by_repetition_is_trusted_only_on_its_own_path() {
         keys.iter().for_each(|&key| path.push(key, Move::NONE));
         path
     };
-    let (mut table, goal) = (Table::new(1 << 12), Goal::new(9, Quiet::NONE));
+    let (mut table, goal) = (ProofTable::new(1 << 12), Goal::new(9, Quiet::NONE));
     let safe = |anchor| Status::Safe { plies: 9, anchor };
     table.put(77, goal, &path(&[1, 2, 4]), safe(1), Move::NONE, 1);
     assert_eq!(table.get(77, goal, &path(&[16, 8, 32, 2, 4])), Some(safe(3)));

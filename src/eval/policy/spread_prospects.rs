@@ -1,7 +1,7 @@
 //! How near one colour is to a road that a spread completes. These are estimates: `Position::road_in_one` is exact.
 
-use super::bitboard::{neighbours, shift, steps, tally};
-use super::{Bitboard, Color, Direction, Position, Roads};
+use crate::board::bitboard::{neighbours, shift, steps, tally};
+use crate::board::{Bitboard, Color, Direction, Position, Roads};
 use crate::cpu::Tier;
 
 #[derive(Clone, Copy, Debug)]

@@ -4,7 +4,7 @@ use crate::board::{Move, Position, Prospects, Roads};
 use crate::cpu::Tier;
 
 #[derive(Clone, Copy, Debug)]
-pub struct Outlook {
+pub struct RoadFeatures {
     /// The mover's and the opponent's.
     pub roads: [Roads; 2],
     pub ours: Prospects,
@@ -15,7 +15,7 @@ pub struct Outlook {
     pub previous: Move,
 }
 
-impl Outlook {
+impl RoadFeatures {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]
     pub fn of<T: Tier>(tier: T, position: &Position, previous: Move) -> Self {
         Self::from_roads(tier, position, &Roads::both(tier, position), previous)

@@ -4,8 +4,8 @@
 
 use std::hint::select_unpredictable;
 
-use super::bitboard::{FILE_A, first, squares};
-use super::{Bitboard, Position, Square, rays};
+use crate::board::bitboard::{FILE_A, first, squares};
+use crate::board::{Bitboard, Position, Square, rays};
 use crate::cpu::Tier;
 
 /// The most stacks in a batch.
