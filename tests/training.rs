@@ -36,6 +36,8 @@ fn selfplay_feeds_train_and_the_network_plays_only_its_own_size() {
     assert_ne!(tenths(&["--write"]).success(), tenths(&[]).success());
 
     assert!(run(&["train", &games, "-o", &games]).failure().contains("would replace these self-play games"));
+    std::fs::write(path("club.ptn"), "[Size \"5\"] 1. a1 e5").unwrap();
+    assert!(run(&["train", &games, "-o", &path("club.ptn")]).failure().contains("may hold games"));
     assert!(run(&["selfplay", "--size", "5", "-o", &games]).failure().contains("holds 4x4 games"));
     assert!(run(&["analyze", "--size", "5", "--network", &network]).failure().contains("is for 4x4"));
 

@@ -167,7 +167,7 @@ impl Book {
         self.begun.insert(index, Line { tps: record.tag("TPS").map(str::to_owned), moves });
     }
 
-    pub(super) fn game(&self, index: usize, rules: Rules) -> Result<Game> {
+    pub(crate) fn game(&self, index: usize, rules: Rules) -> Result<Game> {
         let line = self.begun.get(&index).unwrap_or(&self.lines[index % self.len()]);
         line.play(rules).with_context(|| format!("opening {}", index + 1))
     }

@@ -35,6 +35,7 @@ use track::{Choice, Path, Track};
 
 use crate::engine::{Engine, Stop};
 use crate::game::Game;
+use crate::notation::printable;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]
@@ -93,7 +94,7 @@ enum Envelope {
 
 impl Envelope {
     fn line(self) -> String {
-        serde_json::to_string(&self).expect("plain data with strings for keys") + "\n"
+        printable(&serde_json::to_string(&self).expect("plain data with strings for keys")) + "\n"
     }
 }
 

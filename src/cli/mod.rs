@@ -35,6 +35,7 @@ mod tei;
 mod theory;
 mod tinue;
 mod train;
+mod tune;
 mod workers;
 
 use std::io::{self, Write};
@@ -104,6 +105,8 @@ enum Command {
     Improve(improve::Args),
     /// Compare the reported winning chances with the results of self-play games
     Calibrate(calibrate::Args),
+    /// Tune the search's parameters by games against itself
+    Tune(tune::Args),
     /// Count move paths
     Perft(perft::Args),
     /// Search fixed positions, and print the node count and speed
@@ -166,6 +169,7 @@ fn run(command: Command) -> anyhow::Result<()> {
         Command::Train(args) => train::run(args),
         Command::Improve(args) => improve::run(args),
         Command::Calibrate(args) => calibrate::run(args),
+        Command::Tune(args) => tune::run(args),
         Command::Perft(args) => perft::run(args),
         Command::Bench(args) => bench::run(args),
         Command::Completions { shell } => {

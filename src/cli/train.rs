@@ -125,7 +125,8 @@ pub fn run(args: Args) -> Result<()> {
     };
     let mut report = |epoch: &Epoch| if args.json { common::print_json(epoch) } else { print_epoch(epoch) };
     let weights = trainer::train(&settings, &common::stop_on_interrupt()?, &mut report)?;
-    Ok(writeln!(io::stderr(), "Wrote {}: {}", settings.output.display(), weights.note)?)
+    common::note(format_args!("Wrote {}: {}", settings.output.display(), weights.note));
+    Ok(())
 }
 
 pub fn print_epoch(epoch: &Epoch) -> Result<()> {

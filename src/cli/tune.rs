@@ -12,7 +12,9 @@ use crate::board::Rules;
 use crate::train::tune::{self, Dimension, Outcome, Settings};
 
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  waystone tune runs/pruning --only rank_gap_base,rank_gap_factor --pairs 2000")]
+#[command(
+    after_help = "Example:\n  waystone tune runs/pruning --only rank_gap_base,rank_gap_factor --pairs 2000"
+)]
 pub struct Args {
     /// The folder for the run's files; the same command goes on from what it holds
     folder: PathBuf,
@@ -55,7 +57,8 @@ pub fn run(args: Args) -> Result<()> {
     bar.finish_and_clear();
     let Outcome { pairs: played, values } = outcome?;
     if args.json {
-        let values = Map::from_iter(values.into_iter().map(|(dimension, value)| (dimension.name, value.into())));
+        let values =
+            Map::from_iter(values.into_iter().map(|(dimension, value)| (dimension.name, value.into())));
         return common::print_json(&json!({ "pairs": played, "values": values }));
     }
     let mut out = io::stdout();

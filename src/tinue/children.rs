@@ -1,34 +1,15 @@
 //! What one look says about the position after a move, and first guesses at its proof numbers.
 
+use super::family::{Child, Family};
 use super::search::Search;
 use super::status::{Goal, Numbers, Quiet, Status};
-use crate::board::{Bitboard, Kind, Move, Prospects, Roads};
+use crate::board::{Kind, Move, Prospects, Roads};
 use crate::cpu::Tier;
 
 /// The first guess after a road threat, which sets the scale for the others.
 const THREAT: Numbers = Numbers { proof: 16, disproof: 8 };
 /// The most that `remoteness` can be.
 const REMOTEST: u32 = 10;
-
-#[derive(Clone, Copy)]
-pub struct Child {
-    pub mv: Move,
-    pub key: u64,
-    pub status: Status,
-}
-
-/// What the children of one node have in common.
-#[derive(Clone, Copy)]
-pub struct Family {
-    /// Whether the attacker makes the moves.
-    pub attacking: bool,
-    /// The children's goal.
-    pub goal: Goal,
-    /// The road in one that the mover must stop.
-    pub threat: Option<Move>,
-    /// Where a defence against a quiet move is likely to be.
-    sensitive: Bitboard,
-}
 
 impl Search<'_> {
     #[cfg_attr(not(target_family = "wasm"), inline(always))]

@@ -5,6 +5,7 @@
 mod budget;
 mod check;
 mod children;
+mod family;
 mod hints;
 mod inquiry;
 mod line;

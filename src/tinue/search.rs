@@ -5,7 +5,7 @@
 //! backed up to the anchor. Wins never depend on the path.
 
 use super::budget::Budget;
-use super::children::{Child, Family};
+use super::family::{Child, Family};
 use super::hints::Hints;
 use super::path::Path;
 use super::status::{FOREVER, Goal, NO_ANCHOR, Numbers, Quiet, Status};

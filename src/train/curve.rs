@@ -1,42 +1,33 @@
 //! Draws the losses of a training run as an SVG picture.
 
+use anyhow::Result;
+use plotters::prelude::{
+    BLUE, ChartBuilder, IntoDrawingArea, LineSeries, PathElement, RED, SVGBackend, WHITE,
+};
+
 use super::checkpoint::Epoch;
 
-const PLOT: (f32, f32) = (340.0, 220.0);
-
-pub fn svg(epochs: &[Epoch]) -> String {
+pub fn svg(epochs: &[Epoch]) -> Result<String> {
     let value =
-        panel("Value loss", 70.0, epochs, |epoch| [Some(epoch.value_loss), epoch.value_validation_loss]);
-    let ranking = panel("Policy loss", 500.0, epochs, |epoch| {
-        [Some(epoch.ranking_loss), epoch.ranking_validation_loss]
-    });
-    format!(
-        "<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 870 300' font-family='sans-serif' font-size='13'>\n\
-         <rect width='870' height='300' fill='white'/>\n{value}{ranking}</svg>\n"
-    )
-}
-
-fn panel(title: &str, left: f32, epochs: &[Epoch], losses: fn(&Epoch) -> [Option<f32>; 2]) -> String {
-    let (width, height) = PLOT;
-    let all = || epochs.iter().flat_map(losses).flatten();
-    let (low, high) = (all().fold(f32::MAX, f32::min), all().fold(0.0, f32::max));
-    let mut text = format!(
-        "<g transform='translate({left} 40)'><rect width='{width}' height='{height}' fill='none' stroke='#bbb'/>\n\
-         <text y='-12' font-weight='bold'>{title}</text>\n\
-         <g text-anchor='end'><text x='-6' y='10'>{high:.4}</text><text x='-6' y='{height}'>{low:.4}</text>\n\
-         <text x='{width}' y='{height}' dy='18'>epoch {}</text></g>\n",
-        epochs.len()
-    );
-    for (series, (name, colour)) in
-        [("training", "#2563eb"), ("validation", "#ea580c")].into_iter().enumerate()
-    {
-        let point = |(index, epoch): (usize, &Epoch)| {
-            let y = height * (high - losses(epoch)[series]?) / (high - low).max(1e-9);
-            Some(format!("{:.1},{y:.1} ", width * index as f32 / (epochs.len() - 1).max(1) as f32))
-        };
-        let points: String = epochs.iter().enumerate().filter_map(point).collect();
-        text += &format!("<polyline points='{points}' fill='none' stroke='{colour}' stroke-width='2'/>\n");
-        text += &format!("<text x='{}' y='-12' fill='{colour}'>{name}</text>\n", 200 + 70 * series);
+        Vec::from_iter(epochs.iter().map(|epoch| [Some(epoch.value_loss), epoch.value_validation_loss]));
+    let policy =
+        Vec::from_iter(epochs.iter().map(|epoch| [Some(epoch.ranking_loss), epoch.ranking_validation_loss]));
+    let mut text = String::new();
+    let areas = SVGBackend::with_string(&mut text, (900, 320)).into_drawing_area().split_evenly((1, 2));
+    for (area, (title, losses)) in areas.into_iter().zip([("Value loss", value), ("Policy loss", policy)]) {
+        let all = || losses.iter().flatten().flatten().copied();
+        let range = 0.99 * all().fold(f32::MAX, f32::min)..1.01 * all().fold(1e-6, f32::max);
+        area.fill(&WHITE)?;
+        let mut frame = ChartBuilder::on(&area);
+        frame.caption(title, ("sans-serif", 18)).margin(12).x_label_area_size(35).y_label_area_size(60);
+        let mut chart = frame.build_cartesian_2d(1..epochs.len().max(2), range)?;
+        chart.configure_mesh().disable_mesh().x_desc("epoch").draw()?;
+        for (series, name, colour) in [(0, "training", BLUE), (1, "validation", RED)] {
+            let points = (1..).zip(&losses).filter_map(|(epoch, pair)| Some((epoch, pair[series]?)));
+            let line = chart.draw_series(LineSeries::new(points, colour).point_size(2))?;
+            line.label(name).legend(move |(x, y)| PathElement::new([(x, y), (x + 20, y)], colour));
+        }
+        chart.configure_series_labels().draw()?;
     }
-    text + "</g>\n"
+    Ok(text)
 }

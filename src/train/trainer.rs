@@ -17,7 +17,7 @@ use super::start::{self, Start};
 use super::{curve, epoch, idle_units};
 use crate::engine::Stop;
 use crate::eval::network::{Weights, embedded};
-use crate::files::{self, Target};
+use crate::files::{self, Replaceable, Target};
 
 #[derive(Clone)]
 pub struct Settings {
@@ -36,15 +36,24 @@ pub fn train(
     stop: &Stop,
     on_epoch: &mut dyn FnMut(&Epoch) -> Result<()>,
 ) -> Result<Weights> {
-    let claim = |path: &Path| {
+    let claim = |path: &Path, marker| {
         let target = Target::claim(path)?;
-        let holds_games = path.is_file() && Reader::open(path).is_ok();
-        ensure!(!holds_games, "{}: the network would replace these self-play games", path.display());
+        if !target.is_empty() {
+            ensure!(
+                Reader::open(path).is_err(),
+                "{}: the network would replace these self-play games",
+                path.display()
+            );
+            let is_spare = Replaceable::Marked(marker).check(path).is_ok();
+            ensure!(is_spare, "{}: the network would replace a file that may hold games", path.display());
+        }
         Ok(target)
     };
-    let mut output = claim(&settings.output)?;
-    let (mut saved, mut picture) =
-        (claim(&beside(&settings.output, "checkpoint"))?, claim(&beside(&settings.output, "svg"))?);
+    let mut output = claim(&settings.output, "WAYSTNET")?;
+    let (mut saved, mut picture) = (
+        claim(&beside(&settings.output, "checkpoint"), "WAYSTCKP")?,
+        claim(&beside(&settings.output, "svg"), "<svg")?,
+    );
     let (data, parent) = (Dataset::open(&files::distinct(&settings.files))?, settings.parent.as_ref());
     let stored =
         (settings.resume && !saved.is_empty()).then(|| checkpoint::read(saved.path())).transpose()?;
@@ -75,7 +84,7 @@ pub fn train(
         let losses = pool.install(|| run.epoch(&mut adam, epoch))?;
         progress.epochs.push(losses);
         saved.write(&checkpoint::encode(&progress, &adam)?)?;
-        picture.write(curve::svg(&progress.epochs).as_bytes())?;
+        picture.write(curve::svg(&progress.epochs)?.as_bytes())?;
         on_epoch(&losses)?;
     }
     let weights = start::quantised(recipe.shape, &adam.rows, progress.recipe, parent);

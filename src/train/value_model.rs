@@ -10,7 +10,7 @@ use crate::board::bitboard::squares;
 use crate::cpu::{LANES, Tier};
 use crate::eval::RoadFeatures;
 use crate::eval::network::{Layout, Shape, Tensor};
-use crate::eval::nnue::accumulator::Images;
+use crate::eval::nnue::position_inputs::Images;
 use crate::eval::nnue::{self, FLAT_SCALE, Inputs, OUTPUTS, USUAL_RISK, position_inputs};
 
 /// The weight of the flat lead's loss, which is quadratic up to `FLAT_KNEE` flats and then straight (Huber).

@@ -17,6 +17,7 @@ use crate::cli::drawing::{LEGEND, draw};
 use crate::cli::prose::wrapped;
 use crate::engine::{Engine, Stop};
 use crate::game::Game;
+use crate::notation::printable;
 use crate::play::{Duel, PlayError};
 use crate::review::Effort;
 
@@ -81,7 +82,7 @@ impl Table {
             }
             command @ ("save" | "save!") => {
                 let path = self.sheet.save(&self.duel, rest.trim_matches(['"', '\'']), command == "save!")?;
-                say(format_args!("Saved to {}.", path.display()))?;
+                say(format_args!("Saved to {}.", printable(&path.display().to_string())))?;
             }
             _ if self.duel.ending().is_some() => bail!("the game is over; type {WHAT_NEXT}"),
             "hint" => self.hint()?,

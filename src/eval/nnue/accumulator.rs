@@ -1,14 +1,12 @@
 //! The feature transformer's sums along a search path, brought up to date only when asked.
 
-use super::position_inputs::{self, INPUT_KINDS};
+use super::position_inputs::{self, INPUT_KINDS, Images};
 use crate::board::bitboard::squares;
 use crate::board::{Bitboard, Position};
 use crate::cpu::{Row, Tier};
 
 /// White's view of some filters, and then Black's.
 pub type Views = [Row; 2];
-/// A square under each of the eight symmetries, numbered as the rows of a network are.
-pub type Images = [u8; 8];
 
 /// One row's width of the first layer.
 pub struct Slice {

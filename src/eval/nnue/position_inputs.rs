@@ -1,6 +1,5 @@
 //! What the value network is told about a position. Changing any of it needs a new input set.
 
-use super::accumulator::Images;
 use crate::board::bitboard::{neighbours, shift, squares};
 use crate::board::{Color, Direction, Kind, Position, Prospects, Square, Symmetry};
 use crate::eval::RoadFeatures;
@@ -15,6 +14,9 @@ pub const HARD_CAP: usize = 3;
 pub const DEPTH: usize = 6;
 pub const FRIENDS: usize = 4;
 pub const CAPTIVES: usize = FRIENDS + DEPTH;
+
+/// A square under each of the eight symmetries, numbered as the rows of a network are.
+pub type Images = [u8; 8];
 
 pub fn input_count(size: u8) -> usize {
     (size as usize).pow(2) * SQUARE_INPUTS

@@ -9,6 +9,7 @@ use serde_json::json;
 use super::assets::report_files;
 use crate::calls::{GameData, ReviewData, title};
 use crate::game::Game;
+use crate::notation::printable;
 use crate::notation::ptn::PtnGame;
 use crate::review::Review;
 
@@ -65,5 +66,5 @@ impl<'a> Report<'a> {
 
 /// JSON without a `<`, so that no name or comment can end its element or open another.
 fn inert(value: &impl Serialize) -> io::Result<String> {
-    Ok(serde_json::to_string(value)?.replace('<', "\\u003c"))
+    Ok(printable(&serde_json::to_string(value)?).replace('<', "\\u003c"))
 }
