@@ -100,9 +100,11 @@ fn prevention(case: &Case, found: Finding, merit: &Merit, inquiry: &mut Inquiry<
     }
     let same = Line::new(case.start(), &[best, reply]);
     if let Some(threat) = same.end().threat(case.us) {
-        return Some(
-            found.and(format!("; {best} instead threatens a road, which leaves no time for that"), [threat]),
-        );
+        let text = match after.threat(case.us) {
+            Some(_) => format!("; {best} instead threatens a road, which leaves no time for that"),
+            None => format!("; after {best} instead, {reply} would leave {} a road in one", case.us),
+        };
+        return Some(found.and(text, [threat]));
     }
     if !is_matched(merit, &merits::of(&same, 1, inquiry)) {
         return Some(case.with_better(found));
