@@ -125,6 +125,20 @@ fn stale_marks_of_ours_go_and_edited_ones_stay() {
 }
 
 #[test]
+fn words_inside_our_remark_or_after_the_result_survive() {
+    let once = annotate(&CARELESS.replace("R-0", "R-0 White won, nice game"), &[]).success().to_owned();
+    let edited = once.replacen("{*Waystone review: ", "{*Waystone review: I saw it too late. ", 1);
+    let twice = annotate(&edited, &[]).success().to_owned();
+    for text in [twice.clone(), annotate(&twice, &[]).success().to_owned()] {
+        assert_eq!(
+            ["I saw it too late", "White won, nice game"].map(|words| text.matches(words).count()),
+            [1, 1]
+        );
+        assert_eq!(text.matches("*Waystone review").count(), once.matches("*Waystone review").count());
+    }
+}
+
+#[test]
 fn a_broken_game_is_reported_and_passed_through() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("games.ptn");

@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use super::guard::holds_work;
 use super::lock::{self, Reservation, Writers};
 use super::place::{Place, cannot_write, leads_to};
 
@@ -84,5 +85,7 @@ impl Appender {
 
 /// A file of lines that several runs may add to at once, and that none may replace meanwhile.
 pub fn open_log(path: &Path) -> Result<File> {
-    Ok(Appender::open_with(path, File::options().create(true).append(true), Writers::Several)?.file)
+    let log = Appender::open_with(path, File::options().create(true).append(true), Writers::Several)?;
+    ensure!(!holds_work(path), "{}: a log would spoil what it holds", cannot_write(path));
+    Ok(log.file)
 }

@@ -45,7 +45,8 @@ fn is_our_comment(item: &str) -> bool {
             .any(|unit| *unit == word || !item.ends_with('}') && unit.starts_with(word))
     };
     let mut words = text.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    text.starts_with('*') || words.all(is_unit)
+    let has_unit = !item.ends_with('}') || text.contains(char::is_alphabetic);
+    text.starts_with('*') || has_unit && words.all(is_unit)
 }
 
 fn starts_item(part: &str) -> bool {

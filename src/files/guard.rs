@@ -75,6 +75,15 @@ impl Replaceable<'_> {
     }
 }
 
+/// Whether lines added to this file would spoil games or other work.
+pub fn holds_work(path: &Path) -> bool {
+    let open = || path.is_file().then(|| File::open(path).ok()).flatten();
+    let start = open().and_then(|file| head(file).ok()).unwrap_or_default();
+    KEPT.iter().any(|(magic, _)| start.starts_with(magic))
+        || start.starts_with("WAYST")
+        || !start.is_empty() && open().and_then(|file| Reader::new(file).next()?.ok()?.game.ok()).is_some()
+}
+
 fn head(file: impl Read) -> io::Result<String> {
     let mut bytes = Vec::new();
     file.take(HEAD_BYTES).read_to_end(&mut bytes)?;

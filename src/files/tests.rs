@@ -161,7 +161,7 @@ fn only_our_own_cut_game_is_set_aside() {
             if cut < OURS.trim_end().len() { (2, [piece, b"\n\n"].concat()) } else { (3, vec![]) };
         assert_eq!(add_to(&[OURS.as_bytes(), piece].concat()), (OURS.repeat(games), kept), "cut at {cut}");
     }
-    let notes = ["{he left}", "{no}", "abandoned", "bad", "{he left", "*", "\n\nHe left", "c2?"];
+    let notes = ["{he left}", "{1-0?}", "{no}", "abandoned", "bad", "{he left", "*", "\n\nHe left", "c2?"];
     let endings = notes.iter().flat_map(|note| ["", "\n", "\n\n"].map(|end| format!("{note}{end}")));
     let edits = endings.chain(["{*he left}\n", "\n", "\n\n", "c2\n\n"].map(str::to_owned));
     let mut edited: Vec<_> = edits.map(|ending| OURS.replace("1/2-1/2\n\n", &ending)).collect();

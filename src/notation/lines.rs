@@ -74,10 +74,12 @@ fn western(bytes: &[u8]) -> Result<String, String> {
     let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
     detector.feed(bytes, true);
     // A Western domain tells it which encoding to expect.
-    match detector.guess(Some(b"de"), chardetng::Utf8Detection::Deny) {
-        guess if guess == encoding_rs::WINDOWS_1252 => Ok(guess.decode(bytes).0.into_owned()),
-        guess => Err(format!("seems to be in {}, which is not read; save the file as UTF-8", guess.name())),
+    let guess = detector.guess(Some(b"de"), chardetng::Utf8Detection::Deny);
+    // It also mistakes a quoted letter for Japanese. Other scripts come in runs.
+    if guess != encoding_rs::WINDOWS_1252 && bytes.split(u8::is_ascii).any(|run| run.len() > 2) {
+        return Err(format!("seems to be in {}, which is not read; save the file as UTF-8", guess.name()));
     }
+    Ok(encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned())
 }
 
 #[cfg(target_family = "wasm")]
@@ -97,7 +99,8 @@ mod tests {
 
     #[test]
     fn every_encoding_and_line_end_gives_the_same_text() {
-        let text = "1. a1\n".repeat(3000) + "Zoë “won” €1\n\n{naïve}\nÉric, Søren, Größe\n½-½\n";
+        let text =
+            "1. a1\n".repeat(3000) + "Zoë “won” €1\n\n{naïve}\n1. a1 {“x”}\n©®\nÉric, Søren, Größe\n½-½\n";
         for end in ["\n", "\r\n", "\r", "\r\r\n"] {
             let plain = text.replace('\n', end);
             let marked = format!("\u{feff}{plain}");

@@ -14,8 +14,10 @@ const EVALUATION_PREFIX: &str = "name:\"Waystone review\"";
 const REMARK_PREFIX: &str = "*Waystone review: ";
 /// Lists the marks that we put on the move, so that they can be told from the file's own.
 const ADDED_MARKS: &str = "added:\"";
+/// A checksum of the ply's remark, so that an edit shows.
+const SEAL: &str = "seal:\"";
 
-/// Removes the comments, marks and branches of an earlier review. A branch that has been edited stays.
+/// Removes the comments, marks and branches of an earlier review. A remark or branch that has been edited stays.
 pub fn remove_notes(record: &mut PtnGame) {
     let parents: AHashSet<String> = record
         .branches
@@ -26,10 +28,16 @@ pub fn remove_notes(record: &mut PtnGame) {
     let is_theirs = |comment: &String| !Review::is_note(comment);
     record.main.comments.retain(is_theirs);
     for ply in &mut record.main.plies {
-        let evaluation = ply.comments.iter().find(|comment| comment.starts_with(EVALUATION_PREFIX));
-        if let Some((added, _)) =
-            evaluation.and_then(|comment| comment.split_once(ADDED_MARKS)?.1.split_once('"'))
-        {
+        let evaluation = ply.comments.iter().find(|comment| comment.starts_with(EVALUATION_PREFIX)).cloned();
+        let field = |name| Some(evaluation.as_ref()?.split_once(name)?.1.split_once('"')?.0);
+        for comment in &mut ply.comments {
+            if let Some(remark) = comment.strip_prefix(REMARK_PREFIX)
+                && field(SEAL).is_some_and(|sealed| sealed != seal(remark))
+            {
+                *comment = format!("*{remark}");
+            }
+        }
+        if let Some(added) = field(ADDED_MARKS) {
             ply.marks = ply.marks.replacen('\'', "", added.matches('\'').count());
             // A verdict that has been edited since is the user's.
             if verdict_marks(&ply.marks) == verdict_marks(added) {
@@ -45,11 +53,12 @@ impl Review {
     /// evaluation after each ply, marks, remarks, and better lines and refutations as branches.
     pub fn annotate(&self, record: &mut PtnGame) {
         remove_notes(record);
-        record.main.comments.push(evaluation(&self.positions[0], None, ""));
+        record.main.comments.push(evaluation(&self.positions[0], None, "", None));
         for (index, (ply, judgement)) in record.main.plies.iter_mut().zip(&self.plies).enumerate() {
             let added = add_marks(ply, judgement);
-            ply.comments.push(evaluation(&self.positions[index + 1], judgement.verdict(), &added));
-            ply.comments.extend(self.remark(index).map(|remark| format!("{REMARK_PREFIX}{remark}")));
+            let (position, remark) = (&self.positions[index + 1], self.remark(index));
+            ply.comments.push(evaluation(position, judgement.verdict(), &added, remark.as_deref()));
+            ply.comments.extend(remark.map(|remark| format!("{REMARK_PREFIX}{remark}")));
         }
         let mut branches = Branches::of(record);
         for (index, judgement) in self.plies.iter().enumerate() {
@@ -128,7 +137,13 @@ fn add_marks(ply: &mut Ply, judgement: &Judgement) -> String {
     format!("{threat}{verdict}")
 }
 
-fn evaluation(position: &Assessment, verdict: Option<Verdict>, added: &str) -> String {
+/// In letters, as PTN Ninja would take digits for an evaluation. Wrapping the lines anew is no edit.
+fn seal(remark: &str) -> String {
+    let sum = crc32fast::hash(remark.replace(char::is_whitespace, "").as_bytes());
+    (0..4).map(|place| char::from(b'k' + (sum >> (4 * place) & 15) as u8)).collect()
+}
+
+fn evaluation(position: &Assessment, verdict: Option<Verdict>, added: &str, remark: Option<&str>) -> String {
     let wdl = position.wdl;
     let advantage = format!("{:+.2}", wdl.cp() as f64 / 100.0);
     let score = match position.proof.filter(|_| !position.line.is_empty()) {
@@ -147,6 +162,7 @@ fn evaluation(position: &Assessment, verdict: Option<Verdict>, added: &str) -> S
                 .effort
                 .map_or(advantage.clone(), |(depth, nodes)| format!("{advantage}/{depth} {nodes} nodes")),
         ),
+        remark.map(|remark| format!("{SEAL}{}\"", seal(remark))),
         (!position.line.is_empty()).then(|| format!("pv> {}", spaced(&position.line))),
     ];
     fields.into_iter().flatten().collect::<Vec<_>>().join(" ")

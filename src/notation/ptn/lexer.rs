@@ -52,6 +52,7 @@ pub struct Lexer<'a> {
     /// Nothing but a fence stands on the line so far.
     starts_line: bool,
     follows_blank_line: bool,
+    follows_result: bool,
 }
 
 impl<'a> Lexer<'a> {
@@ -63,6 +64,7 @@ impl<'a> Lexer<'a> {
             part: Some(Part::Outside),
             starts_line: true,
             follows_blank_line: false,
+            follows_result: false,
         }
     }
 
@@ -118,6 +120,9 @@ impl<'a> Iterator for Lexer<'a> {
             b'#' if self.part == Some(Part::Tags) && !self.starts_line => {
                 (Token::Comment(first_line(rest).trim_end()), first_line(rest).len())
             }
+            _ if self.follows_result && !self.starts_line && prose::starts_remark(rest) => {
+                (Token::Comment(first_line(rest).trim_end()), first_line(rest).len())
+            }
             _ => tag(rest)
                 .or_else(|| self.starts_line.then(|| self.whole_line(rest)).flatten())
                 .or_else(|| words::move_number(rest).map(|(number, length)| (Token::Number(number), length)))
@@ -125,6 +130,7 @@ impl<'a> Iterator for Lexer<'a> {
         };
         self.advance(length);
         self.part = self.part_after(token);
+        self.follows_result = matches!(token, Token::Word(word) if words::is_result(word));
         self.starts_line &= token == Token::Fence;
         self.follows_blank_line &= matches!(token, Token::Prose(_));
         Some(Spanned { token, text: &rest[..length], offset, line, breaks_before, follows_blank_line })

@@ -25,6 +25,12 @@ pub fn is_remark(line: &str) -> bool {
     line.starts_with('#') || is_rule(line)
 }
 
+/// Whether the text that follows a result on its line is a remark.
+pub fn starts_remark(text: &str) -> bool {
+    let word = next_word(text);
+    word.starts_with(['#', '(']) || has_word(word) && matches!(Word::read(word), Word::Unknown(_))
+}
+
 pub fn is_rule(line: &str) -> bool {
     line.chars().all(|c| c.is_whitespace() || "-=_~*#—".contains(c))
 }
