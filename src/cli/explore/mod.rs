@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::common::print_json;
 use super::filters::Selection;
+use super::identity::identified;
 use super::input::Input;
 use super::start::{Start, commonest_board};
 use super::workers::Workers;
@@ -74,7 +75,7 @@ pub fn run(args: Args) -> Result<()> {
         let name = |player| database.as_ref().map_or(Ok(None), |database| database.name(player));
         let exploration = Exploration::new(game, &table, &verdicts, name)?;
         if args.json {
-            print_json(&exploration)
+            print_json(&identified(&loaded, exploration)?)
         } else {
             Ok(text::print(&loaded, &exploration, database.is_some().then_some(&table))?)
         }
