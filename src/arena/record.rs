@@ -1,11 +1,14 @@
 //! A match's games as PTN, written and read back. Only tags that PTN Ninja knows are used, so an ending
 //! off the board is named in the last comment.
 
+use std::hash::Hash;
+
 use anyhow::{Result, bail};
 
 use super::entrant::Player;
 use super::played::{Ending, Fault, Note, Played};
-use crate::board::Color;
+use crate::board::{Color, Symmetry};
+use crate::game::Game;
 use crate::notation::ptn::PtnGame;
 
 /// The `Event` tag of every game that the runner writes starts with this.
@@ -38,7 +41,7 @@ pub struct FinishedGame {
     pub winner: Option<Color>,
     /// The loser's, if the game was forfeited.
     pub fault: Option<Fault>,
-    /// Equal for exact repeats: games with the same players, rules, start, moves and winner.
+    /// Equal for repeats: games with the same players, rules, course and winner.
     pub digest: u64,
 }
 
@@ -160,16 +163,29 @@ pub fn result(record: &PtnGame) -> Result<Option<FinishedGame>> {
     let fault = winner.and_then(|winner| Fault::ALL.into_iter().find(|&fault| is_named(!winner, fault)));
     let round = record.tag("Round").and_then(|round| round.parse().ok());
     let players = [white, black].map(|name| name.replace(char::is_control, " "));
-    let moves: Vec<_> = record.main.plies.iter().map(|ply| ply.mv).collect();
-    let start = record.start().ok().map(|start| (*start.rules(), start.key()));
-    // A bare result from elsewhere says nothing of how the game went, so only a copy of it is a repeat.
-    let is_bare = moves.is_empty() && !event.starts_with(EVENT);
-    let occasion = is_bare.then(|| ["Event", "Round", "Date", "Time"].map(|name| record.tag(name)));
-    let digest =
-        ahash::RandomState::with_seeds(1, 2, 3, 4).hash_one((&players, winner, start, moves, occasion));
     let site: Vec<&str> = record.tag("Site").unwrap_or_default().split("; ").collect();
     let (builds, setup) = (checksums(site[0], "builds "), setup(&site));
+    // A bare result from elsewhere says nothing of how the game went, so only a copy of it is a repeat.
+    let is_bare = record.main.plies.is_empty() && !event.starts_with(EVENT);
+    let occasion = is_bare.then(|| ["Event", "Round", "Date", "Time"].map(|name| record.tag(name)));
+    let digest = hash((&players, winner, course(record, setup.map_or(0, |setup| setup.plies)), occasion));
     Ok(Some(FinishedGame { event, round, players, builds, setup, winner, fault, digest }))
+}
+
+/// Equal for games that leave their book in the same position and go on alike, in any mirror image.
+fn course(record: &PtnGame, book_plies: usize) -> u64 {
+    let moves = Vec::from_iter(record.main.plies.iter().map(|ply| ply.mv));
+    let Ok(game) = Game::from_ptn(record) else { return hash(moves) };
+    let (opening, size) = (game.truncated(book_plies), game.rules().size());
+    let image = |symmetry: Symmetry| {
+        let later = Vec::from_iter(moves.iter().skip(book_plies).map(|&mv| symmetry.apply(mv, size)));
+        hash((opening.position().transformed(symmetry).key(), later))
+    };
+    Symmetry::ALL.into_iter().map(image).fold(u64::MAX, u64::min)
+}
+
+fn hash(value: impl Hash) -> u64 {
+    ahash::RandomState::with_seeds(1, 2, 3, 4).hash_one(value)
 }
 
 fn setup(site: &[&str]) -> Option<Setup> {

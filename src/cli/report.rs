@@ -1,10 +1,9 @@
 //! `waystone report`
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fs::File;
 use std::path::PathBuf;
 
-use ahash::AHashSet;
+use ahash::{AHashMap, AHashSet};
 use anyhow::{Context, Result, ensure};
 
 use super::common;
@@ -21,28 +20,40 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// PTN files; an exact repeat of a game counts once
+    /// PTN files; a repeat of a game counts once
     #[arg(required = true)]
     files: Vec<PathBuf>,
     /// Test the first engine, which has White in round 1, against the second: elo0=E elo1=E [alpha=0.05] [beta=0.05]
     #[arg(long, value_name = "KEY=VALUE", num_args = 1..)]
     sprt: Vec<String>,
+    /// Rate all games under one name together, even if the engine's files or settings differed
+    #[arg(long)]
+    mix_builds: bool,
     /// Print the summary as JSON
     #[arg(long)]
     json: bool,
 }
 
-/// The checksums that each engine's files and settings have had.
+/// By name, the checksums of the files and of the settings of each engine that has played under it.
 #[derive(Default)]
-struct Versions(BTreeMap<(String, &'static str), BTreeSet<u32>>);
+struct Versions(AHashMap<String, Vec<(u32, Option<u32>)>>);
 
 impl Versions {
-    fn add(&mut self, result: &FinishedGame) {
-        for (kind, checksums) in
-            [("files", result.builds), ("settings", result.setup.map(|setup| setup.settings))]
-        {
-            for (name, checksum) in result.players.iter().zip(checksums.into_iter().flatten()) {
-                self.0.entry((name.clone(), kind)).or_default().insert(checksum);
+    /// Numbers a player that is not the first of its name. Older files do not give the settings.
+    fn tell_apart(&mut self, result: &mut FinishedGame) {
+        for (side, build) in result.builds.into_iter().flatten().enumerate() {
+            let settings = result.setup.map(|setup| setup.settings[side]);
+            let known = self.0.entry(result.players[side].clone()).or_default();
+            let is_same = |other: &(u32, Option<u32>)| {
+                other.0 == build && other.1.zip(settings).is_none_or(|(theirs, ours)| theirs == ours)
+            };
+            let number = known.iter().position(is_same).unwrap_or_else(|| {
+                known.push((build, settings));
+                known.len() - 1
+            });
+            if number > 0 {
+                result.players[side] += &format!(" ({})", number + 1);
+                result.digest = result.digest.wrapping_add((number as u64) << (32 * side));
             }
         }
     }
@@ -58,9 +69,11 @@ pub fn run(args: Args) -> Result<()> {
         for entry in Reader::new(File::open(path).with_context(failure)?) {
             let game = entry.with_context(failure)?.game.map_err(anyhow::Error::from);
             match game.and_then(|game| record::result(&game)) {
-                Ok(Some(result)) if seen.insert((result.event.clone(), result.round, result.digest)) => {
+                Ok(Some(mut result)) if seen.insert((result.event.clone(), result.round, result.digest)) => {
+                    if !args.mix_builds {
+                        versions.tell_apart(&mut result);
+                    }
                     tally.add(&result);
-                    versions.add(&result);
                     matches.extend(record::parse_event(&result.event).map(|(fingerprint, _)| fingerprint));
                 }
                 Ok(Some(_)) => copies += 1,
@@ -83,8 +96,10 @@ pub fn run(args: Args) -> Result<()> {
             matches.len()
         ));
     }
-    for ((name, kind), _) in versions.0.iter().filter(|(_, checksums)| checksums.len() > 1) {
-        common::note(format_args!("warning: engine {name} did not have the same {kind} in all these games"));
+    if versions.0.values().any(|known| known.len() > 1) {
+        common::note(
+            "Engines that share a name but not their files or settings are numbered; --mix-builds merges them.",
+        );
     }
     let summary = tally.summary(sprt);
     ensure!(summary.games > 0, "there is no finished game to report on");

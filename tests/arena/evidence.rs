@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde_json::{Value, json};
 
-use crate::{Folder, PLAIN, remarks};
+use crate::{Folder, PLAIN, assert_refused, remarks};
 
 const OUT: &str = "--all-engines nodes=1 --ptnout out.ptn";
 
@@ -114,4 +114,31 @@ fn a_match_reads_a_book_made_with_the_same_defaults() {
     remarks(folder.command("openings", &[], "--count 20 --nodes 16 --margin 100 -o made.txt"));
     assert!(folder.read("made.txt").contains('e') && !folder.read("made.txt").contains(['f', '6']));
     remarks(folder.command("match", &PLAIN, "-g 1 -b made.txt --all-engines nodes=1"));
+}
+
+#[test]
+fn a_mirrored_or_transposed_game_is_a_repeat() {
+    let folder = Folder::new();
+    let game = |(round, moves): (usize, &str)| {
+        let site = "builds 1 vs 2; settings 1 vs 2; opening 1; plies 5; format 2";
+        format!(
+            "[Site \"{site}\"][Round \"{round}\"][Player1 \"a\"][Player2 \"b\"][Size \"4\"]\n{moves} 1-0\n\n"
+        )
+    };
+    let lines = ["a1 d4 b1 c2 b3 a2", "d1 a4 c1 b2 c3 d2", "a1 d4 b3 c2 b1 a2", "a1 d4 b1 c2 b3 a3"];
+    folder.write("out.ptn", &String::from_iter((1..).zip(lines).map(game)));
+    let report = folder.report("out.ptn");
+    assert_eq!([&report["games"], &report["repeats"]], [2, 2]);
+}
+
+#[test]
+fn a_log_is_added_to_a_log_but_not_to_games() {
+    let folder = Folder::new();
+    for _ in 0..2 {
+        folder.play(&PLAIN, &format!("-g 1 --log log.txt {OUT}"));
+    }
+    let before = folder.read("out.ptn");
+    let logging = folder.command("match", &PLAIN, "-g 1 -s 4 --all-engines nodes=1 --log out.ptn");
+    assert_refused(logging, "a log would spoil");
+    assert_eq!(folder.read("out.ptn"), before);
 }

@@ -92,9 +92,8 @@ fn two_builds_are_not_mixed_under_one_name() {
     }
     assert_eq!(folder.read("out.ptn"), before);
     remarks(resume("-g 3 --mix-builds"));
-    assert!(
-        remarks(folder.command("report", &[], "out.ptn")).contains("engine b did not have the same files")
-    );
+    let engines = |flags: &str| folder.report(flags)["engines"].as_array().unwrap().len();
+    assert_eq!([engines("out.ptn"), engines("out.ptn --mix-builds")], [3, 2]);
     assert_eq!(folder.rounds("out.ptn"), [1, 2, 3]);
 }
 
