@@ -14,8 +14,9 @@ const EVALUATION_PREFIX: &str = "name:\"Waystone review\"";
 const REMARK_PREFIX: &str = "*Waystone review: ";
 /// Lists the marks that we put on the move, so that they can be told from the file's own.
 const ADDED_MARKS: &str = "added:\"";
-/// A checksum of the ply's remark, so that an edit shows.
-const SEAL: &str = "seal:\"";
+/// On the start position: a checksum of each remark, so that an edit shows.
+const SEALS: &str = "seals:\"";
+const SEAL_LETTERS: usize = 4;
 
 /// Removes the comments, marks and branches of an earlier review. A remark or branch that has been edited stays.
 pub fn remove_notes(record: &mut PtnGame) {
@@ -26,18 +27,18 @@ pub fn remove_notes(record: &mut PtnGame) {
         .collect();
     record.branches.retain(|branch| !is_untouched(branch) || parents.contains(&branch.label));
     let is_theirs = |comment: &String| !Review::is_note(comment);
+    let seals = field(&record.main.comments, SEALS).map(str::to_owned);
+    let seals = seals.as_ref().map(|seals| AHashSet::from_iter(seals.as_bytes().chunks(SEAL_LETTERS)));
     record.main.comments.retain(is_theirs);
     for ply in &mut record.main.plies {
-        let evaluation = ply.comments.iter().find(|comment| comment.starts_with(EVALUATION_PREFIX)).cloned();
-        let field = |name| Some(evaluation.as_ref()?.split_once(name)?.1.split_once('"')?.0);
         for comment in &mut ply.comments {
             if let Some(remark) = comment.strip_prefix(REMARK_PREFIX)
-                && field(SEAL).is_some_and(|sealed| sealed != seal(remark))
+                && seals.as_ref().is_some_and(|seals| !seals.contains(seal(remark).as_bytes()))
             {
                 *comment = format!("*{remark}");
             }
         }
-        if let Some(added) = field(ADDED_MARKS) {
+        if let Some(added) = field(&ply.comments, ADDED_MARKS) {
             ply.marks = ply.marks.replacen('\'', "", added.matches('\'').count());
             // A verdict that has been edited since is the user's.
             if verdict_marks(&ply.marks) == verdict_marks(added) {
@@ -48,18 +49,29 @@ pub fn remove_notes(record: &mut PtnGame) {
     }
 }
 
+/// A quoted field of the evaluation among `comments`.
+fn field<'a>(comments: &'a [String], name: &str) -> Option<&'a str> {
+    let evaluation = comments.iter().find(|comment| comment.starts_with(EVALUATION_PREFIX))?;
+    Some(evaluation.split_once(name)?.1.split_once('"')?.0)
+}
+
 impl Review {
     /// Writes the review into `record`, the game that it is of, in place of any earlier one: an
     /// evaluation after each ply, marks, remarks, and better lines and refutations as branches.
     pub fn annotate(&self, record: &mut PtnGame) {
         remove_notes(record);
-        record.main.comments.push(evaluation(&self.positions[0], None, "", None));
+        let mut seals = String::new();
         for (index, (ply, judgement)) in record.main.plies.iter_mut().zip(&self.plies).enumerate() {
-            let added = add_marks(ply, judgement);
-            let (position, remark) = (&self.positions[index + 1], self.remark(index));
-            ply.comments.push(evaluation(position, judgement.verdict(), &added, remark.as_deref()));
+            let (added, remark) = (add_marks(ply, judgement), self.remark(index));
+            seals.extend(remark.as_deref().map(seal));
+            ply.comments.push(evaluation(
+                &self.positions[index + 1],
+                judgement.verdict(),
+                (ADDED_MARKS, &added),
+            ));
             ply.comments.extend(remark.map(|remark| format!("{REMARK_PREFIX}{remark}")));
         }
+        record.main.comments.push(evaluation(&self.positions[0], None, (SEALS, &seals)));
         let mut branches = Branches::of(record);
         for (index, judgement) in self.plies.iter().enumerate() {
             branches.add(index, &judgement.better);
@@ -140,10 +152,10 @@ fn add_marks(ply: &mut Ply, judgement: &Judgement) -> String {
 /// In letters, as PTN Ninja would take digits for an evaluation. Wrapping the lines anew is no edit.
 fn seal(remark: &str) -> String {
     let sum = crc32fast::hash(remark.replace(char::is_whitespace, "").as_bytes());
-    (0..4).map(|place| char::from(b'k' + (sum >> (4 * place) & 15) as u8)).collect()
+    (0..SEAL_LETTERS).map(|place| char::from(b'k' + (sum >> (4 * place) & 15) as u8)).collect()
 }
 
-fn evaluation(position: &Assessment, verdict: Option<Verdict>, added: &str, remark: Option<&str>) -> String {
+fn evaluation(position: &Assessment, verdict: Option<Verdict>, (name, value): (&str, &str)) -> String {
     let wdl = position.wdl;
     let advantage = format!("{:+.2}", wdl.cp() as f64 / 100.0);
     let score = match position.proof.filter(|_| !position.line.is_empty()) {
@@ -153,7 +165,7 @@ fn evaluation(position: &Assessment, verdict: Option<Verdict>, added: &str, rema
     };
     let fields = [
         Some(EVALUATION_PREFIX.to_owned()),
-        (!added.is_empty()).then(|| format!("{ADDED_MARKS}{added}\"")),
+        (!value.is_empty()).then(|| format!("{name}{value}\"")),
         verdict.map(|verdict| verdict.mark().to_owned()),
         Some(format!("wdl:{},{},{} cp:{}", wdl.win, wdl.draw, wdl.loss, wdl.cp())),
         score.map(|kind| format!("score:{kind}{}", position.line.len())),
@@ -162,7 +174,6 @@ fn evaluation(position: &Assessment, verdict: Option<Verdict>, added: &str, rema
                 .effort
                 .map_or(advantage.clone(), |(depth, nodes)| format!("{advantage}/{depth} {nodes} nodes")),
         ),
-        remark.map(|remark| format!("{SEAL}{}\"", seal(remark))),
         (!position.line.is_empty()).then(|| format!("pv> {}", spaced(&position.line))),
     ];
     fields.into_iter().flatten().collect::<Vec<_>>().join(" ")
