@@ -258,7 +258,6 @@ impl Engine {
             network: network.as_ref(),
             cpu: self.cpu,
             parameters: &self.parameters,
-            solver_megabytes: self.hash_megabytes / 2,
         };
         search::search(&task, &mut self.table, &self.statistics, &mut self.threads[..threads], on_iteration)
     }

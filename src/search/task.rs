@@ -27,8 +27,6 @@ pub struct Task<'a> {
     pub network: Option<&'a Arc<Network>>,
     pub cpu: Cpu,
     pub parameters: &'a Parameters,
-    /// What the tinue check may use beside the transposition table.
-    pub solver_megabytes: usize,
 }
 
 /// The moves that a weak player weighs up, unless they all lose.

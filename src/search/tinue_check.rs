@@ -18,6 +18,8 @@ const FIRST_NODES: u64 = 40_000;
 const FIRST_NODES_ON_THE_CLOCK: u64 = 10_000;
 /// Moves that have lost the lead often regain it, so the work on this many is kept.
 const SPARE_QUESTIONS: usize = 2;
+/// For all their tables. It fits in what the server charges for a thread.
+const TABLE_BYTES: usize = 10 << 20;
 
 /// Whether this player has a tinue at the root, or after a move there.
 type Question = (Color, Option<Move>);
@@ -57,11 +59,8 @@ impl<'a> TinueCheck<'a> {
                 None => {
                     let mut game = task.game.clone();
                     mv.into_iter().for_each(|mv| game.play(mv).expect("a root move is legal"));
-                    let megabytes = (task.solver_megabytes / most_kept).max(1);
-                    self.pursuits.insert(
-                        place,
-                        (question, Box::new(Pursuit::new(game, attacker, on_the_clock, megabytes))),
-                    );
+                    let pursuit = Pursuit::new(game, attacker, on_the_clock, TABLE_BYTES / most_kept);
+                    self.pursuits.insert(place, (question, Box::new(pursuit)));
                     self.pursuits.truncate(most_kept);
                 }
             }

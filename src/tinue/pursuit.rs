@@ -11,7 +11,8 @@ use crate::game::Game;
 /// A first win is shortened for this many times the nodes that it took, and a few more.
 const SHORTENING: (u64, u64) = (4, 200);
 
-/// It takes the steps that [`Solver::solve`](super::Solver::solve) does, so after as many nodes it knows as much.
+/// It takes the steps that [`Solver::solve`](super::Solver::solve) does, so after as many nodes it knows as much,
+/// unless its table has filled.
 pub struct Pursuit {
     game: Game,
     attacker: Color,
@@ -25,11 +26,11 @@ pub struct Pursuit {
 
 impl Pursuit {
     /// With `threats_only` it looks at chains of threats alone, which in most positions soon run out.
-    pub fn new(game: Game, attacker: Color, threats_only: bool, megabytes: usize) -> Self {
+    pub fn new(game: Game, attacker: Color, threats_only: bool, table_bytes: usize) -> Self {
         let longest = Problem::new(&game, attacker).longest(&SolverLimits::default());
         let inquiry = if threats_only { Inquiry::of_threats(longest) } else { Inquiry::new(longest) };
         let enough_nodes = if game.result().is_some() { 0 } else { u64::MAX };
-        let (table, hints) = (ProofTable::new(megabytes << 20), Hints::new());
+        let (table, hints) = (ProofTable::new(table_bytes), Hints::new());
         Self { game, attacker, table, hints, inquiry, nodes: 0, enough_nodes, line: None }
     }
 
