@@ -176,7 +176,7 @@ fn bad_terms_and_levels_change_nothing() {
 
 #[test]
 fn a_finished_game_is_reviewed() {
-    let finished = run_with_stdin(&["play", ROAD_IN_ONE, "--skill", "5"], "c3\nresign\n");
+    let finished = run_with_stdin(&["play", ROAD_IN_ONE, "--skill", "5", "--seed", "1"], "c3\nresign\n");
     let texts = [
         "You resigned",
         "White: accuracy",
