@@ -59,6 +59,11 @@ pub fn all_cores() -> usize {
     std::thread::available_parallelism().map_or(1, usize::from)
 }
 
+/// What `--threads` asks for, or else every core.
+pub fn threads(flag: Option<u16>) -> usize {
+    flag.map_or_else(all_cores, usize::from)
+}
+
 pub fn parse_fraction(text: &str) -> Result<f32, String> {
     text.parse()
         .ok()

@@ -67,7 +67,7 @@ pub fn run(args: Args) -> Result<()> {
         nodes: args.nodes,
         margin: args.margin.unwrap_or(if is_tiny { 100 } else { 30 }).into(),
         seed: args.seed,
-        threads: args.threads.map_or_else(common::all_cores, usize::from),
+        threads: common::threads(args.threads),
     };
     let path = args.output.as_deref().filter(|path| path.as_os_str() != "-");
     let output = args.force.claim(path, Replaceable::Lines(is_opening))?;

@@ -70,7 +70,7 @@ impl Games {
             slips: self.slips.into(),
             seed: self.seed,
             shard: (0, 1),
-            threads: self.threads.map_or_else(common::all_cores, usize::from),
+            threads: common::threads(self.threads),
             evaluation: Evaluation::Network,
             network: None,
         })

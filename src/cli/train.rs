@@ -117,7 +117,7 @@ fn read_parent(name: &Path) -> Result<Weights> {
 
 pub fn run(args: Args) -> Result<()> {
     let parent = args.from.as_deref().map(read_parent).transpose()?;
-    let threads = args.threads.map_or_else(common::all_cores, usize::from);
+    let threads = common::threads(args.threads);
     let settings = Settings {
         resume: args.resume,
         threads,

@@ -49,8 +49,7 @@ pub struct Args {
 
 pub fn run(args: Args) -> Result<()> {
     let Args { folder, nodes, pairs, only, seed, shard, .. } = args;
-    let (rules, threads) =
-        (args.size.with_half_komi(args.komi)?, args.threads.map_or_else(common::all_cores, usize::from));
+    let (rules, threads) = (args.size.with_half_komi(args.komi)?, common::threads(args.threads));
     let settings = Settings { folder, rules, nodes, pairs, only, seed, shard, threads };
     let bar = common::progress_bar(pairs, "pairs");
     let outcome = tune::run(&settings, &common::stop_on_interrupt()?, &|played| bar.set_position(played));

@@ -5,7 +5,7 @@ use std::sync::{Mutex, PoisonError};
 use anyhow::Result;
 use rayon::prelude::*;
 
-use super::common::all_cores;
+use super::common;
 use crate::engine::Engine;
 
 const HASH_MEGABYTES: usize = 16;
@@ -19,7 +19,7 @@ pub struct Workers {
 impl Workers {
     /// By default there is one on every core.
     pub fn new(threads: Option<u16>) -> Result<Self> {
-        let threads = threads.map_or(all_cores(), usize::from);
+        let threads = common::threads(threads);
         let engine = |_| {
             let mut engine = Engine::new();
             engine.set_hash_megabytes(HASH_MEGABYTES)?;
