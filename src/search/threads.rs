@@ -26,7 +26,7 @@ pub fn search(
     let budget = budget.filter(|_| task.candidates.is_none());
     let lead = || {
         let mut worker = Worker::new(shared, main);
-        worker.tinue_check = task.candidates.is_none().then(|| TinueCheck::new(task));
+        worker.tinue_check = TinueCheck::new(task);
         let report = task.cpu.dispatch(Deepening { worker, budget, is_main: true, on_iteration });
         shared.finished.store(true, Relaxed);
         report

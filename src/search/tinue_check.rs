@@ -26,14 +26,18 @@ type Question = (Color, Option<Move>);
 
 pub struct TinueCheck<'a> {
     task: &'a Task<'a>,
+    first_nodes: u64,
     /// Those that were open most lately first.
     pursuits: Vec<(Question, Box<Pursuit>)>,
     open: Vec<Question>,
 }
 
 impl<'a> TinueCheck<'a> {
-    pub fn new(task: &'a Task<'a>) -> Self {
-        Self { task, pursuits: Vec::new(), open: Vec::new() }
+    /// `None` below full strength, and for a search that ends before the check would start.
+    pub fn new(task: &'a Task<'a>) -> Option<Self> {
+        let first_nodes = if task.limits.clock.is_some() { FIRST_NODES_ON_THE_CLOCK } else { FIRST_NODES };
+        let is_wanted = task.candidates.is_none() && task.limits.nodes.is_none_or(|most| most >= first_nodes);
+        is_wanted.then(|| Self { task, first_nodes, pursuits: Vec::new(), open: Vec::new() })
     }
 
     /// Adds a move that has taken the lead in mid-iteration. On the clock, it waits for the iteration's end.
@@ -48,7 +52,7 @@ impl<'a> TinueCheck<'a> {
     /// Gives each open question its share of the search's `nodes`.
     pub fn keep_up(&mut self, nodes: u64, stop: &dyn Fn() -> bool) {
         let (task, on_the_clock) = (self.task, self.task.limits.clock.is_some());
-        if nodes < if on_the_clock { FIRST_NODES_ON_THE_CLOCK } else { FIRST_NODES } {
+        if nodes < self.first_nodes {
             return;
         }
         let most_kept = task.lines + 2 + SPARE_QUESTIONS;
