@@ -85,6 +85,19 @@ fn explore_merges_images_and_answers_in_the_users_orientation() {
 }
 
 #[test]
+fn the_shipped_theory_needs_no_flag() {
+    let folder = Folder::with_games("[Size \"6\"][Komi \"2\"] 1. c3 d4 2. Sa1");
+    for line in ["explore", "explore|--size|5|--komi|2", "explore|--size|6", "explore|--db|@db|--komi|2"] {
+        let moves = &folder.run(&format!("{line}|--json")).json()["moves"];
+        assert!(moves[0]["engine"]["nodes"].as_u64() > Some(900_000), "{line}: {moves}");
+    }
+    assert!(folder.run("explore|--moves|a1 f6").success().contains("The verdicts are for 6x6, komi 2."));
+    assert_eq!(folder.run("theory|show|--json").success().lines().count(), 4);
+    let review = folder.run("annotate|--db|@db|--nodes|50|--json").json();
+    assert_eq!(review["left_theory"], 2);
+}
+
+#[test]
 fn games_are_found_by_filters_and_by_position() {
     let folder = Folder::with_games(&club());
     let cases = [

@@ -36,6 +36,7 @@ use track::{Choice, Path, Track};
 use crate::engine::{Engine, Stop};
 use crate::game::Game;
 use crate::notation::printable;
+pub use crate::theory::set_source as set_theory_source;
 
 #[derive(Deserialize)]
 #[cfg_attr(test, derive(ts_rs::TS), ts(optional_fields))]

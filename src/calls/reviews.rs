@@ -73,6 +73,9 @@ struct Position {
     marks: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     fault: Option<Fault>,
+    /// A sentence, on the move with which the game left theory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    theory: Option<String>,
 }
 
 #[derive(Serialize)]
@@ -123,6 +126,7 @@ impl ReviewData {
             outlook: Outlook::new(assessment),
             marks: index.checked_sub(1).map(|ply| review.plies[ply].marks()).unwrap_or_default(),
             fault: index.checked_sub(1).and_then(|ply| Fault::new(review, ply)),
+            theory: review.left_theory.filter(|left| left.ply + 1 == index).map(|left| left.remark()),
         };
         let player = |color| Player {
             accuracy: review.accuracy(color),

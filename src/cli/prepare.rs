@@ -21,7 +21,7 @@ use crate::files::{Replaceable, is_same_file};
 use crate::game::Game;
 use crate::notation::excerpt;
 use crate::preparation::{Habits, Limits, Target, is_study, study, targets};
-use crate::theory::{Theory, describe};
+use crate::theory::{Book, describe};
 
 /// With fewer games than this, a move that was played once counts as a habit.
 const FEW_GAMES: u32 = 10;
@@ -64,7 +64,7 @@ pub struct Args {
     /// Search nodes for each position
     #[arg(long, value_name = "N", default_value_t = 200_000, value_parser = clap::value_parser!(u64).range(1..))]
     nodes: u64,
-    /// Take the verdicts that this file from `waystone theory` has
+    /// Take the verdicts that this file from `waystone theory` has [default: those of the shipped theory]
     #[arg(long, value_name = "FILE")]
     theory: Option<PathBuf>,
     /// Positions to search at once [default: every core]
@@ -116,7 +116,7 @@ pub fn run(args: Args) -> Result<()> {
         excerpt(&name)
     );
 
-    let targets = find_targets(&args, &habits, start.theory.as_ref())?;
+    let targets = find_targets(&args, &habits, start.theory(&game.rules()))?;
     let ptn = study(&habits, &targets, &name).to_string();
     warn_of_komi(&game.rules());
     file.as_mut().map_or(Ok(()), |file| file.write(ptn.as_bytes()))?;
@@ -140,13 +140,14 @@ pub fn run(args: Args) -> Result<()> {
     Ok(write!(io::stdout(), "{ptn}")?)
 }
 
-fn find_targets(args: &Args, habits: &Habits, theory: Option<&Theory>) -> Result<Vec<Target>> {
+fn find_targets(args: &Args, habits: &Habits, theory: Option<&Book>) -> Result<Vec<Target>> {
     let (stop, workers, bar) =
         (stop_on_interrupt()?, Workers::new(args.threads)?, progress_bar(0, "positions"));
     let judge = |games: &[Game]| {
         bar.inc_length(games.len() as u64);
         let verdicts = workers.map(games, |engine, game| {
             let known = theory.and_then(|theory| theory.verdicts(game.position()).first().copied());
+            let known = known.filter(|verdict| args.theory.is_some() || verdict.nodes >= args.nodes);
             let best = known.or_else(|| Verdict::search(engine, game, &[], 1, args.nodes, &stop).pop());
             bar.inc(1);
             best

@@ -11,11 +11,11 @@ use crate::database::Database;
 use crate::explorer::Filter;
 use crate::game::Game;
 use crate::notation::write_komi;
-use crate::theory::{Theory, describe};
+use crate::theory::{Book, Theory, describe, shipped};
 
 pub struct Start {
     input: Input,
-    pub theory: Option<Theory>,
+    theory: Option<Book>,
 }
 
 impl Start {
@@ -25,7 +25,7 @@ impl Start {
         theory: Option<&Path>,
         usual: impl FnOnce() -> Result<Option<Rules>>,
     ) -> Result<Self> {
-        let (mut input, theory) = (input.clone(), theory.map(read_theory).transpose()?);
+        let (mut input, theory) = (input.clone(), theory.map(read_book).transpose()?);
         if input.source.is_none() {
             let rules = theory.as_ref().map_or_else(usual, |theory| Ok(Some(theory.rules())))?;
             let rules = rules.filter(|rules| input.size.is_none_or(|given| given.size() == rules.size()));
@@ -34,10 +34,15 @@ impl Start {
         Ok(Self { input, theory })
     }
 
-    /// A position that names no komi takes the theory's.
+    /// The file that was given, or else the shipped theory for these rules.
+    pub fn theory(&self, rules: &Rules) -> Option<&Book> {
+        self.theory.as_ref().or_else(|| shipped(rules))
+    }
+
+    /// A position that names no komi takes that of the theory file.
     pub fn for_each(&self, mut visit: impl FnMut(Loaded) -> Result<()>) -> Result<()> {
         self.input.for_each(|mut loaded| {
-            if let Some(rules) = self.theory.as_ref().map(Theory::rules) {
+            if let Some(rules) = self.theory.as_ref().map(Book::rules) {
                 if loaded.record.tag("Komi").is_none() {
                     loaded.record.set_tag("Komi", write_komi(rules.half_komi()));
                     loaded.game = Game::from_ptn(&loaded.record)?;
@@ -50,9 +55,13 @@ impl Start {
     }
 }
 
-pub fn read_theory(path: &Path) -> Result<Theory> {
-    let read = || -> Result<Theory> { Ok(Theory::read(std::fs::File::open(path)?)?) };
+pub fn read_book(path: &Path) -> Result<Book> {
+    let read = || -> Result<Book> { Ok(Book::read(std::fs::File::open(path)?)?) };
     read().with_context(|| format!("cannot read {}", path.display()))
+}
+
+pub fn read_theory(path: &Path) -> Result<Theory> {
+    Theory::from_book(&read_book(path)?).with_context(|| format!("cannot read {}", path.display()))
 }
 
 /// The commonest size and komi among the games that pass the filter.

@@ -8,6 +8,7 @@ mod style;
 #[cfg(test)]
 mod tests;
 mod tinue;
+mod unsearched;
 mod variety;
 
 use std::path::Path;

@@ -43,4 +43,9 @@ impl Style {
     pub fn with_variety(self, variety: bool) -> Self {
         Self { variety, ..self }
     }
+
+    /// Whether it asks for one move at full strength.
+    pub(crate) fn is_best_play(self) -> bool {
+        self.skill == Self::FULL_SKILL && self.lines == 1
+    }
 }

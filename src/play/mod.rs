@@ -128,7 +128,7 @@ impl Duel {
     }
 
     /// The engine's move at its level, or `None` if the game is over. Without a clock, level 10
-    /// takes two seconds. Setting `stop` gives the best move so far.
+    /// takes two seconds, or none for a move of the shipped theory. Setting `stop` gives the best move so far.
     pub fn reply(&mut self, clock: Option<Clock>, stop: &Stop) -> Option<Move> {
         if self.is_over() { None } else { self.opponent.reply(&self.game, clock, stop) }
     }

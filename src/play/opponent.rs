@@ -25,7 +25,10 @@ pub fn reply(engine: &mut Engine, level: u8, game: &Game, clock: Option<Clock>, 
     let time = (clock.is_none() && level == Engine::FULL_SKILL).then_some(FULL_STRENGTH_TIME);
     let style =
         Style::default().with_variety(true).with_skill(level).expect("a level is checked when it is set");
-    engine.search_with(style, game, &Limits { time, clock, ..Limits::default() }, stop, |_| {})
+    let limits = Limits { time, clock, ..Limits::default() };
+    engine
+        .book_move(style, game, &limits)
+        .unwrap_or_else(|| engine.search_with(style, game, &limits, stop, |_| {}))
 }
 
 pub fn hint(engine: &mut Engine, game: &Game, stop: &Stop) -> Option<Move> {

@@ -135,3 +135,13 @@ fn a_draw_is_taken_only_from_behind_and_after_the_opening() {
     }
     assert!(!accepts("2,x,2/x3/1,1,x 1 3", Color::White));
 }
+
+#[test]
+fn only_the_top_level_plays_from_theory() {
+    let game = Game::new(crate::theory::shipped_rules()[0]);
+    for (level, is_searched) in [(10, false), (9, true)] {
+        let mut duel = Duel::new(game.clone(), Color::Black, level).unwrap();
+        duel.reply(None, &Stop::new()).unwrap();
+        assert_eq!(duel.last_report().unwrap().nodes > 0, is_searched);
+    }
+}

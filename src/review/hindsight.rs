@@ -3,6 +3,7 @@
 use super::{Assessment, Proved};
 use crate::board::Color;
 use crate::game::Game;
+use crate::theory::Trail;
 
 /// A certain draw is followed back through the game only so far, or each line would hold all later moves.
 const LONGEST_DRAW: usize = 256;
@@ -40,8 +41,9 @@ impl<'a> Hindsight<'a> {
         let positions = findings.iter().map(|findings| findings.own.clone()).collect();
         let mut hindsight = Self { game, positions, sources: (0..findings.len()).collect(), findings };
         hindsight.carry_proofs_forward();
+        let theory = Trail::of(game);
         for ply in (0..hindsight.positions.len()).rev() {
-            hindsight.back_up(ply);
+            hindsight.back_up(ply, theory.is_best(ply));
         }
         hindsight
     }
@@ -71,7 +73,7 @@ impl<'a> Hindsight<'a> {
         }
     }
 
-    fn back_up(&mut self, ply: usize) {
+    fn back_up(&mut self, ply: usize, is_best_in_theory: bool) {
         let (mover, own, findings) = (self.mover(ply), &self.positions[ply], self.findings[ply]);
         if own.is_won_by(!mover) {
             return;
@@ -86,6 +88,8 @@ impl<'a> Hindsight<'a> {
         let is_current = findings.look == 0 || own.is_won_by(mover);
         let rival =
             Some(own).filter(|own| is_current && own.line.first() != Some(&mv)).or(findings.rival.as_ref());
+        // Theory has searched far longer than a review can, so only a proof outranks it.
+        let rival = rival.filter(|rival| !is_best_in_theory || rival.is_won_by(mover));
         let played = after.preceded_by(mv);
         (self.positions[ply], self.sources[ply]) = match rival {
             Some(rival) if rival.rank(mover) > played.rank(mover) => (rival.clone(), ply),

@@ -13,6 +13,8 @@ pub struct Json {
     accuracy: [Option<f64>; 2],
     /// Indices into `plies`.
     turning_points: Vec<usize>,
+    /// The index of the ply with which the game left the shipped theory.
+    left_theory: Option<usize>,
     plies: Vec<Ply>,
 }
 
@@ -101,6 +103,7 @@ impl Json {
         Self {
             accuracy: Color::ALL.map(|color| review.accuracy(color)),
             turning_points: review.turning_points(),
+            left_theory: review.left_theory.map(|left| left.ply),
             plies: plies.collect(),
         }
     }

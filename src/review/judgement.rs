@@ -6,6 +6,7 @@ use super::assessment::LONGEST_ESTIMATED_LINE;
 use super::hindsight::Hindsight;
 use super::{Assessment, Timeline, Why, spaced};
 use crate::board::{Color, Move};
+use crate::theory::{Departure, Trail};
 
 /// Points, out of 100, whose loss earns a better line, `?` and `??`.
 pub(crate) const LOST_GROUND: f64 = 5.0;
@@ -30,6 +31,7 @@ pub struct Review {
     /// The costliest move of each player who did not win on the board.
     lessons: Vec<usize>,
     pub(crate) timeline: Timeline,
+    pub(crate) left_theory: Option<Departure>,
 }
 
 /// What a review says of one move.
@@ -203,7 +205,8 @@ impl Review {
             judgement
         };
         let plies = hindsight.game.moves().iter().enumerate().map(judge).collect();
-        Self { plies, timeline: Timeline::new(hindsight.game), positions: hindsight.positions, lessons }
+        let (timeline, left_theory) = (Timeline::new(hindsight.game), Trail::of(hindsight.game).departure);
+        Self { plies, timeline, left_theory, positions: hindsight.positions, lessons }
     }
 
     fn plies_of(&self, color: Color) -> impl Iterator<Item = &Judgement> {

@@ -62,14 +62,15 @@ impl Review {
         remove_notes(record);
         let mut seals = String::new();
         for (index, (ply, judgement)) in record.main.plies.iter_mut().zip(&self.plies).enumerate() {
-            let (added, remark) = (add_marks(ply, judgement), self.remark(index));
-            seals.extend(remark.as_deref().map(seal));
+            let left_theory = self.left_theory.filter(|left| left.ply == index).map(|left| left.remark());
+            let (added, remarks) = (add_marks(ply, judgement), [self.remark(index), left_theory]);
+            seals.extend(remarks.iter().flatten().map(|remark| seal(remark)));
             ply.comments.push(evaluation(
                 &self.positions[index + 1],
                 judgement.verdict(),
                 (ADDED_MARKS, &added),
             ));
-            ply.comments.extend(remark.map(|remark| format!("{REMARK_PREFIX}{remark}")));
+            ply.comments.extend(remarks.iter().flatten().map(|remark| format!("{REMARK_PREFIX}{remark}")));
         }
         record.main.comments.push(evaluation(&self.positions[0], None, (SEALS, &seals)));
         let mut branches = Branches::of(record);

@@ -52,6 +52,25 @@ fn losses(review: &Review) -> Vec<f64> {
     review.plies.iter().map(|ply| ply.loss).collect()
 }
 
+#[test]
+fn the_best_move_of_theory_is_never_faulted_and_leaving_theory_is_noted() {
+    let mut game = Game::new(crate::theory::shipped_rules()[0]);
+    game.play_moves("a1").unwrap();
+    let best = crate::theory::shipped(&game.rules()).unwrap().best_line(game.position().clone())[0];
+    game.play_moves(&format!("{best} Sc3")).unwrap();
+    let review =
+        judged(&game, &[seen(50, 0.0, "a1"), seen(20, 0.0, "c3"), seen(60, 0.0, "c4"), seen(30, 0.0, "c4")]);
+    assert_eq!((losses(&review), review.plies[1].better.len()), (vec![0.0, 0.0, 30.0], 0));
+
+    let (mut record, plain) = (game.to_ptn(), game.to_ptn().to_string());
+    review.annotate(&mut record);
+    assert!(record.main.plies[2].comments[2].contains("The game leaves theory, which prefers "));
+    let recalled = Review::recall(&record, &game).unwrap();
+    assert_eq!((recalled.left_theory, &recalled.plies[2].better), (review.left_theory, &moves("c4")));
+    remove_notes(&mut record);
+    assert_eq!(record.to_string(), plain);
+}
+
 fn review(game: &Game) -> Review {
     Engine::new().review(game, Effort::Nodes(200), &Stop::new(), |_| {}).unwrap()
 }

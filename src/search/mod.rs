@@ -34,6 +34,7 @@ pub use report::{Line, Report};
 pub use score::Score;
 pub use task::{Candidates, Task};
 pub use threads::search;
+pub use time::Budget;
 pub use transposition::TranspositionTable;
 pub use worker::{Statistics, ThreadData};
 

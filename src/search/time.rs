@@ -11,7 +11,7 @@ const WORRYING_FALL: f64 = 100.0;
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
     /// What a move of ordinary difficulty should take.
-    target: Duration,
+    pub target: Duration,
     /// The search is cut off here.
     pub limit: Duration,
 }

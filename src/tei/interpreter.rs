@@ -11,6 +11,7 @@ use super::options::{Meter, Profile, Settings};
 use crate::board::{Move, Rules};
 use crate::engine::{Network, Stop};
 use crate::game::Game;
+use crate::theory;
 
 /// The playtak bridge asks for a move after the opponent's last one, and fails if `bestmove --`
 /// reaches it before the server's result does.
@@ -119,7 +120,12 @@ impl Interpreter {
         self.notices.new_game();
         self.settings.engine.new_game();
         let size = self.settings.terms.new_game(arguments)?;
-        // Clients wait for `readyok` here, so the clock does not pay for the download.
+        // Clients wait for `readyok` here, so the clock does not pay for the downloads.
+        if self.settings.own_book
+            && let Ok(game) = self.settings.terms.game(&self.position)
+        {
+            theory::shipped(&game.rules());
+        }
         self.load_network(size)
     }
 
@@ -183,6 +189,13 @@ impl Interpreter {
         }
         output.notice = self.notices.take(network_fault);
         let numbered = self.settings.several_lines;
+        let engine = &self.settings.engine;
+        if self.settings.own_book
+            && let Some(report) = engine.book_move(engine.style(), game, &limits)
+        {
+            output.report(game, &report, numbered);
+            return report.best_move();
+        }
         let mut last_sent = None;
         let report = self.settings.engine.search(game, &limits, stop, |report| {
             output.report(game, report, numbered);

@@ -61,6 +61,7 @@ pub struct Settings {
     pub terms: Terms,
     pub several_lines: bool,
     pub wants_networks: bool,
+    pub own_book: bool,
     profile: Profile,
     hash_megabytes: usize,
     threads: usize,
@@ -123,6 +124,7 @@ fn controls(profile: &Profile) -> impl Iterator<Item = (&'static str, Control)> 
             spin(profile.seed.map_or(UNSET, i64::from), UNSET, Profile::MAX_SEED.into(), Settings::set_seed),
         ),
         ("Variety", Control::Check(|s, on| s.engine.set_variety(on))),
+        ("OwnBook", Control::Check(|s, on| s.own_book = on)),
         (
             "Evaluation",
             combo(EVALUATIONS.map(|(name, _)| name), 0, |s, at| s.set_evaluation(EVALUATIONS[at].1)),
@@ -162,6 +164,7 @@ impl Settings {
             terms,
             several_lines: false,
             wants_networks: true,
+            own_book: false,
             profile,
             hash_megabytes: Engine::DEFAULT_HASH_MEGABYTES,
             threads: 1,

@@ -62,13 +62,28 @@ fn best_moves(script: &str) -> Vec<String> {
 fn every_declared_default_is_accepted_back() {
     let greeting = run("tei");
     let options = after(&greeting, "option name ");
-    assert_eq!((options.len(), greeting.last().unwrap().as_str()), (22, "teiok"));
+    assert_eq!((options.len(), greeting.last().unwrap().as_str()), (23, "teiok"));
     for option in options {
         let words: Vec<&str> = option.split(' ').collect();
         assert_eq!((words[1], words[3]), ("type", "default"));
         let script = format!("setoption name {} value {}\nisready", words[0].to_uppercase(), words[4]);
         assert_eq!(run(&script), ["readyok"], "{option}");
     }
+}
+
+#[test]
+fn the_book_is_off_by_default_and_never_analyses() {
+    let is_searched = |options: &str, go: &str| {
+        let options: String = options.split(',').map(|option| format!("setoption name {option}\n")).collect();
+        let lines = run(&format!("{options}teinewgame size 6 halfkomi 4\ngo {go}"));
+        assert!(after(&lines, "bestmove ").len() == 1 && after(&lines, "info error").is_empty());
+        !lines[lines.len() - 2].contains(" nodes 0 ")
+    };
+    assert!(!is_searched("OwnBook value true", "wtime 2000 btime 2000"));
+    assert!(is_searched("Seed value 1", "nodes 500"));
+    assert!(is_searched("OwnBook value true,MultiPV value 2", "nodes 500"));
+    assert!(is_searched("OwnBook value true,Capstones value 2", "nodes 500"));
+    assert!(is_searched("OwnBook value true", "nodes 500 searchmoves c3 a1"));
 }
 
 #[test]

@@ -2,11 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use crate::board::{Color, Move, Opening, Position, Rules};
-use crate::explorer::{Key, Verdict, simplest_image};
-use crate::notation::ptn::opening_name;
-use crate::notation::write_komi;
+use crate::board::{Move, Position, Rules};
+use crate::explorer::{Key, Verdict};
 
+/// How many moves one search ranks.
+pub const MOVES_PER_SEARCH: usize = 4;
 /// No position lies deeper.
 pub const MAX_PLIES: usize = 100;
 
@@ -38,6 +38,13 @@ pub struct Edge {
     pub to: Place,
 }
 
+impl Edge {
+    /// This move's part of the nodes of the search that ranked it.
+    pub(super) fn share(&self) -> u64 {
+        if self.is_ranked { self.searched.nodes / MOVES_PER_SEARCH as u64 } else { 0 }
+    }
+}
+
 impl Node {
     pub fn best(&self) -> &Edge {
         let order = |edge: &Edge| (edge.value.score(), edge.value.nodes, edge.to);
@@ -66,25 +73,7 @@ impl Theory {
 
     /// After legal moves from the empty board.
     pub fn position(&self, line: &[Move]) -> Position {
-        let mut position = Position::new(self.rules);
-        line.iter().for_each(|&mv| _ = position.play(mv));
-        position
-    }
-
-    /// The known moves of a position under the theory's rules, in its own orientation, best first.
-    pub fn verdicts(&self, position: &Position) -> Vec<Verdict> {
-        let key = Key::of(position);
-        let mut plies = std::iter::once(position.ply() as usize).chain(0..=MAX_PLIES);
-        let Some(node) = plies.find_map(|ply| self.node((ply, key.value))) else { return Vec::new() };
-        let turned = |edge: &Edge| {
-            let mv = key.restored(node.key.stored(edge.value.mv))?;
-            Some(Verdict { mv: simplest_image(position, mv), ..edge.value })
-        };
-        let mut verdicts: Vec<_> = [node.best()].into_iter().chain(&node.edges).filter_map(turned).collect();
-        verdicts.sort_by(|a, b| b.score().total_cmp(&a.score()));
-        let mut seen = ahash::AHashSet::new();
-        verdicts.retain(|verdict| seen.insert(verdict.mv));
-        verdicts
+        position_after(self.rules, line)
     }
 
     /// Adds what a search found at the end of `line`. The position before that must be known.
@@ -148,40 +137,11 @@ impl Theory {
             replies.insert(place, node.best().value);
         }
     }
-
-    /// The `count` pairs of first plies that give away the least, each played on with the best moves as far as the
-    /// theory goes, and with the verdict on White's next move.
-    pub fn main_lines(&self, count: usize) -> Vec<(Vec<Move>, Verdict)> {
-        let choices = |line: &[Move]| {
-            let verdicts = self.verdicts(&self.position(line));
-            let best = verdicts.first().map_or(0.0, Verdict::score);
-            verdicts.into_iter().map(move |verdict| (verdict, best - verdict.score()))
-        };
-        let mut pairs = Vec::new();
-        for (first, first_loss) in choices(&[]) {
-            pairs.extend(choices(&[first.mv]).map(|(second, loss)| (first_loss + loss, first.mv, second)));
-        }
-        pairs.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let play_on = |(_, first, second): (f64, Move, Verdict)| {
-            let mut line = vec![first, second.mv];
-            while let Some((best, _)) = choices(&line).next().filter(|_| line.len() <= MAX_PLIES) {
-                line.push(best.mv);
-            }
-            (line, Verdict { wdl: second.wdl.flipped(), ..second })
-        };
-        pairs.into_iter().take(count).map(play_on).collect()
-    }
 }
 
-/// Such as `6x6, komi 2`. Rules that give the same words share their theory.
-pub fn describe(rules: &Rules) -> String {
-    let mut text = format!("{0}x{0}, komi {1}", rules.size(), write_komi(rules.half_komi()));
-    if rules.opening() != Opening::Swap {
-        text += &format!(", {}", opening_name(rules.opening()));
-    }
-    if !rules.has_standard_reserves() {
-        let [white, black] = Color::ALL.map(|color| rules.reserve(color));
-        text += &format!(", pieces {}+{} and {}+{}", white.stones, white.caps, black.stones, black.caps);
-    }
-    text
+/// After legal moves from the empty board.
+pub(super) fn position_after(rules: Rules, line: &[Move]) -> Position {
+    let mut position = Position::new(rules);
+    line.iter().for_each(|&mv| _ = position.play(mv));
+    position
 }

@@ -72,6 +72,11 @@ export function readNetwork(size) {
   return loaded.host.read(new URL(`./networks/${size}x${size}.network`, import.meta.url));
 }
 
+/** @param {string} name */
+export function readTheory(name) {
+  return loaded.host.read(new URL(`./theory/${name}`, import.meta.url));
+}
+
 /** @param {string} next The stop signal of the job that starts now. */
 export function watch(next) {
   signal = next;

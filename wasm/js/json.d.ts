@@ -115,7 +115,11 @@ accuracy: [number | null, number | null],
 /**
  * Indices into `plies`.
  */
-turning_points: Array<number>, plies: Array<ReviewedPly>, };
+turning_points: Array<number>,
+/**
+ * The index of the ply with which the game left the shipped theory.
+ */
+left_theory: number | null, plies: Array<ReviewedPly>, };
 
 export type ReviewOptions = {
 /**

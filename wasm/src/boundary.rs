@@ -27,6 +27,9 @@ extern "C" {
 
     #[wasm_bindgen(catch, js_name = readNetwork)]
     fn read_network(size: u8) -> Result<Vec<u8>, js_sys::Error>;
+
+    #[wasm_bindgen(catch, js_name = readTheory)]
+    fn read_theory(name: &str) -> Result<Vec<u8>, js_sys::Error>;
 }
 
 /// Thrown as a `WaystoneError`.
@@ -113,6 +116,10 @@ pub fn half_komi(komi: f64) -> Result<i64, Failure> {
 /// Stops when the host says so.
 pub fn stop() -> Stop {
     Stop::polling(is_stopped)
+}
+
+pub fn fetch_theory(name: &str) -> Result<Vec<u8>, String> {
+    read_theory(name).map_err(|error| error.message().into())
 }
 
 pub fn fetch_network(size: u8) -> Result<Network, String> {

@@ -11,8 +11,9 @@ mod tei;
 
 use wasm_bindgen::prelude::*;
 
-/// A panic traps, and the trap does not carry its message.
 #[wasm_bindgen(start, private)]
 fn start() {
+    // A panic traps, and the trap does not carry its message.
     std::panic::set_hook(Box::new(|panic| boundary::record_panic(&panic.to_string())));
+    waystone::calls::set_theory_source(boundary::fetch_theory);
 }

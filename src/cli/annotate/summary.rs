@@ -22,6 +22,9 @@ pub fn summary(review: &Review, plain: &Style) -> String {
             text += &format!("{color}: accuracy {accuracy:.1}%, {mistakes}, {blunders}\n");
         }
     }
+    if let Some(left) = review.left_theory {
+        text += &format!("{}: {}\n", review.plies[left.ply].label(), left.remark());
+    }
     let points = review.turning_points();
     text += if points.is_empty() { "\nNo turning points\n" } else { "\nTurning points\n" };
     for ply in points {

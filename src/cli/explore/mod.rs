@@ -17,6 +17,7 @@ use crate::database::Database;
 use crate::engine::Stop;
 use crate::explorer::{Exploration, Key, Table, Verdict};
 use crate::game::Game;
+use crate::theory::shipped_rules;
 
 const DEFAULT_NODES: u64 = 500_000;
 /// How many of its own moves a search adds.
@@ -24,6 +25,7 @@ const ENGINE_MOVES: usize = 5;
 
 const EXAMPLES: &str = "\
 Examples:
+  waystone explore --moves \"a1 f6\"
   waystone explore --db my.db --size 6 --moves \"a1 f6\"
   waystone explore game.ptn --ply 6 --db my.db --black North --min-rating 1600
   waystone explore --theory 6x6.theory --moves \"a1 f6\" --json
@@ -38,7 +40,7 @@ pub struct Args {
     /// Count the games of this database
     #[arg(long, value_name = "DB")]
     db: Option<PathBuf>,
-    /// Give the verdicts of this file from `waystone theory`
+    /// Give the verdicts of this file from `waystone theory` [default: the shipped theory]
     #[arg(long, value_name = "FILE")]
     theory: Option<PathBuf>,
     /// Search each move that has no verdict for this many nodes [default: 500000 without --db and --theory]
@@ -61,14 +63,15 @@ pub fn run(args: Args) -> Result<()> {
     let start = Start::new(&args.input, args.theory.as_deref(), || {
         // It takes a look at every game, which only a search or a missing size is worth.
         let games = games.as_ref().filter(|_| args.input.size.is_none() || search.is_some());
-        games.map_or(Ok(None), |(database, filter)| commonest_board(database, filter))
+        let usual = games.map_or(Ok(None), |(database, filter)| commonest_board(database, filter))?;
+        Ok(usual.or(args.input.size.is_none().then(|| shipped_rules()[0])))
     })?;
     start.for_each(|loaded| {
         let game = &loaded.game;
         let table = games.as_ref().map(|(database, filter)| database.explore(game.position(), filter));
         let table = table.transpose()?.unwrap_or_default();
         let mut verdicts =
-            start.theory.as_ref().map_or(Vec::new(), |theory| theory.verdicts(game.position()));
+            start.theory(&game.rules()).map_or(Vec::new(), |theory| theory.verdicts(game.position()));
         if let Some((workers, nodes)) = &search {
             verdicts.extend(search_the_rest(workers, game, &table, &verdicts, *nodes));
         }

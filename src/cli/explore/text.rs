@@ -9,6 +9,7 @@ use crate::cli::drawing::{self, counted};
 use crate::cli::input::Loaded;
 use crate::explorer::{Count, Exploration, NamedGame, Row, Table};
 use crate::notation::{excerpt, write_komi};
+use crate::theory::describe;
 
 /// `table` is `None` without a database.
 pub fn print(loaded: &Loaded, exploration: &Exploration, table: Option<&Table>) -> io::Result<()> {
@@ -44,14 +45,20 @@ pub fn print(loaded: &Loaded, exploration: &Exploration, table: Option<&Table>) 
             columns(games(&row.count), verdict(row))
         )?;
     }
+    if has_games {
+        writeln!(out, "{:<9}{}", "All", games(&exploration.total).trim_end())?;
+    }
+    writeln!(out)?;
+    if has_verdicts {
+        writeln!(out, "The verdicts are for {}.", describe(&loaded.game.rules()))?;
+    }
     let Some(table) = table.filter(|_| has_games) else { return Ok(()) };
-    writeln!(out, "{:<9}{}", "All", games(&table.total).trim_end())?;
     let komis = table
         .komis
         .iter()
         .map(|&(half_komi, games)| format!("{} at komi {}", counted(games, "game"), write_komi(half_komi)));
     let advice = if table.komis.len() > 1 { "; --komi picks one" } else { "" };
-    writeln!(out, "\n{}{advice}", komis.collect::<Vec<_>>().join(", "))?;
+    writeln!(out, "{}{advice}", komis.collect::<Vec<_>>().join(", "))?;
     for (title, games) in [("Best-rated", &exploration.top_games), ("Latest", &exploration.recent_games)] {
         if !games.is_empty() {
             writeln!(

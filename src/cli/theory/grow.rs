@@ -17,10 +17,8 @@ use crate::expansion::{People, Planner};
 use crate::explorer::Verdict;
 use crate::files::Target;
 use crate::notation::ptn::parse_opening;
-use crate::theory::{Theory, describe};
+use crate::theory::{MOVES_PER_SEARCH, Theory, describe};
 
-/// How many moves one search ranks.
-const MOVES_PER_SEARCH: usize = 4;
 const SAVE_EVERY: Duration = Duration::from_secs(30);
 
 #[derive(clap::Args)]
@@ -106,7 +104,7 @@ pub fn run(args: &Args) -> Result<()> {
             });
             jobs.iter().zip(found).for_each(|(job, verdicts)| theory.add(job.game.moves(), &verdicts));
             if saved.elapsed() > SAVE_EVERY {
-                target.write(&theory.to_bytes())?;
+                target.write(&theory.encode())?;
                 saved = Instant::now();
             }
         }
@@ -114,13 +112,13 @@ pub fn run(args: &Args) -> Result<()> {
     };
     let grown = grow();
     bar.finish_and_clear();
-    save(&mut target, &theory)?;
+    save(&mut target, &mut theory)?;
     ensure!(!stop.is_stopped(), "interrupted; the same command goes on from here");
     grown
 }
 
-pub fn save(target: &mut Target, theory: &Theory) -> Result<()> {
-    target.write(&theory.to_bytes())?;
+pub fn save(target: &mut Target, theory: &mut Theory) -> Result<()> {
+    target.write(&theory.encode())?;
     let positions = counted(theory.nodes().len() as u32, "position");
     note(format!("{} holds {positions} of {}.", target.path().display(), describe(&theory.rules())));
     Ok(())

@@ -17,7 +17,8 @@ Examples:
   waystone theory grow 6x6.theory --size 6 --komi 2 --positions 15000
   waystone theory grow 6x6.theory --positions 20000 --db my.db --min-rating 1600
   waystone theory merge 6x6.theory first.theory second.theory
-  waystone theory show 6x6.theory";
+  waystone theory show 6x6.theory
+  waystone theory show";
 
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
@@ -59,5 +60,5 @@ fn merge(file: &Path, others: &[PathBuf]) -> Result<()> {
         ensure!(ours == theirs, "{} is for {theirs}, but the theory before it is for {ours}", path.display());
         merged.merge(&other);
     }
-    merged.map_or(Ok(()), |merged| grow::save(&mut target, &merged))
+    merged.map_or(Ok(()), |mut merged| grow::save(&mut target, &mut merged))
 }

@@ -7,16 +7,17 @@ use anyhow::{Context, Result};
 use console::style;
 use serde_json::json;
 
-use crate::board::Move;
+use crate::board::{Move, Position};
 use crate::cli::common::print_json;
-use crate::cli::start::read_theory;
+use crate::cli::start::read_book;
 use crate::explorer::Verdict;
 use crate::notation::ptn::opening_name;
-use crate::theory::{Theory, describe};
+use crate::theory::{Book, describe, shipped, shipped_rules};
 
 #[derive(clap::Args)]
 pub struct Args {
-    #[arg(value_name = "THEORY", required = true)]
+    /// Theory files [default: the shipped ones]
+    #[arg(value_name = "THEORY")]
     files: Vec<PathBuf>,
     /// How many main lines to give for each
     #[arg(long, value_name = "N", default_value_t = 5)]
@@ -27,11 +28,17 @@ pub struct Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
+    let files: Vec<Book> = args.files.iter().map(|path| read_book(path)).collect::<Result<_>>()?;
+    let books: Vec<&Book> = if files.is_empty() {
+        shipped_rules().iter().filter_map(shipped).collect()
+    } else {
+        files.iter().collect()
+    };
     let mut theories = Vec::new();
-    for path in &args.files {
-        let theory = read_theory(path)?;
-        let best = theory.verdicts(&theory.position(&[])).first().copied();
-        theories.push((theory, best.with_context(|| format!("{} holds no position yet", path.display()))?));
+    for book in books {
+        let best = book.verdicts(&Position::new(book.rules())).first().copied();
+        let is_empty = || format!("the theory of {} holds no position yet", describe(&book.rules()));
+        theories.push((book, best.with_context(is_empty)?));
     }
     if args.json {
         return theories.iter().try_for_each(|(theory, best)| print_json(&json(theory, best, args.lines)));
@@ -42,7 +49,7 @@ pub fn run(args: &Args) -> Result<()> {
     for (theory, best) in &theories {
         let [win, draw, loss] =
             [best.wdl.win, best.wdl.draw, best.wdl.loss].map(|chance| f64::from(chance) / 10.0);
-        let (rules, positions, plies) = (describe(&theory.rules()), theory.nodes().len(), depth(theory));
+        let (rules, positions, plies) = (describe(&theory.rules()), theory.positions(), theory.plies());
         let score = best.score() / 10.0;
         writeln!(
             out,
@@ -62,22 +69,18 @@ pub fn run(args: &Args) -> Result<()> {
     Ok(())
 }
 
-fn depth(theory: &Theory) -> usize {
-    theory.nodes().last().map_or(0, |((ply, _), _)| ply)
-}
-
 fn spelled(line: &[Move]) -> Vec<String> {
     line.iter().map(Move::to_string).collect()
 }
 
-fn json(theory: &Theory, best: &Verdict, lines: usize) -> serde_json::Value {
+fn json(theory: &Book, best: &Verdict, lines: usize) -> serde_json::Value {
     let (rules, lines) = (theory.rules(), theory.main_lines(lines));
     json!({
         "size": rules.size(),
         "komi": f64::from(rules.half_komi()) / 2.0,
         "opening": opening_name(rules.opening()),
-        "positions": theory.nodes().len(),
-        "plies": depth(theory),
+        "positions": theory.positions(),
+        "plies": theory.plies(),
         "engine": best,
         "lines": lines.iter().map(|(line, verdict)| json!({"moves": spelled(line), "engine": verdict})).collect::<Vec<_>>(),
     })

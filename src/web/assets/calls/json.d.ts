@@ -183,6 +183,10 @@ export type Player = { accuracy: number | null, mistakes: number, blunders: numb
  */
 export type Position = { marks?: string, fault?: Fault,
 /**
+ * A sentence, on the move with which the game left theory.
+ */
+theory?: string,
+/**
  * White's expected score out of 100, with a draw as half a win.
  */
 chances: number,

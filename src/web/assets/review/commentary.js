@@ -63,7 +63,8 @@ export function chancesBar({ chances, flats, proof }) {
  */
 export function positionComment(cursor) {
   const { frame, ply, sidelines } = cursor;
-  const [marks, fault] = [marksAt(cursor, ply), cursor.review?.positions[ply].fault];
+  const marks = marksAt(cursor, ply);
+  const { fault, theory } = cursor.review?.positions[ply] ?? {};
   const tags = fault ? [(fault.grade !== "inaccuracy" || !fault.tinue) && fault.grade, fault.tinue] : [];
   /**
    * @param {string} words
@@ -96,6 +97,7 @@ export function positionComment(cursor) {
     fault
       ? html("p", {}, `${fault.why} `, html("span", { class: "faint" }, fault.cost))
       : frame.move && html("p", { class: "faint" }, `${capitalised(moveInWords(frame.move))}.`),
+    theory && html("p", { class: "faint" }, theory),
     frame.ending && html("p", {}, html("b", {}, frame.ending)),
     sideline("Better was", "better"),
     sideline("Punished by", "refutation"),
@@ -157,5 +159,15 @@ export function summary(cursor, { players, turningPoints, positions }, onPick, i
       title: fault?.why,
     });
   });
-  return [...scores, html("h3", {}, points.length > 0 ? "Turning points" : "No turning points"), ...points];
+  const left = positions.findIndex(({ theory }) => theory);
+  return [
+    ...scores,
+    left > 0 &&
+      button(`Left theory with ${moveLabel(cursor.frames[left])}`, () => onPick(left), {
+        class: "link left-theory",
+        "data-ply": left,
+      }),
+    html("h3", {}, points.length > 0 ? "Turning points" : "No turning points"),
+    ...points,
+  ];
 }
