@@ -102,6 +102,6 @@ impl Themes {
 
     /// The three costliest that name something to practise.
     pub fn to_work_on(&self) -> Vec<&ThemeCost> {
-        self.ranked().into_iter().filter(|cost| cost.theme != Theme::Judgement).take(TO_WORK_ON).collect()
+        self.ranked().into_iter().filter(|cost| cost.theme.can_be_practised()).take(TO_WORK_ON).collect()
     }
 }

@@ -26,7 +26,7 @@ fn early(case: &Case) -> Option<Finding> {
     );
     let claims = [start.placed(Fact::Apart, square, prey(start, case.us)), start.gain(case.mv).1];
     let found = finding(48, Reason::EarlyCapstone, text, claims);
-    Some(if case.missed.is_empty() && start.reserve(them).caps > 0 {
+    Some(if !case.better_has_a_point() && start.reserve(them).caps > 0 {
         found.and(
             format!(", while {them} keeps a capstone in hand to answer it"),
             [start.claim(Fact::CapstoneInHand, them)],

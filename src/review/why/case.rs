@@ -1,13 +1,16 @@
 //! A move beside a better one, as each idea gets to see them.
 
 use super::claim::Claim;
-use super::merits::{self, Inquiry, Merit};
+use super::merits;
 use super::reason::Reason;
 use super::scene::{Line, Scene};
+use super::step::{Inquiry, Merit};
 use crate::board::{Color, Move, Position};
 
 /// Two merits of one aim differ only if their weights do by this much.
 const MARGIN: i32 = 4;
+/// A lighter merit of the better move would only distract from the fault.
+const WORTH_ADDING: i32 = 28;
 
 /// One thing that could be said of a move.
 pub struct Finding {
@@ -67,9 +70,13 @@ impl Case {
         self.played.moves.get(1).copied()
     }
 
-    /// Goes on to say what the better move does, if it does anything.
+    pub fn better_has_a_point(&self) -> bool {
+        self.missed.first().is_some_and(|merit| merit.weight >= WORTH_ADDING)
+    }
+
+    /// Goes on to say what the better move does, if that is worth adding.
     pub fn with_better(&self, finding: Finding) -> Finding {
-        match self.missed.first() {
+        match self.missed.first().filter(|_| self.better_has_a_point()) {
             Some(merit) => {
                 finding.and(format!("; {} instead {}", self.best, merit.phrase), merit.claims.clone())
             }

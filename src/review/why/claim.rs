@@ -76,6 +76,20 @@ pub enum Fact {
     Apart,
     /// The square is `count` steps in from the nearest edge.
     Ring,
+    /// After the move, the player threatens the road, and the opponent has no win in one.
+    Forcing,
+    /// A road from the bottom to the top takes the player `count` more flats. Without a count, placements cannot make one.
+    GapUp,
+    /// The same from left to right.
+    GapAcross,
+    /// The square is empty, and would join the player's road pieces on the others in a chain over `count` ranks or files.
+    Chain,
+    /// The move gains `count` flats, and no spread of the player's gains more.
+    BestSpread,
+    /// No move of the opponent's takes the player's piece on the square.
+    Safe,
+    /// The squares are empty.
+    Empty,
 }
 
 impl Claim {

@@ -1,12 +1,14 @@
 //! What the better move would have done, and what the reply now does.
 
 use super::case::{Case, Finding, finding, is_matched};
-use super::claim::Fact;
-use super::merits::{self, Aim, Inquiry, Merit};
+use super::claim::{Claim, Fact};
+use super::merits;
 use super::reason::Reason;
+use super::route;
 use super::scene::{Line, placed};
+use super::step::{Aim, Inquiry, Merit};
 use super::words::{counted, spaced};
-use crate::board::{Color, Move};
+use crate::board::{Color, Kind, Move, bitboard};
 
 pub fn findings(case: &Case, inquiry: &mut Inquiry<'_, '_>) -> [Option<Finding>; 4] {
     [allowed(case, inquiry), missed(case), lost_square(case), lost_flats(case)]
@@ -20,31 +22,48 @@ pub fn preference(case: &Case) -> Finding {
 fn reasons(aim: Aim) -> (Reason, Reason) {
     match aim {
         Aim::Threaten => (Reason::MissesThreats, Reason::AllowsThreats),
-        Aim::Build | Aim::Join => (Reason::MissesRoad, Reason::AllowsRoad),
+        Aim::Build => (Reason::MissesRoad, Reason::AllowsRoad),
         Aim::Block => (Reason::AllowsRoad, Reason::MissesRoad),
         Aim::Capture | Aim::Attack => (Reason::MissesCapture, Reason::LosesStack),
         Aim::Flatten => (Reason::MissesCapture, Reason::LosesWall),
         Aim::Guard => (Reason::LosesStack, Reason::MissesCapture),
         Aim::Gain => (Reason::MissesSpread, Reason::AllowsSpread),
+        Aim::Restrain => (Reason::AllowsSpread, Reason::MissesSpread),
         Aim::Harden => (Reason::SoftCapstone, Reason::SoftCapstone),
     }
 }
 
 fn missed(case: &Case) -> Option<Finding> {
     let merit = case.missed.first()?;
-    let text = format!("Misses {}, which {}", case.best, merit.phrase);
     let is_fruitless = merit.aim == Aim::Capture && case.swing() < 1;
+    let (opening, claims) =
+        idle_flat(case, merit).unwrap_or((format!("Misses {}, which", case.best), Vec::new()));
     let found = finding(
         merit.weight - if is_fruitless { 12 } else { 0 },
         reasons(merit.aim).0,
-        text,
-        merit.claims.clone(),
+        format!("{opening} {}", merit.phrase),
+        [merit.claims.clone(), claims].concat(),
     );
     Some(match case.missed.get(1).filter(|second| second.weight >= merits::NOTABLE) {
         Some(second) => Finding { weight: found.weight + 3, ..found }
             .and(format!("; it also {}", second.phrase), second.claims.clone()),
         None => found,
     })
+}
+
+/// Of two flats, the better one does a second job.
+fn idle_flat(case: &Case, merit: &Merit) -> Option<(String, Vec<Claim>)> {
+    [case.mv, case.best].into_iter().all(|mv| placed(mv) == Some(Kind::Flat)).then_some(())?;
+    let (start, after) = (case.start(), case.played.at(1));
+    (after.threat(case.us).or(start.threat(case.them)).is_none()).then_some(())?;
+    let (color, fault) = match merit.aim {
+        Aim::Build => (case.us, format!("brings {} no closer to a road", case.us)),
+        Aim::Block => (case.them, format!("leaves {} as close to a road as before", case.them)),
+        _ => return None,
+    };
+    let is_as_forcing = start.forcing_flats(color).len() == after.forcing_flats(color).len();
+    let claims = route::unchanged(start, after, color).filter(|_| is_as_forcing)?;
+    Some((format!("The flat on {} {fault}; {} scores the same and also", case.mv, case.best), claims))
 }
 
 fn takes_the_square(case: &Case, reply: Move) -> bool {
@@ -58,23 +77,27 @@ fn allowed(case: &Case, inquiry: &mut Inquiry<'_, '_>) -> Option<Finding> {
     // Nearly every reply builds or blocks something, so that counts only on the better move's own square.
     let is_telling = |merit: &&Merit| match merit.aim {
         Aim::Build | Aim::Block => takes_the_square(case, reply),
-        aim => aim != Aim::Harden,
+        aim => !matches!(aim, Aim::Harden | Aim::Restrain),
     };
     let merit = case.allowed.iter().find(is_telling)?;
     let found = |bonus, text| finding(merit.weight + bonus, reasons(merit.aim).1, text, merit.claims.clone());
     if takes_the_square(case, reply) {
         let left = found(10, format!("Leaves the key square to {them}, whose {reply} {}", merit.phrase));
         let is_the_same_road = |own: &&Merit| {
-            matches!((own.aim, merit.aim), (Aim::Build, Aim::Block) | (Aim::Block, Aim::Build))
+            matches!(
+                (own.aim, merit.aim),
+                (Aim::Build, Aim::Block) | (Aim::Block, Aim::Build | Aim::Threaten)
+            )
         };
-        return Some(match case.missed.iter().find(|own| !is_the_same_road(own)) {
-            Some(own) => {
-                left.and(format!("; {}'s own {} {}", case.us, case.best, own.phrase), own.claims.clone())
-            }
-            None => {
-                left.and(format!("; {} should take it first", case.us), [case.start().playable(case.best)])
-            }
-        });
+        return Some(
+            match case.missed.iter().find(|own| !is_the_same_road(own) && own.weight >= merits::NOTABLE) {
+                Some(own) => {
+                    left.and(format!("; {}'s own {} {}", case.us, case.best, own.phrase), own.claims.clone())
+                }
+                None => left
+                    .and(format!("; {} should take it first", case.us), [case.start().playable(case.best)]),
+            },
+        );
     }
     let was_threatened = matches!(merit.aim, Aim::Capture | Aim::Flatten | Aim::Gain)
         && inquiry.choice(case.start(), them).is_some_and(|(_, threat)| threat == reply);
@@ -92,10 +115,20 @@ fn prevention(case: &Case, found: Finding, merit: &Merit, inquiry: &mut Inquiry<
     after.outcome().is_none().then_some(())?;
     if !after.is_legal(reply) {
         let ruled_out = after.claim(Fact::Illegal, case.them).by(reply);
-        return Some(if case.missed.is_empty() {
-            found.and(format!("; {best} instead makes that move impossible"), [ruled_out])
+        // The first square on the reply's way that the better move has changed hands, or closed.
+        let held = after.owned(case.us) & !case.played.at(1).owned(case.us);
+        let closed = (after.walls() | after.caps()) & !(case.played.at(1).walls() | case.played.at(1).caps());
+        let (how, square) = if held & reply.square().bit() != 0 {
+            (if reply.is_spread() { "takes control of" } else { "holds" }, Some(reply.square()))
         } else {
-            case.with_better(found)
+            ("shuts its way at", bitboard::squares(reply.touched() & closed & after.owned(case.us)).next())
+        };
+        return Some(match square {
+            Some(square) => found.and(
+                format!("; {best} {how} {square} before that can happen"),
+                [after.tops(case.us, square.bit()), ruled_out],
+            ),
+            None => case.with_better(found),
         });
     }
     let same = Line::new(case.start(), &[best, reply]);

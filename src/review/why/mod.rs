@@ -12,10 +12,13 @@ mod merits;
 mod placements;
 mod reason;
 mod results;
+mod road_merits;
 mod route;
 mod scene;
 mod spreads;
+mod stack_merits;
 mod stacks;
+mod step;
 mod tempo;
 #[cfg(test)]
 pub(super) mod tests;
@@ -24,9 +27,9 @@ mod words;
 
 use case::{Case, Finding};
 pub use claim::{Claim, Fact};
-pub(crate) use merits::Inquiry;
 pub use reason::{Reason, Theme};
 use scene::Line;
+pub(crate) use step::Inquiry;
 pub(crate) use words::spaced;
 
 use super::Assessment;
@@ -104,7 +107,7 @@ pub(crate) fn purpose(start: &Position, best: &Assessment, inquiry: &mut Inquiry
         let second = merits.get(1).filter(|second| second.weight >= merits::NOTABLE);
         let both = || [Some(weightiest), second].into_iter().flatten();
         let phrases: Vec<&str> = both().map(|merit| &*merit.phrase).collect();
-        Some((phrases.join(", and "), both().flat_map(|merit| merit.claims.clone()).collect()))
+        Some((phrases.join("; it also "), both().flat_map(|merit| merit.claims.clone()).collect()))
     })?;
     Some(Purpose { text: format!("It {phrase}."), claims })
 }

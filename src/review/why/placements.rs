@@ -3,6 +3,7 @@
 use super::case::{Case, Finding, finding};
 use super::claim::Fact;
 use super::reason::Reason;
+use super::route;
 use super::scene::placed;
 use crate::board::{Kind, Square, bitboard};
 
@@ -15,10 +16,8 @@ fn wrong_piece(case: &Case) -> Option<Finding> {
     let kinds = placed(case.mv).zip(placed(best)).filter(|_| square == best.square())?;
     let (after, counts) = (case.played.at(1), start.gain(best).1);
     let in_hand = case.better.at(1).claim(Fact::CapstoneInHand, case.us);
-    // The reply, or else any move, that takes the new piece.
     let taker = || {
-        let moves = case.reply().into_iter().chain(after.given_to(them)?.legal_moves());
-        moves.filter(|mv| mv.touched() & square.bit() != 0).find(|&mv| after.taken_by(mv) & square.bit() != 0)
+        case.reply().filter(|&reply| after.taken_by(reply) & square.bit() != 0).or(after.taker(them, square))
     };
     let (reason, text, claims) = match kinds {
         (Kind::Cap, Kind::Flat) => {
@@ -72,10 +71,12 @@ fn gift(case: &Case) -> Option<Finding> {
 }
 
 fn loose_piece(case: &Case) -> Option<Finding> {
-    placed(case.mv).filter(|&kind| kind == Kind::Flat).and(placed(case.best))?;
+    [case.mv, case.best].into_iter().all(|mv| placed(mv) == Some(Kind::Flat)).then_some(())?;
     let (start, square, best, us) = (case.start(), case.mv.square(), case.best, case.us);
     let ((ring, outer), (inner_ring, inner)) = (start.ring(square), start.ring(best.square()));
-    let own = start.road_pieces(us);
+    let (own, after) = (start.road_pieces(us), case.played.at(1));
+    // A flat that has a job of its own is not loose, wherever it stands.
+    (after.threat(us).or(start.threat(case.them)).is_none()).then_some(())?;
     let friend = bitboard::squares(start.around(best.square()) & own).next();
     if let Some(friend) = friend.filter(|_| start.around(square) & own == 0 && ring <= inner_ring) {
         let text = format!(
@@ -88,9 +89,12 @@ fn loose_piece(case: &Case) -> Option<Finding> {
         ];
         return Some(finding(22, Reason::LoosePiece, text, claims));
     }
+    let instead = case.better.at(1);
+    let gaps = |color| [after, instead].map(|scene| route::nearest(scene, color));
+    let ([ours, with_best], [theirs, against_best]) = (gaps(us), gaps(case.them));
     let text = format!(
-        "The flat on {square} is on the edge, where it has few neighbours and serves few roads; {best} is nearer the centre"
+        "The flat on {square} hugs the edge, where it has few neighbours; {best} does as much for the road race, and from nearer the centre it can link or capture in every direction"
     );
-    (ring == 0 && inner_ring > 0)
-        .then(|| finding(20, Reason::LoosePiece, text, [outer, inner, start.playable(best)]))
+    (ring == 0 && inner_ring > 0 && with_best <= ours && against_best >= theirs)
+        .then(|| finding(24, Reason::LoosePiece, text, [outer, inner, start.playable(best)]))
 }

@@ -73,6 +73,8 @@ pub enum Reason {
     MisjudgesEnd,
     /// The piece stands alone or on the edge, where a central or joined one was better.
     LoosePiece,
+    /// A spread empties a square, and the opponent moves in.
+    VacatesSquare,
 }
 
 /// A part of the game to work on. It displays as a heading.
@@ -121,6 +123,7 @@ impl Reason {
             Self::MissesCapture => (Theme::Stacks, "misses a capture"),
             Self::WrongDrops => (Theme::Stacks, "drops the wrong pieces"),
             Self::FreesCaptives => (Theme::Stacks, "frees captives"),
+            Self::VacatesSquare => (Theme::Stacks, "vacates a square"),
             Self::EarlyCapstone => (Theme::Capstones, "places the capstone too early"),
             Self::IdleCapstone => (Theme::Capstones, "leaves the capstone idle"),
             Self::SoftCapstone => (Theme::Capstones, "leaves the capstone soft"),
@@ -145,6 +148,10 @@ impl Reason {
 }
 
 impl Theme {
+    pub(crate) fn can_be_practised(self) -> bool {
+        self != Self::Judgement
+    }
+
     /// What to look for next time, in one sentence.
     pub fn advice(self) -> &'static str {
         self.entry().1

@@ -54,7 +54,8 @@ fn forcing(line: &Line, index: usize, proof: Proved) -> (String, Vec<Claim>) {
                 length if length == plies / 2 && length <= THREATS_NAMED => {
                     format!(", by the threats {threats} against the best defence")
                 }
-                _ => ", starting with a threat".to_owned(),
+                1 => format!(", starting with the threat of a {}", words::road(&run[0].road, end.size())),
+                _ => format!(", by a run of threats that must each be answered, first {threats}"),
             };
             claims.extend(if run.is_empty() && plies > 1 {
                 vec![line.at(index + 1).claim(Fact::NoThreat, mover)]

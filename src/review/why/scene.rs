@@ -70,6 +70,40 @@ impl Scene {
         Some(Claim { road, ..self.claim(Fact::Threat, self.to_move()).by(mv) })
     }
 
+    /// The flats with which `color` could threaten a road, if there is no threat yet.
+    pub fn forcing_flats(&self, color: Color) -> Vec<Claim> {
+        let Some(given) = self.given_to(color).filter(|_| self.threat(color).is_none()) else {
+            return Vec::new();
+        };
+        let forcing = |mv| {
+            let next = given.then(mv);
+            let road = next.threat(color).filter(|_| next.winning_move().is_none())?.road;
+            Some(Claim { road, ..self.claim(Fact::Forcing, color).by(mv) })
+        };
+        given
+            .legal_moves()
+            .into_iter()
+            .filter(|&mv| placed(mv) == Some(Kind::Flat))
+            .filter_map(forcing)
+            .collect()
+    }
+
+    /// The spread of `color`'s that gains the most flats, and how many.
+    pub fn best_spread(&self, color: Color) -> Option<(i32, Move, Claim)> {
+        let given = self.given_to(color)?;
+        let spreads = given.legal_moves().into_iter().filter(|mv| mv.is_spread());
+        let mv = spreads.min_by_key(|&mv| -given.then(mv).half_flat_lead(color))?;
+        let (gain, claim) = given.gain(mv);
+        Some((gain, mv, Claim { fact: Fact::BestSpread, ..claim }))
+    }
+
+    /// A move with which `color` could take the opponent's piece on `square`: of those, the best for the flat count.
+    pub fn taker(&self, color: Color, square: Square) -> Option<Move> {
+        let given = self.given_to(color)?;
+        let takes = |&mv: &Move| mv.touched() & square.bit() != 0 && given.taken_by(mv) & square.bit() != 0;
+        given.legal_moves().into_iter().filter(takes).min_by_key(|&mv| -given.gain(mv).0)
+    }
+
     /// The opponent's squares that `mv` takes.
     pub fn taken_by(&self, mv: Move) -> Bitboard {
         self.owned(!self.to_move()) & self.then(mv).owned(self.to_move())

@@ -1,6 +1,7 @@
 //! What a spread wins, and what it leaves behind.
 
 use super::case::{Case, Finding, finding};
+use super::claim::Fact;
 use super::reason::Reason;
 use super::scene::placed;
 use super::words::{counted, gains, listed};
@@ -8,7 +9,7 @@ use crate::board::{Kind, bitboard};
 
 pub fn findings(case: &Case) -> Vec<Option<Finding>> {
     if case.mv.is_spread() {
-        vec![wrong_drops(case), freed_captives(case), needless(case)]
+        vec![wrong_drops(case), freed_captives(case), needless(case), smaller_gain(case), vacated(case)]
     } else {
         Vec::new()
     }
@@ -64,14 +65,59 @@ fn needless(case: &Case) -> Option<Finding> {
         let text = format!("Spends a turn on a spread that {}, when any new flat gains one", gains(gain));
         finding(46, Reason::NeedlessSpread, text, [claim, placement])
     } else {
-        let square = after.tallest(start.taken_by(case.mv) & after.flats(case.us)).filter(|_| gain == 1)?;
-        let (count, captives) = after.captives(case.us, square);
-        let text = format!(
-            "Captures too soon: it gains one flat, as a placement does, and leaves {} under a flat on {square} for {} to win back",
-            counted(count, "captive"),
-            case.them
-        );
-        finding(42, Reason::NeedlessSpread, text, [captives, claim, placement])
+        (gain == 1).then_some(())?;
+        let (reason, fault) = (Reason::NeedlessSpread, "it gains one flat, as a placement does");
+        let covered = after.tallest(start.taken_by(case.mv));
+        let from = case.mv.square();
+        match covered.and_then(|square| Some((square, after.taker(case.them, square)?))) {
+            Some((square, taker)) => {
+                let (count, captives) = after.captives(case.us, square);
+                let text = format!(
+                    "Captures too soon: {fault}, and leaves {} on {square} for {} to win back with {taker}",
+                    counted(count, "captive"),
+                    case.them
+                );
+                finding(42, reason, text, [after.capture(taker, square), captives, claim, placement])
+            }
+            None if covered.is_some() && after.height(from) == 0 => {
+                let text = format!(
+                    "Captures too soon: {fault}, but gives up {from} and brings no new piece onto the board"
+                );
+                finding(38, reason, text, [after.claim(Fact::Empty, case.us).on([from]), claim, placement])
+            }
+            None => {
+                let text = format!("Spreads too soon: {fault}, but brings no new piece onto the board");
+                finding(26, reason, text, [claim, placement])
+            }
+        }
     };
     Some(case.with_better(found))
+}
+
+/// The better move spreads another stack, for more.
+fn smaller_gain(case: &Case) -> Option<Finding> {
+    let ((gain, ours), (more, theirs)) = (case.start().gain(case.mv), case.start().gain(case.best));
+    let text = format!(
+        "Moves the wrong stack for the flat count: counting what each covers and leaves behind, it {}, where {} {}",
+        gains(gain),
+        case.best,
+        gains(more)
+    );
+    (case.best.is_spread() && more > gain).then(|| finding(30, Reason::MissesSpread, text, [ours, theirs]))
+}
+
+/// The opponent moves into the square that the spread has emptied.
+fn vacated(case: &Case) -> Option<Finding> {
+    let (from, after, instead) = (case.mv.square(), case.played.at(1), case.better.at(1));
+    let reply = case.reply().filter(|&reply| placed(reply).is_some() && reply.square() == from)?;
+    (instead.owned(case.us) & from.bit() != 0).then_some(())?;
+    let merit = case.allowed.first();
+    let does = merit.map_or("takes it over".to_owned(), |merit| merit.phrase.clone());
+    let text = format!(
+        "The spread leaves {from} empty, and {}'s {reply} {does}; {} keeps that square",
+        case.them, case.best
+    );
+    let claims = vec![after.playable(reply), instead.tops(case.us, from.bit())];
+    let claims = [merit.map_or(Vec::new(), |merit| merit.claims.clone()), claims].concat();
+    Some(finding(merit.map_or(28, |merit| merit.weight + 8), Reason::VacatesSquare, text, claims))
 }

@@ -48,6 +48,11 @@ fn lost(case: &Case) -> Option<Finding> {
         let (name, taker) = (case.played.at(index).name(square), case.played.moves[index]);
         let text = match &case.played.moves[1..index] {
             [] => format!("Leaves the {name} for {} to take with {taker}", case.them),
+            first if case.played.at(1).stack(square) == case.played.at(index).stack(square) => format!(
+                "Leaves the {name} short of support: after {}, {} takes it with {taker} and keeps it",
+                spaced(first),
+                case.them
+            ),
             first => format!("After {}, {} takes the {name} with {taker}", spaced(first), case.them),
         };
         Some(finding(weight(case, &case.played, index, square)?, Reason::LosesStack, text, [claim]))
@@ -61,7 +66,10 @@ fn missed(case: &Case) -> Option<Finding> {
         let (name, taker) = (case.better.at(index).name(square), case.better.moves[index]);
         let text = match &case.better.moves[..index] {
             [] => format!("Misses {taker}, which takes the {name} and keeps it"),
-            first => format!("Misses a capture: after {}, {taker} takes the {name}", spaced(first)),
+            first => format!(
+                "Misses the chance to set up a capture: after {}, {taker} takes the {name} and keeps it",
+                spaced(first)
+            ),
         };
         Some(finding(weight(case, &case.better, index, square)?, Reason::MissesCapture, text, [claim]))
     });
@@ -74,7 +82,7 @@ fn flattened(case: &Case) -> Option<Finding> {
     let (square, claim) = flattened(&case.played, index)
         .filter(|_| [1, 3, 5].iter().all(|&index| flattened(&case.better, index).is_none()))?;
     let text = format!(
-        "After {}, {}'s capstone flattens the wall on {square} with {}",
+        "Lets {1}'s capstone get at a wall: after {0}, it flattens the wall on {square} with {2}",
         spaced(&case.played.moves[1..index]),
         case.them,
         case.played.moves[index]

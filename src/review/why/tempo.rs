@@ -31,7 +31,7 @@ fn weak_defence(case: &Case) -> Option<Finding> {
     let (them, after, instead) = (case.them, case.played.at(1), case.better.at(1));
     let threat =
         case.start().threat(them).filter(|_| after.threat(them).or(instead.threat(them)).is_none())?;
-    let route = Route::of(after, them, 0)
+    let route = Route::of(after, them)
         .filter(|route| route.cost < route::cost(instead, them) && route.cost <= 2 * PLACEMENT)?;
     let square = instead.tallest(route.squares() & instead.owned(case.us))?;
     let text = format!(
@@ -73,12 +73,23 @@ fn later_threats(case: &Case) -> Option<Finding> {
     (case.better.moves.len() >= 4
         && case.better.scenes.iter().skip(1).all(|scene| scene.threat(case.them).is_none()))
     .then_some(())?;
+    let (after, them) = (case.played.at(1), case.them);
+    let lacking = threat.road.iter().filter(|square| after.road_pieces(them) & square.bit() == 0);
     let road = words::road(&threat.road, case.start().size());
     let text = format!(
-        "Hands {} the initiative: after {}, {} must answer the threat of a {road}",
-        case.them,
+        "Leaves {them} time to build a {road}: after {} it is a threat, and {} must answer",
         spaced(&case.played.moves[1..4]),
         case.us
     );
-    Some(case.with_better(finding(30, Reason::AllowsThreats, text, [threat])))
+    let instead = case.better.at(1);
+    let taken =
+        lacking.copied().find(|square| instead.owned(case.us) & !after.owned(case.us) & square.bit() != 0);
+    let found = finding(30, Reason::AllowsThreats, text, [threat]);
+    Some(match taken {
+        Some(square) => Finding { weight: 40, ..found }.and(
+            format!("; {} takes {square} out of that road first", case.best),
+            [instead.tops(case.us, square.bit())],
+        ),
+        None => case.with_better(found),
+    })
 }

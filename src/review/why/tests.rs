@@ -1,6 +1,6 @@
 //! Replays each claim with the public rules, and holds each sentence to its claims.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
@@ -31,6 +31,37 @@ fn are_neighbours(left: Square, right: Square) -> bool {
     left.file().abs_diff(right.file()) + left.rank().abs_diff(right.rank()) == 1
 }
 
+fn is_road_piece(game: &Game, color: Color, square: Square) -> bool {
+    game.stack(square).top().is_some_and(|top| top.0 == color && top.1 != Kind::Wall)
+}
+
+/// The fewest empty squares on a road from the first `line` to the last.
+fn gap(game: &Game, color: Color, line: fn(Square) -> u8) -> Option<i32> {
+    let size = game.rules().size();
+    let squares = (0..size * size)
+        .filter_map(|at| format!("{}{}", (b'a' + at % size) as char, at / size + 1).parse().ok());
+    let tolls: Vec<(Square, i32)> = squares
+        .map(|square| (square, i32::from(game.stack(square).height() == 0)))
+        .filter(|&(square, toll)| toll == 1 || is_road_piece(game, color, square))
+        .collect();
+    let mut paths: BinaryHeap<_> = tolls
+        .iter()
+        .filter(|(square, _)| line(*square) == 0)
+        .map(|&(square, toll)| (-toll, square))
+        .collect();
+    let mut seen = BTreeSet::new();
+    while let Some((paid, square)) = paths.pop() {
+        if line(square) == size - 1 {
+            return Some(-paid);
+        }
+        if seen.insert(square) {
+            let next = tolls.iter().filter(|(next, _)| are_neighbours(square, *next));
+            paths.extend(next.map(|&(next, toll)| (paid - toll, next)));
+        }
+    }
+    None
+}
+
 fn holds(start: &Game, claim: &Claim) -> bool {
     let Claim { color, squares, road, count, .. } = claim;
     let (game, color, last) = (after(start, &claim.after), *color, start.rules().size() - 1);
@@ -41,12 +72,9 @@ fn holds(start: &Game, claim: &Claim) -> bool {
     let under = || game.stack(squares[0]).colors().iter().rev().nth(1).copied();
     let lacks = |game: &Game, lacking: &[Square]| {
         let ends = [Square::file, Square::rank].map(|line| (line(road[0]), line(road[road.len() - 1])));
-        let counts = |square: &Square| {
-            game.stack(*square).top().is_some_and(|top| top.0 == color && top.1 != Kind::Wall)
-        };
         ends.contains(&(0, last))
             && road.windows(2).all(|pair| are_neighbours(pair[0], pair[1]))
-            && road.iter().filter(|square| !counts(square)).eq(lacking)
+            && road.iter().filter(|&&square| !is_road_piece(game, color, square)).eq(lacking)
     };
     let lead = |game: &Game| game.flat_count(color) as i32 - game.flat_count(!color) as i32;
     match claim.fact {
@@ -96,6 +124,37 @@ fn holds(start: &Game, claim: &Claim) -> bool {
         Fact::CapstoneInHand => game.reserve(color).caps > 0,
         Fact::Beside => squares[1..].iter().all(|&other| are_neighbours(squares[0], other)),
         Fact::Apart => !squares[1..].iter().any(|&other| are_neighbours(squares[0], other)),
+        Fact::Forcing => {
+            let wins = |mv| lacks(&after(&given_to(&moved(), color), &[mv]), &[]);
+            moved().road_threats(color).into_iter().any(wins) && moved().road_threats(!color).is_empty()
+        }
+        Fact::GapUp => *count == gap(&game, color, Square::rank),
+        Fact::GapAcross => *count == gap(&game, color, Square::file),
+        Fact::Chain => {
+            let mut joined = vec![squares[0]];
+            for _ in squares {
+                let next = |&&square: &&Square| {
+                    !joined.contains(&square) && joined.iter().any(|&other| are_neighbours(square, other))
+                };
+                joined.extend(squares.iter().find(next));
+            }
+            let span = |line| squares.iter().copied().map(line).collect::<BTreeSet<u8>>().len();
+            top(&squares[0]).is_none()
+                && squares[1..].iter().all(|&square| is_road_piece(&game, color, square))
+                && joined.len() == squares.len()
+                && [Square::rank, Square::file].map(span).into_iter().any(is_count)
+        }
+        Fact::BestSpread => {
+            let given = given_to(&game, color);
+            let spreads = given.legal_moves().into_iter().filter(|mv| mv.is_spread());
+            *count == Some(lead(&moved()) - lead(&game))
+                && spreads.map(|mv| lead(&after(&given, &[mv]))).max() == Some(lead(&moved()))
+        }
+        Fact::Safe => {
+            let given = given_to(&game, !color);
+            given.legal_moves().into_iter().all(|mv| owner(&after(&given, &[mv])) == Some(color))
+        }
+        Fact::Empty => squares.iter().all(|square| top(square).is_none()),
         Fact::Ring => {
             let (file, rank) = (squares[0].file(), squares[0].rank());
             is_count(file.min(rank).min(last - file).min(last - rank).into())
@@ -239,4 +298,41 @@ fn a_forced_road_is_told_with_its_threats() {
             "Misses a tinue: c4 forces a road in 3 plies, with a threat that no move stops."
         )
     );
+}
+
+#[test]
+fn a_reason_names_its_cause_and_what_follows() {
+    let cases = [
+        // Nothing of Black's can reach c2, so its captive is not what is wrong.
+        ("x6/x6/x6/x6/x2,2,1,x2/2,x4,1 1 6", "d2< a6", "e4 a6", "gives up d2 and brings no new piece"),
+        ("x6/x6/x6/x6/x,2,2,1,x2/2,x4,1 1 6", "d2< a6", "e4 a6", "for Black to win back with b2>"),
+        (
+            "2,x4/x5/1,1,x3/x5/x4,2 1 4",
+            "c5 a1",
+            "c3 a1",
+            "a flat on d3 or e3 would then threaten a road from a3",
+        ),
+        (
+            "1,x4/x5/2,2,2,x2/x5/x4,1 1 4",
+            "c5 a1",
+            "d3 a1",
+            "at d3, where Black's next flat would have made it a threat",
+        ),
+        (
+            "x6/x6/x2,2,x3/2,2,1,2,x,2/x6/1,x4,1 1 6",
+            "c3+ c3",
+            "e1 a6",
+            "leaves c3 empty, and Black's c3 threatens",
+        ),
+    ];
+    for (tps, played, better, words) in cases {
+        let (_, text) = told(tps, played, better);
+        assert!(text.contains(words), "{text}");
+    }
+}
+
+#[test]
+fn an_edge_flat_that_builds_a_road_is_not_called_loose() {
+    let tps = "2,x5/x2,2,x3/x,1C,2,2,2,x/x,2C,1,1,1,x/x,1,2,1,x2/1,1,2,x3 1 9";
+    assert_ne!(told(tps, "f3 b3>", "d5 b3>").0, Reason::LoosePiece);
 }

@@ -8,19 +8,33 @@ pub fn spaced(moves: &[Move]) -> String {
     moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }
 
-/// Such as "no flat", "one flat" or "12 flats".
-pub fn counted(count: impl Into<i64>, noun: &str) -> String {
+/// In letters up to nine, and without its sign.
+fn number(count: impl Into<i64>) -> String {
     const WORDS: [&str; 10] = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine"];
     let count = count.into().unsigned_abs();
-    let number = WORDS.get(count as usize).map_or_else(|| count.to_string(), |&word| word.to_owned());
-    format!("{number} {noun}{}", if count <= 1 { "" } else { "s" })
+    WORDS.get(count as usize).map_or_else(|| count.to_string(), |&word| word.to_owned())
+}
+
+/// Such as "no flat", "one flat" or "12 flats".
+pub fn counted(count: impl Into<i64>, noun: &str) -> String {
+    let count = count.into();
+    format!("{} {noun}{}", number(count), if count.abs() <= 1 { "" } else { "s" })
 }
 
 /// Such as "a1, b2 and c3".
 pub fn listed(items: impl IntoIterator<Item = impl Display>) -> String {
+    joined(items, "and")
+}
+
+/// Such as "a1, b2 or c3".
+pub fn either(items: impl IntoIterator<Item = impl Display>) -> String {
+    joined(items, "or")
+}
+
+fn joined(items: impl IntoIterator<Item = impl Display>, word: &str) -> String {
     let mut items: Vec<String> = items.into_iter().map(|item| item.to_string()).collect();
     let last = items.pop().unwrap_or_default();
-    if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+    if items.is_empty() { last } else { format!("{} {word} {last}", items.join(", ")) }
 }
 
 /// Such as "road from a3 across to f4" or "road from c1 up to d6".

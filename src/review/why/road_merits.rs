@@ -1,0 +1,201 @@
+//! What one move does for its player's road, and against the other's.
+
+use super::claim::{Claim, Fact};
+use super::route::{Route, Way};
+use super::scene::{Scene, placed};
+use super::step::{Aim, Inquiry, Merit, Step, merit};
+use super::words::{self, counted, either, spaced};
+use crate::board::{Bitboard, Color, Kind, Move, Square, bitboard};
+use crate::cpu::{Portable, Tier};
+
+pub fn of(step: &Step<'_>, inquiry: &mut Inquiry<'_, '_>) -> [Option<Merit>; 2] {
+    let attack = threat(step).or_else(|| tinue_threat(step, inquiry));
+    let block = || disarm(step).or_else(|| block(step)).or_else(|| confront(step)).or_else(|| wedge(step));
+    [
+        attack.or_else(|| arm(step)).or_else(|| build(step)).or_else(|| link(step)),
+        step.before.threat(step.them).is_none().then(block).flatten(),
+    ]
+}
+
+fn threat(step: &Step<'_>) -> Option<Merit> {
+    let &Step { line, index, them, .. } = step;
+    let run = line.run_of_threats(index);
+    let road = words::road(&run.first()?.road, step.before.size());
+    if run.len() == 1 {
+        let (price, claim) = price(step).unzip();
+        let phrase = format!("threatens a {road}, so {them} must answer{}", price.unwrap_or_default());
+        return merit(Aim::Threaten, 42, phrase, [run, Vec::from_iter(claim)].concat());
+    }
+    let sequel = spaced(&line.moves[index + 1..index + 2 * run.len() - 1]);
+    let phrase = format!("threatens a {road}, and keeps {them} answering with a new threat after {sequel}");
+    merit(Aim::Threaten, 48 + 4 * run.len() as i32, phrase, run)
+}
+
+/// What the best answer costs, if it is a turn of the flat race.
+fn price(step: &Step<'_>) -> Option<(String, Claim)> {
+    let &reply = step.line.moves.get(step.index + 1)?;
+    let (gain, claim) = step.after.gain(reply);
+    let price = if gain == 0 { "adds no flat".to_owned() } else { words::gains(gain) };
+    (gain <= 0).then(|| (format!(", and the best answer, {reply}, {price}"), claim))
+}
+
+fn tinue_threat(step: &Step<'_>, inquiry: &mut Inquiry<'_, '_>) -> Option<Merit> {
+    let first = inquiry.tinue(step.after, step.us)?;
+    let phrase = format!("threatens to force a road, starting with {first}, so {} must defend", step.them);
+    merit(Aim::Threaten, 56, phrase, [step.after.claim(Fact::Tinue, step.us).by(first)])
+}
+
+/// Those of `color`'s forcing flats in `scene` that `other` lacks, as far as they are for one road: the
+/// squares, the road, and the claims.
+fn forcing_only_in(scene: &Scene, other: &Scene, color: Color) -> Option<(String, String, Vec<Claim>)> {
+    let (mut claims, others) = (scene.forcing_flats(color), other.forcing_flats(color));
+    claims.retain(|claim| others.iter().all(|other| other.mv != claim.mv));
+    let road = |claim: &Claim| words::road(&claim.road, scene.size());
+    let peers = |claim: &Claim| claims.iter().filter(|other| road(other) == road(claim)).count();
+    let name = road(claims.iter().max_by_key(|claim| peers(claim))?);
+    claims.retain(|claim| road(claim) == name);
+    claims.truncate(3);
+    Some((either(claims.iter().filter_map(|claim| claim.mv)), name, claims))
+}
+
+/// The next flat can come with a threat.
+fn arm(step: &Step<'_>) -> Option<Merit> {
+    let &Step { before, after, us, them, line, index, .. } = step;
+    let (squares, road, claims) = forcing_only_in(after, before, us)?;
+    let is_used = line.scenes.iter().skip(index + 3).step_by(2).any(|scene| scene.threat(us).is_some());
+    let is_first = before.forcing_flats(us).is_empty();
+    let phrase = format!(
+        "prepares a forcing move: a flat on {squares} would then threaten a {road}, and make {them} answer"
+    );
+    merit(Aim::Build, if is_first { 40 } else { 30 } + 6 * i32::from(is_used), phrase, claims)
+}
+
+/// The opponent's next flat could have come with a threat.
+fn disarm(step: &Step<'_>) -> Option<Merit> {
+    let &Step { before, after, them, .. } = step;
+    (after.threat(step.us).is_none() && after.forcing_flats(them).is_empty()).then_some(())?;
+    let (squares, road, mut claims) = forcing_only_in(before, after, them)?;
+    let square = *claims[0].road.iter().find(|square| step.won() & square.bit() != 0)?;
+    let verb = if before.height(square) == 0 { "blocks" } else { "cuts" };
+    let phrase = if claims.iter().any(|claim| claim.mv.is_some_and(|mv| mv.square() == square)) {
+        format!("{verb} {them}'s {road} at {square}, where {them}'s next flat would have made it a threat")
+    } else {
+        format!("{verb} {them}'s {road} at {square}, before a flat on {squares} makes it a threat")
+    };
+    claims.push(after.tops(step.us, square.bit()));
+    merit(Aim::Block, if step.mv.is_spread() { 40 } else { 46 }, phrase, claims)
+}
+
+/// How much a road that lacks so many flats matters.
+fn urgency(scene: &Scene, gap: u32) -> Option<i32> {
+    (gap <= (u32::from(scene.size()) - 2).clamp(2, 5)).then(|| 58 - 8 * gap.max(2) as i32)
+}
+
+fn build(step: &Step<'_>) -> Option<Merit> {
+    let &Step { before, after, us, .. } = step;
+    let merits = Way::BOTH.into_iter().filter_map(|way| {
+        let route = Route::open(after, us, way, 0)?;
+        let ((was, earlier), gap) = (way.gap(before, us), route.gap());
+        was.is_none_or(|was| gap < was).then_some(())?;
+        let (bonus, result, claim) = match pressure(step, way, gap) {
+            Some((result, claim)) => (4, result, claim),
+            None => (-6, String::new(), way.gap(after, us).1),
+        };
+        let phrase = format!("builds {} (then lacking only {}){result}", route.name, route.lacks);
+        merit(Aim::Build, urgency(after, gap)? + bonus, phrase, [route.claim, earlier, claim])
+    });
+    merits.max_by_key(|merit| merit.weight)
+}
+
+/// What comes of a shorter road in the line: a threat, or a move spent on blocking it.
+fn pressure(step: &Step<'_>, way: Way, gap: u32) -> Option<(String, Claim)> {
+    let &Step { line, index, us, them, .. } = step;
+    let threat = line.scenes.get(index + 3).and_then(|scene| scene.threat(us));
+    if let Some(threat) = threat.filter(|threat| threat.road.contains(&step.mv.destination())) {
+        let sequel = spaced(&line.moves[index + 1..index + 3]);
+        return Some((format!(", so that after {sequel} it is {them} who has to answer threats"), threat));
+    }
+    let (&reply, (now, claim)) = (line.moves.get(index + 1)?, way.gap(line.at(index + 2), us));
+    let result = format!(", so that {them}'s best reply is to spend a turn blocking it with {reply}");
+    now.is_none_or(|now| now > gap).then_some((result, claim))
+}
+
+fn block(step: &Step<'_>) -> Option<Merit> {
+    let &Step { before, after, us, them, .. } = step;
+    let merits = Way::BOTH.into_iter().filter_map(|way| {
+        let route = Route::open(before, them, way, step.won())?;
+        let square = bitboard::squares(route.squares() & step.won()).next()?;
+        let (now, later) = way.gap(after, them);
+        let (setback, result) = match now {
+            Some(now) if now <= route.gap() => return None,
+            Some(now) => (now - route.gap(), format!("any way round needs {}", counted(now, "flat"))),
+            None => (3, "placements alone cannot get round".to_owned()),
+        };
+        // A capture cuts more than a placement blocks, but can often be undone.
+        let weight =
+            urgency(before, route.gap())? + 3 * setback.min(3) as i32 - 8 * i32::from(step.mv.is_spread());
+        let verb = if before.height(square) == 0 { "blocks" } else { "cuts" };
+        let phrase = format!(
+            "{verb} {} at {square} in good time: it needed just {}, and now {result}",
+            route.name,
+            counted(route.gap(), "flat")
+        );
+        let earlier = way.gap(before, them).1;
+        merit(Aim::Block, weight, phrase, [route.claim, after.tops(us, square.bit()), earlier, later])
+    });
+    merits.max_by_key(|merit| merit.weight)
+}
+
+/// A capstone or a wall arrives beside the opponent's nearest road, which it can then step onto.
+fn confront(step: &Step<'_>) -> Option<Merit> {
+    let &Step { after, us, them, .. } = step;
+    let kind = placed(step.mv).filter(|&kind| kind != Kind::Flat)?;
+    let routes = Way::BOTH.into_iter().filter_map(|way| Route::open(after, them, way, 0));
+    let route = routes.min_by_key(Route::gap)?;
+    let targets = after.around(step.mv.square()) & route.squares() & after.flats(them);
+    let given = after.given_to(us)?;
+    let is_cut = |mv: &Move| mv.is_spread() && mv.square() == step.mv.square() && mv.touched() & targets != 0;
+    let cut = given.legal_moves().into_iter().find(is_cut)?;
+    let phrase = format!(
+        "posts {} beside {}, ready to cut it at {} with {cut}",
+        if kind == Kind::Cap { "the capstone" } else { "a wall" },
+        route.name,
+        cut.destination()
+    );
+    let weight = urgency(after, route.gap())?.min(38) - 2;
+    merit(Aim::Block, weight, phrase, [route.claim, given.capture(cut, cut.destination())])
+}
+
+/// The chain that a piece of `color`'s on `square` would make: how many ranks or files it spans, if that is
+/// most of the board and more than any of its parts did; those words; and the claim.
+fn chain(scene: &Scene, color: Color, square: Square) -> Option<(i32, String, Claim)> {
+    let own = scene.road_pieces(color);
+    let group = |seed: Square, pieces: Bitboard| Portable.flood([seed.bit(); 4], pieces)[0];
+    let whole = group(square, own | square.bit());
+    let parts: Vec<Bitboard> =
+        bitboard::squares(scene.around(square) & own).map(|at| group(at, own)).collect();
+    let grows = |way: &Way| parts.iter().all(|&part| way.span(part) < way.span(whole));
+    let way = Way::BOTH.into_iter().filter(grows).max_by_key(|way| way.span(whole))?;
+    let (span, lines) = (way.span(whole), if way == Way::Up { "rank" } else { "file" });
+    let squares = [square].into_iter().chain(bitboard::squares(whole ^ square.bit()));
+    let claim = scene.claim(Fact::Chain, color).on(squares).counting(span);
+    (2 * span >= u32::from(scene.size()).max(5)).then(|| (span as i32, counted(span, lines), claim))
+}
+
+fn link(step: &Step<'_>) -> Option<Merit> {
+    placed(step.mv).filter(|&kind| kind != Kind::Wall)?;
+    let (span, lines, claim) = chain(step.before, step.us, step.mv.square())?;
+    let phrase = format!(
+        "extends {}'s chain of connected pieces over {lines}, as the base for later road threats",
+        step.us
+    );
+    merit(Aim::Build, 12 + 3 * span.min(5), phrase, [claim])
+}
+
+fn wedge(step: &Step<'_>) -> Option<Merit> {
+    let (square, them) = (placed(step.mv).map(|_| step.mv.square())?, step.them);
+    let (span, lines, claim) = chain(step.before, them, square)?;
+    let phrase =
+        format!("takes the square on which {them}'s chain would grow to span {lines} on the way to a road");
+    merit(Aim::Block, 12 + 3 * span.min(5), phrase, [claim])
+}
