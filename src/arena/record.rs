@@ -144,7 +144,7 @@ pub fn result(record: &PtnGame) -> Result<Option<FinishedGame>> {
         None if termination.starts_with("Game terminated after") => None,
         None => return Ok(None),
     };
-    let [Some(white), Some(black)] = ["Player1", "Player2"].map(|name| record.tag(name)) else {
+    let [Some(white), Some(black)] = record.players() else {
         bail!("line {}: the game needs a Player1 and a Player2 tag", record.line);
     };
     let comments = record.main.plies.last().map_or(&record.main.comments, |ply| &ply.comments);

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::error::CallError;
-use super::games::{Record, names};
+use super::games::Record;
 use super::track::{played, write_start};
 use crate::board::Move;
 use crate::engine::{Engine, Stop};
@@ -55,7 +55,7 @@ impl PuzzleData {
     }
 
     pub fn found_in(puzzle: Puzzle, record: &PtnGame) -> Self {
-        let source = format!("{}, move {}", names(record).join(" vs "), puzzle.start.ply() / 2 + 1);
+        let source = format!("{}, move {}", record.names().join(" vs "), puzzle.start.ply() / 2 + 1);
         Self { source: Some(source), ..Self::new(puzzle) }
     }
 

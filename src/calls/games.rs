@@ -75,7 +75,7 @@ impl GameData {
     /// Without the notes of any review.
     pub fn new(mut record: PtnGame, game: &Game) -> Self {
         remove_notes(&mut record);
-        let (names, mut facts) = (names(&record), facts(&record, game));
+        let (names, mut facts) = (record.names().map(str::to_owned), facts(&record, game));
         let comments = record.main.comments.iter().filter(|comment| !comment.starts_with(KOMI_REMARK));
         let mut notes = vec![Note { marks: String::new(), comments: comments.cloned().collect() }];
         let note = |ply: &Ply| Note { marks: ply.marks.replace('*', ""), comments: ply.comments.clone() };
@@ -105,7 +105,7 @@ impl GameData {
 
 /// A line for a list of games.
 pub fn title(record: &PtnGame, game: &Game) -> String {
-    let [white, black] = names(record).map(|name| excerpt(&name).to_string());
+    let [white, black] = record.names().map(excerpt);
     let length = match game.moves().len().div_ceil(2) {
         0 => "a position".to_owned(),
         1 => "1 move".to_owned(),
@@ -113,10 +113,6 @@ pub fn title(record: &PtnGame, game: &Game) -> String {
     };
     let facts = [format!("{white} vs {black}")].into_iter().chain(result(record)).chain([size(game), length]);
     facts.collect::<Vec<_>>().join(" · ")
-}
-
-pub fn names(record: &PtnGame) -> [String; 2] {
-    [("Player1", "White"), ("Player2", "Black")].map(|(tag, side)| record.tag(tag).unwrap_or(side).to_owned())
 }
 
 fn result(record: &PtnGame) -> Option<String> {

@@ -5,17 +5,17 @@ use std::io::{self, Cursor, Read, Seek};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
+use anyhow::{Context, Error, Result, anyhow, ensure};
 use same_file::Handle;
 
-use super::common::{note, parse_komi, parse_size, print_error, stop_on_interrupt};
-use crate::board::Rules;
+use super::common::{parse_komi, parse_size, print_error, stop_on_interrupt};
+use crate::board::{Color, Rules};
 use crate::database::{Database, FileKind, Query, file_kind};
 use crate::engine::Stop;
 use crate::files::is_printed_to;
-use crate::game::{Game, GameResult, InputGame, InputGames, InputOptions, read_games};
+use crate::game::{Game, GameResult, InputGame, InputOptions, read_games};
 use crate::notation::ptn::{self, PtnError, PtnErrorKind, PtnGame};
-use crate::notation::{excerpt, links, write_komi};
+use crate::notation::{excerpt, links, printable, write_komi};
 
 /// Flatten this into a subcommand's arguments.
 #[derive(Clone, Default, clap::Args)]
@@ -56,36 +56,50 @@ pub struct Loaded {
     pub number: usize,
     /// Whether the input has other games too.
     pub is_one_of_several: bool,
+    /// Whether there are other inputs too.
+    pub is_from_one_of_several: bool,
 }
 
 /// A game that could not be read or played.
 pub struct Broken {
     /// Names the file, the line and the cause.
-    pub error: anyhow::Error,
+    pub error: Error,
     pub text: String,
+}
+
+impl From<Error> for Broken {
+    fn from(error: Error) -> Self {
+        Self { error, text: String::new() }
+    }
+}
+
+/// Calls `visit` with each game, until it fails or returns `false`. A broken game comes as an `Err`, and so does an
+/// input that cannot be read, unless that is all there is. Returns the last word on those, if there were any.
+pub fn walk(
+    inputs: &[Input],
+    follow_link: bool,
+    mut visit: impl FnMut(Result<Loaded, Broken>) -> Result<bool>,
+) -> Result<Option<Error>> {
+    let (is_alone, mut count, mut broken) = (inputs.len() == 1, 0, 0);
+    for game in inputs.iter().flat_map(|input| input.games(follow_link, !is_alone)) {
+        let game = if is_alone { game? } else { game.unwrap_or_else(|error| Err(error.into())) };
+        (count, broken) = (count + 1, broken + usize::from(game.is_err()));
+        if !visit(game)? {
+            break;
+        }
+    }
+    let name = if is_alone { format!("{}: ", inputs[0].label()) } else { String::new() };
+    Ok((broken > 0).then(|| anyhow!("{name}{broken} of {count} games could not be read")))
 }
 
 impl Input {
     /// Calls `visit` with each game, until it fails or returns `false`. Broken games are reported on
     /// the way, and make the result an error once the others are done.
     pub fn for_each(&self, mut visit: impl FnMut(Loaded) -> Result<bool>) -> Result<()> {
-        let mut games = self.read(true)?;
-        let mut broken = 0;
-        while let Some(game) = games.next() {
-            match game? {
-                Ok(loaded) => {
-                    if !visit(loaded)? {
-                        break;
-                    }
-                }
-                Err(Broken { error, .. }) if !games.has_several() => return Err(error),
-                Err(Broken { error, .. }) => {
-                    print_error(&error);
-                    broken += 1;
-                }
-            }
-        }
-        games.refuse_broken(broken)
+        let broken = walk(std::slice::from_ref(self), true, |game| {
+            game.inspect_err(|broken| print_error(&broken.error)).map_or(Ok(true), &mut visit)
+        })?;
+        broken.map_or(Ok(()), Err)
     }
 
     /// As `for_each`, for searches. Ctrl-C sets the `Stop`, and the game in hand is then the last.
@@ -101,16 +115,10 @@ impl Input {
         })
     }
 
-    /// Reads the games one at a time, whole wherever a link points. An outer `Err` means that the
-    /// rest cannot be read.
-    pub fn games(&self) -> Result<Games<'_>> {
-        self.read(false)
-    }
-
     /// Lets stdin or a pipe be read more than once.
     pub fn make_repeatable(&mut self) -> Result<()> {
         if self.file().is_none()
-            && let Ok((Some(name), mut source)) = self.open()
+            && let (Some(name), Ok(mut source)) = (self.name(), self.open())
         {
             let mut copy = tempfile::tempfile().context("cannot make a temporary file")?;
             io::copy(&mut source, &mut copy).with_context(|| format!("cannot read {name}"))?;
@@ -119,57 +127,102 @@ impl Input {
         Ok(())
     }
 
-    /// The name, unless the game was typed on the command line, and the bytes.
-    fn open(&self) -> Result<(Option<String>, Box<dyn Read + Send>)> {
+    /// `None` for a game typed on the command line.
+    fn name(&self) -> Option<String> {
+        let path = self.source.as_deref().filter(|path| inline_text(path).is_none())?;
+        Some(if path == Path::new("-") { "stdin".to_owned() } else { path.display().to_string() })
+    }
+
+    fn label(&self) -> String {
+        self.name().unwrap_or_else(|| "the input".to_owned())
+    }
+
+    fn open(&self) -> Result<Box<dyn Read>> {
         let Some(path) = &self.source else {
             let rules =
                 self.size.context("give a PTN or TPS file, a TPS in quotes, or --size for an empty board")?;
-            return Ok((None, Box::new(Cursor::new(Game::new(rules).to_ptn().to_string()))));
+            return Ok(Box::new(Cursor::new(Game::new(rules).to_ptn().to_string())));
         };
         if self.query.is_some() || file_kind(path) != FileKind::Other {
-            let games = Database::open(path)?.into_ptn(&self.query.clone().unwrap_or_default())?;
-            return Ok((Some(path.display().to_string()), Box::new(games)));
+            return Ok(Box::new(Database::open(path)?.into_ptn(&self.query.clone().unwrap_or_default())?));
         }
-        if let Some(text) = inline_text(path) {
-            return Ok((None, Box::new(Cursor::new(text))));
+        match inline_text(path) {
+            Some(text) => Ok(Box::new(Cursor::new(text))),
+            None => self.open_file(path).with_context(|| format!("cannot read {}", self.label())),
         }
-        let is_stdin = path == Path::new("-");
-        let name = if is_stdin { "stdin".to_owned() } else { path.display().to_string() };
-        let open = || -> Result<Box<dyn Read + Send>> {
-            const FED_BACK: &str = "this command's own output goes there; to annotate in place, use --output";
-            if let Some(mut copy) = self.copy.clone() {
-                copy.rewind()?;
-                return Ok(Box::new(copy));
-            } else if is_stdin {
-                ensure!(!is_printed_to(Handle::stdin()), FED_BACK);
-                return Ok(Box::new(io::stdin()));
-            }
-            let file = File::open(path)?;
-            ensure!(!is_printed_to(file.try_clone().and_then(Handle::from_file)), FED_BACK);
-            // What is added from now on could be our own output, by way of a pipe.
-            let length =
-                Some(file.metadata()?).filter(|file| file.is_file()).map_or(u64::MAX, |file| file.len());
-            Ok(Box::new(file.take(length)))
-        };
-        let source = open().with_context(|| format!("cannot read {name}"))?;
-        Ok((Some(name), source))
     }
 
-    fn read(&self, follow_link: bool) -> Result<Games<'_>> {
-        let (name, source) = self.open()?;
-        let options = InputOptions {
-            size: self.size.map(|rules| rules.size()),
-            half_komi: self.komi,
-            ply: self.ply,
-            follow_link,
-            moves: self.moves.clone().unwrap_or_default(),
-        };
-        let mut games =
-            Games { input: self, name, entries: read_games(source, options).peekable(), count: 0 };
-        if games.entries.peek().is_none() {
-            bail!("{} is empty", games.name());
+    fn open_file(&self, path: &Path) -> Result<Box<dyn Read>> {
+        const FED_BACK: &str = "this command's own output goes there; to annotate in place, use --output";
+        if let Some(mut copy) = self.copy.clone() {
+            copy.rewind()?;
+            return Ok(Box::new(copy));
+        } else if path == Path::new("-") {
+            ensure!(!is_printed_to(Handle::stdin()), FED_BACK);
+            return Ok(Box::new(io::stdin()));
         }
-        Ok(games)
+        let file = File::open(path)?;
+        ensure!(!is_printed_to(file.try_clone().and_then(Handle::from_file)), FED_BACK);
+        // What is added from now on could be our own output, by way of a pipe.
+        let length = Some(file.metadata()?).filter(|file| file.is_file()).map_or(u64::MAX, |file| file.len());
+        Ok(Box::new(file.take(length)))
+    }
+
+    /// Reads the games one at a time. An outer `Err` is the last item: nothing else can be read.
+    pub fn games(
+        &self,
+        follow_link: bool,
+        is_from_one_of_several: bool,
+    ) -> Box<dyn Iterator<Item = Result<Result<Loaded, Broken>>> + '_> {
+        let (size, moves) = (self.size.map(|rules| rules.size()), self.moves.clone().unwrap_or_default());
+        let options = InputOptions { size, half_komi: self.komi, ply: self.ply, follow_link, moves };
+        let mut entries = match self.open() {
+            Ok(source) => read_games(source, options).peekable(),
+            Err(error) => return Box::new(std::iter::once(Err(error))),
+        };
+        let file = self.file().map(Path::to_owned);
+        Box::new((1..).map_while(move |number| {
+            let Some(entry) = entries.next() else {
+                return (number == 1).then(|| Err(anyhow!("{} is empty", self.label())));
+            };
+            let is_one_of_several = number > 1 || entries.peek().is_some();
+            Some(match entry {
+                Ok(InputGame { game, record, is_komi_inferred, result }) => Ok(Ok(Loaded {
+                    game,
+                    record,
+                    result,
+                    is_komi_inferred,
+                    file: file.clone(),
+                    number,
+                    is_one_of_several,
+                    is_from_one_of_several,
+                })),
+                Err(error) if error.is_fatal() => Err(anyhow!("cannot read {}: {error}", self.label())),
+                Err(broken) if is_one_of_several || is_from_one_of_several => {
+                    Ok(Err(Broken { error: self.locate(broken.error, number), text: broken.text }))
+                }
+                Err(broken) => Err(self.locate(broken.error, number)),
+            })
+        }))
+    }
+
+    fn locate(&self, mut error: PtnError, number: usize) -> Error {
+        error.cause = match (error.kind, self.size) {
+            (PtnErrorKind::NoSize, ..) => {
+                "the game has no Size or TPS tag; give its size with --size".to_owned()
+            }
+            (PtnErrorKind::OtherSize(found), Some(rules)) => {
+                format!("--size is {}, but the game's size is {found}", rules.size())
+            }
+            (PtnErrorKind::PastTheEnd(_), ..) => format!("--{}", error.cause),
+            _ => error.cause,
+        };
+        match (self.name(), error.line) {
+            (Some(name), 0) => anyhow!("{name}, game {number}: --moves: {}", error.cause),
+            (None, 0) => anyhow!("--moves: {}", error.cause),
+            (Some(name), _) => anyhow!("{name}, {error}"),
+            (None, _) => anyhow!(error.cause),
+        }
     }
 
     /// The path of INPUT, if it is a file.
@@ -182,7 +235,7 @@ impl Input {
 pub fn warn_of_komi(rules: &Rules) {
     static WARNED: std::sync::Once = std::sync::Once::new();
     if let Some(warning) = ptn::komi_warning(rules.half_komi()) {
-        WARNED.call_once(|| note(format_args!("warning: {warning}")));
+        WARNED.call_once(|| log::warn!("{warning}"));
     }
 }
 
@@ -201,82 +254,25 @@ fn inline_text(path: &Path) -> Option<String> {
     ((starts_like_tps && !text.contains('.')) || ends_like_tps).then(|| format!("[TPS \"{tps}\"]"))
 }
 
-pub struct Games<'a> {
-    input: &'a Input,
-    /// `None` for a game typed on the command line.
-    name: Option<String>,
-    entries: std::iter::Peekable<InputGames<Box<dyn Read + Send>>>,
-    count: usize,
-}
-
-impl Games<'_> {
-    fn name(&self) -> &str {
-        self.name.as_deref().unwrap_or("the input")
-    }
-
-    pub fn has_several(&mut self) -> bool {
-        self.count > 1 || self.entries.peek().is_some()
-    }
-
-    /// The last word on an input with this many broken games.
-    pub fn refuse_broken(&self, broken: usize) -> Result<()> {
-        ensure!(broken == 0, "{}: {broken} of {} games could not be read", self.name(), self.count);
-        Ok(())
-    }
-
-    fn locate(&self, error: PtnError) -> anyhow::Error {
-        let cause = match (error.kind, self.input.size) {
-            (PtnErrorKind::NoSize, ..) => {
-                "the game has no Size or TPS tag; give its size with --size".to_owned()
-            }
-            (PtnErrorKind::OtherSize(found), Some(rules)) => {
-                format!("--size is {}, but the game's size is {found}", rules.size())
-            }
-            (PtnErrorKind::PastTheEnd(_), ..) => format!("--{}", error.cause),
-            _ => error.cause,
-        };
-        let error = PtnError { cause, ..error };
-        match (&self.name, error.line) {
-            (Some(name), 0) => anyhow!("{name}, game {}: --moves: {}", self.count, error.cause),
-            (None, 0) => anyhow!("--moves: {}", error.cause),
-            (Some(name), _) => anyhow!("{name}, {error}"),
-            (None, _) => anyhow!(error.cause),
-        }
-    }
-}
-
-impl Iterator for Games<'_> {
-    type Item = Result<Result<Loaded, Broken>>;
-
-    fn next(&mut self) -> Option<Self::Item> {
-        let entry = match self.entries.next()? {
-            Err(error) if error.is_fatal() => {
-                return Some(Err(anyhow!("cannot read {}: {error}", self.name())));
-            }
-            entry => entry,
-        };
-        self.count += 1;
-        let (number, is_one_of_several) = (self.count, self.has_several());
-        Some(Ok(match entry {
-            Ok(InputGame { game, record, is_komi_inferred, result }) => {
-                let file = self.input.file().map(Path::to_owned);
-                Ok(Loaded { game, record, result, is_komi_inferred, file, number, is_one_of_several })
-            }
-            Err(broken) => Err(Broken { error: self.locate(broken.error), text: broken.text }),
-        }))
-    }
-}
-
 impl Loaded {
     /// Which game this is and who played it, as far as that is worth a line.
     pub fn heading(&self) -> Option<String> {
-        let names = [self.record.tag("Player1"), self.record.tag("Player2")];
-        let [white, black] = [excerpt(names[0].unwrap_or("White")), excerpt(names[1].unwrap_or("Black"))];
+        let file = self.file.as_ref().filter(|_| self.is_from_one_of_several);
+        let file = file.map(|file| printable(&file.to_string_lossy()));
         let number = self.is_one_of_several.then(|| format!("Game {}", self.number));
-        let players = (names != [None; 2]).then(|| format!("{white} vs {black}"));
+        let players =
+            (self.record.players() != [None; 2]).then(|| self.record.names().map(excerpt).join(" vs "));
         let game =
-            [number, players].into_iter().flatten().reduce(|number, players| format!("{number}: {players}"));
+            [file, number, players].into_iter().flatten().reduce(|left, right| format!("{left}: {right}"));
         [game, self.komi_remark()].into_iter().flatten().reduce(|game, komi| format!("{game} {komi}"))
+    }
+
+    /// The colours that `name`, in any letter case, plays.
+    pub fn sides_of(&self, name: &str) -> impl Iterator<Item = Color> {
+        let (name, players) = (name.trim().to_lowercase(), self.record.players());
+        Color::ALL
+            .into_iter()
+            .filter(move |color| players[color.index()].is_some_and(|it| it.to_lowercase() == name))
     }
 
     /// Names this game's players in a record that was made from it.

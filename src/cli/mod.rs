@@ -119,12 +119,8 @@ enum Command {
 pub fn main() -> ExitCode {
     env_logger::Builder::from_env(env_logger::Env::new().filter_or("WAYSTONE_LOG", "warn"))
         .format(|out, record| {
-            writeln!(
-                out,
-                "{}: {}",
-                record.level().as_str().to_lowercase(),
-                printable(&record.args().to_string())
-            )
+            let level = record.level().as_str().to_lowercase().replace("warn", "warning");
+            writeln!(out, "{level}: {}", printable(&record.args().to_string()))
         })
         .init();
     match run(parse().command.unwrap_or(Command::Tei(tei::Args::default()))) {

@@ -81,7 +81,7 @@ pub fn run(args: Args) -> Result<()> {
     let worst = worst.with_context(|| format!("no line is balanced at this size and komi; {advice}"))?;
     common::note(format_args!("Found {} lines, all within {worst} points of even.", lines.len()));
     if lines.len() < settings.lines {
-        common::note(format_args!("warning: that is fewer than {}; {advice}", settings.lines));
+        log::warn!("that is fewer than {}; {advice}", settings.lines);
     }
     let spell = |line: &Line| line.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ") + "\n";
     let text: String = lines.iter().map(spell).collect();

@@ -10,9 +10,9 @@ use serde::Serialize;
 use super::common::{print_error, print_json, progress_bar, stop_on_interrupt};
 use super::drawing::counted;
 use super::identity::identified;
-use super::input::warn_of_komi;
+use super::input::{Loaded, warn_of_komi};
 use super::output::Force;
-use super::sources::{Inputs, Sourced};
+use super::sources::Inputs;
 use super::workers::Workers;
 use crate::board::{Color, Move};
 use crate::engine::{Engine, Stop};
@@ -100,7 +100,7 @@ struct Mine<'a> {
     bar: ProgressBar,
     stop: Stop,
     file: Option<&'a mut dyn Write>,
-    batch: Vec<Sourced>,
+    batch: Vec<Loaded>,
     /// The key of each puzzle so far, which its mirror images share.
     seen: ahash::AHashSet<u64>,
     /// A player's, each with its JSON, until they can be put in order.
@@ -110,7 +110,7 @@ struct Mine<'a> {
 }
 
 impl Mine<'_> {
-    fn add(&mut self, game: Sourced) -> Result<()> {
+    fn add(&mut self, game: Loaded) -> Result<()> {
         if self.args.player.as_ref().is_none_or(|name| game.sides_of(name).next().is_some()) {
             self.games += 1;
             self.bar.inc_length(1);
@@ -125,13 +125,10 @@ impl Mine<'_> {
         let player = self.args.player.as_deref();
         let found = self.workers.map(&batch, |engine, game| {
             let puzzles = match player {
-                Some(name) => engine.find_exercises(
-                    &game.loaded.game,
-                    &game.sides_of(name).collect::<Vec<_>>(),
-                    nodes,
-                    stop,
-                ),
-                None => engine.find_puzzles(&game.loaded.game, nodes, stop),
+                Some(name) => {
+                    engine.find_exercises(&game.game, &game.sides_of(name).collect::<Vec<_>>(), nodes, stop)
+                }
+                None => engine.find_puzzles(&game.game, nodes, stop),
             };
             bar.inc(1);
             puzzles
@@ -143,7 +140,7 @@ impl Mine<'_> {
                     continue;
                 }
                 puzzle.source = Some(source_in_words(game));
-                let json = serde_json::to_value(identified(&game.loaded, Json::new(game, &puzzle))?)?;
+                let json = serde_json::to_value(identified(game, Json::new(game, &puzzle))?)?;
                 match player {
                     Some(_) => self.exercises.push((puzzle, json)),
                     None => bar.suspend(|| self.write(&puzzle, &json))?,
@@ -183,14 +180,12 @@ impl Mine<'_> {
 }
 
 /// Such as "North vs South, club.ptn, game 3". The file's folder is nobody else's business.
-pub fn source_in_words(game: &Sourced) -> String {
-    let record = &game.loaded.record;
-    let [white, black] =
-        [("Player1", "White"), ("Player2", "Black")].map(|(tag, side)| record.tag(tag).unwrap_or(side));
+pub fn source_in_words(game: &Loaded) -> String {
     let file = game.file.as_deref().and_then(Path::file_name).map(|name| name.to_string_lossy().into_owned());
-    let number = game.loaded.is_one_of_several.then(|| format!("game {}", game.loaded.number));
-    let parts: Vec<_> = [Some(format!("{white} vs {black}")), file, number].into_iter().flatten().collect();
-    parts.join(", ") + &game.loaded.komi_remark().map(|remark| format!(" {remark}")).unwrap_or_default()
+    let number = game.is_one_of_several.then(|| format!("game {}", game.number));
+    let parts: Vec<_> =
+        [Some(game.record.names().join(" vs ")), file, number].into_iter().flatten().collect();
+    parts.join(", ") + &game.komi_remark().map(|remark| format!(" {remark}")).unwrap_or_default()
 }
 
 #[derive(Serialize)]
@@ -211,7 +206,7 @@ struct Json {
 }
 
 impl Json {
-    fn new(game: &Sourced, puzzle: &Puzzle) -> Self {
+    fn new(game: &Loaded, puzzle: &Puzzle) -> Self {
         let rules = puzzle.start.rules();
         Self {
             tps: puzzle.start.tps(),
@@ -220,7 +215,7 @@ impl Json {
             kind: puzzle.kind.to_string(),
             solution: puzzle.solution.iter().map(Move::to_string).collect(),
             difficulty: puzzle.difficulty,
-            ply: puzzle.start.ply() - game.loaded.game.start().ply(),
+            ply: puzzle.start.ply() - game.game.start().ply(),
             played: puzzle.played.map(|mv| mv.to_string()),
             reason: puzzle.fault.as_ref().map(|why| why.reason),
             theme: puzzle.fault.as_ref().map(|why| why.reason.theme()),

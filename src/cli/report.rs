@@ -87,14 +87,11 @@ pub fn run(args: Args) -> Result<()> {
     }
     for (count, kind) in [(unfinished, "unfinished games"), (copies, "second copies of games")] {
         if count > 0 {
-            common::note(format_args!("warning: {kind} left out: {count}"));
+            log::warn!("{kind} left out: {count}");
         }
     }
     if matches.len() > 1 {
-        common::note(format_args!(
-            "warning: this table merges {} matches whose rules, openings or limits differ",
-            matches.len()
-        ));
+        log::warn!("this table merges {} matches whose rules, openings or limits differ", matches.len());
     }
     if versions.0.values().any(|known| known.len() > 1) {
         common::note(

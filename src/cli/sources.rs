@@ -2,15 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Error, Result, anyhow, ensure};
+use anyhow::{Context, Error, Result, ensure};
 use same_file::Handle;
 use walkdir::WalkDir;
 
 use super::filters::Filters;
-use super::input::{Broken, Input, Loaded};
-use crate::board::Color;
+use super::input::{Broken, Input, Loaded, walk};
 use crate::files::{self, Inventory, is_printed_to, is_same_file};
-use crate::notation::printable;
 
 /// Flatten this into a subcommand's arguments.
 #[derive(clap::Args)]
@@ -29,14 +27,6 @@ pub struct Inputs {
 
 /// The inputs one by one, with each folder replaced by its files.
 pub struct Sources(Vec<Input>);
-
-pub struct Sourced {
-    pub loaded: Loaded,
-    pub file: Option<PathBuf>,
-    pub is_from_one_of_several: bool,
-    /// Says which game it is, if that needs saying or its players have names.
-    pub heading: Option<String>,
-}
 
 impl Inputs {
     /// Only `player`'s games are taken from a database.
@@ -101,7 +91,7 @@ impl Sources {
         self.0.iter_mut().try_for_each(Input::make_repeatable)?;
         let _broken = self.for_each(|game| {
             match game {
-                Ok(game) => inventory.strike_off(game.loaded.record),
+                Ok(game) => inventory.strike_off(game.record),
                 Err(broken) => inventory.strike_off_text(&broken.text),
             }
             Ok(())
@@ -109,62 +99,11 @@ impl Sources {
         Ok(())
     }
 
-    /// Calls `visit` with each game. One that is broken comes as an `Err`, and so does a whole input that
-    /// cannot be read, unless it is all there is. Returns the last word on those, if there were any.
+    /// As [`walk`], with whole games wherever a link points.
     pub fn for_each(
         &self,
-        mut visit: impl FnMut(Result<Sourced, Broken>) -> Result<()>,
+        mut visit: impl FnMut(Result<Loaded, Broken>) -> Result<()>,
     ) -> Result<Option<Error>> {
-        let (mut count, mut broken) = (0, 0);
-        for input in &self.0 {
-            let mut games = match input.games() {
-                Ok(games) => games,
-                Err(error) if self.is_single() => return Err(error),
-                Err(error) => {
-                    (count, broken) = (count + 1, broken + 1);
-                    visit(Err(Broken { error, text: String::new() }))?;
-                    continue;
-                }
-            };
-            while let Some(game) = games.next() {
-                let game = match game {
-                    Err(error) if self.is_single() => return Err(error),
-                    Err(error) => Err(Broken { error, text: String::new() }),
-                    Ok(Err(Broken { error, .. })) if self.is_single() && !games.has_several() => {
-                        return Err(error);
-                    }
-                    Ok(game) => game.map(|loaded| self.sourced(loaded)),
-                };
-                (count, broken) = (count + 1, broken + usize::from(game.is_err()));
-                visit(game)?;
-            }
-            if self.is_single() {
-                return Ok(games.refuse_broken(broken).err());
-            }
-        }
-        Ok((broken > 0).then(|| anyhow!("{broken} of {count} games could not be read")))
-    }
-
-    fn sourced(&self, loaded: Loaded) -> Sourced {
-        let file = loaded.file.clone();
-        let name = file.as_ref().filter(|_| !self.is_single());
-        let name = name.map(|file| printable(&file.to_string_lossy()));
-        let heading =
-            [name, loaded.heading()].into_iter().flatten().reduce(|file, game| format!("{file}: {game}"));
-        Sourced { loaded, file, is_from_one_of_several: !self.is_single(), heading }
-    }
-}
-
-impl Sourced {
-    pub fn player(&self, color: Color) -> Option<&str> {
-        self.loaded.record.tag(["Player1", "Player2"][color.index()])
-    }
-
-    /// The colours that `name`, in any letter case, plays.
-    pub fn sides_of(&self, name: &str) -> impl Iterator<Item = Color> {
-        let name = name.trim().to_lowercase();
-        Color::ALL
-            .into_iter()
-            .filter(move |&color| self.player(color).is_some_and(|player| player.to_lowercase() == name))
+        walk(&self.0, false, |game| visit(game).map(|()| true))
     }
 }

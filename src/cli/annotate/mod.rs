@@ -14,10 +14,9 @@ use std::time::Duration;
 use anyhow::{Result, bail, ensure};
 
 use super::common::{parse_seconds, stop_on_interrupt};
-use super::input::Broken;
+use super::input::{Broken, Loaded};
 use super::output::Force;
-use super::sources::{Inputs, Sourced, Sources};
-use crate::board::Color;
+use super::sources::{Inputs, Sources};
 use crate::engine::{Engine, Stop};
 use crate::files::{Inventory, Replaceable, Target, is_same_file};
 use crate::notation::excerpt;
@@ -161,15 +160,15 @@ fn annotate(
 }
 
 fn review_batch(
-    batch: Vec<Result<Sourced, Broken>>,
+    batch: Vec<Result<Loaded, Broken>>,
     reviewer: &Reviewer,
     outputs: &mut Outputs,
     journal: &mut Journal,
 ) -> Result<()> {
-    let sound: Vec<&Sourced> = batch.iter().flatten().collect();
-    let is_long = |game: &&Sourced| game.loaded.is_one_of_several || game.is_from_one_of_several;
+    let sound: Vec<&Loaded> = batch.iter().flatten().collect();
+    let is_long = |game: &&Loaded| game.is_one_of_several || game.is_from_one_of_several;
     let keeps = sound.iter().any(is_long);
-    let games: Vec<_> = sound.iter().map(|game| &game.loaded.game).collect();
+    let games: Vec<_> = sound.iter().map(|game| &game.game).collect();
     let Some(reviews) = reviewer.review(&games, journal, keeps)? else {
         bail!("interrupted; no file was changed{}", journal.advice(keeps));
     };
@@ -182,8 +181,8 @@ fn review_batch(
     })
 }
 
-fn positions_in(game: &Result<Sourced, Broken>) -> usize {
-    game.as_ref().map_or(0, |game| game.loaded.game.moves().len() + 1)
+fn positions_in(game: &Result<Loaded, Broken>) -> usize {
+    game.as_ref().map_or(0, |game| game.game.moves().len() + 1)
 }
 
 /// Counts the positions, and refuses a misspelt player before the work rather than after it.
@@ -194,7 +193,7 @@ fn survey(sources: &Sources, player: Option<&str>) -> Result<usize> {
         positions += positions_in(&game);
         if let (Ok(game), Some(player), false) = (game, player, is_found) {
             is_found = game.sides_of(player).next().is_some();
-            for name in Color::ALL.into_iter().filter_map(|color| game.player(color)) {
+            for name in game.record.players().into_iter().flatten() {
                 *names.entry(excerpt(name)).or_default() += 1;
             }
         }

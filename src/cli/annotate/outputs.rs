@@ -10,8 +10,7 @@ use super::player::PlayerSummary;
 use super::summary::summary;
 use crate::cli::common::{json_line, print_error};
 use crate::cli::identity::identified;
-use crate::cli::input::{Broken, warn_of_komi};
-use crate::cli::sources::Sourced;
+use crate::cli::input::{Broken, Loaded, warn_of_komi};
 use crate::review::{self, Review};
 use crate::web::report::Report;
 
@@ -48,28 +47,27 @@ impl<'a, 'b> Outputs<'a, 'b> {
         })
     }
 
-    pub fn add_game(&mut self, mut game: Sourced, review: &Review) -> Result<()> {
+    pub fn add_game(&mut self, mut game: Loaded, review: &Review) -> Result<()> {
         self.sound += 1;
         if let Some(player) = &mut self.player {
             player.add(&game, review);
         }
-        let loaded = &mut game.loaded;
-        review::remove_notes(&mut loaded.record);
+        review::remove_notes(&mut game.record);
         if let Some(report) = &mut self.report {
-            report.add_game(&loaded.record, &loaded.game, review).context(REPORT_FAILURE)?;
+            report.add_game(&game.record, &game.game, review).context(REPORT_FAILURE)?;
         }
         if self.ptn_file.is_some() || self.prints_ptn {
-            warn_of_komi(&loaded.game.rules());
-            review.annotate(&mut loaded.record);
-            self.write_ptn(&loaded.record.to_string())?;
+            warn_of_komi(&game.game.rules());
+            review.annotate(&mut game.record);
+            self.write_ptn(&game.record.to_string())?;
         }
         if self.json {
-            return self.print_json(&identified(&game.loaded, review::Json::new(review))?);
+            return self.print_json(&identified(&game, review::Json::new(review))?);
         }
         if self.player.is_some() {
             return Ok(());
         }
-        let heading = game.heading.unwrap_or_else(|| "White vs Black".to_owned());
+        let heading = game.heading().unwrap_or_else(|| "White vs Black".to_owned());
         self.tell(|plain| {
             format!("\n{}\n\n{}", plain.clone().bold().apply_to(heading), summary(review, plain))
         })

@@ -9,8 +9,8 @@ use serde::{Serialize, Serializer};
 use super::summary::lessons;
 use crate::board::{Color, Position};
 use crate::cli::drawing::counted;
+use crate::cli::input::Loaded;
 use crate::cli::puzzles::source_in_words;
-use crate::cli::sources::Sourced;
 use crate::game::Game;
 use crate::notation::excerpt;
 use crate::review::{Judgement, Reason, Review, Themes, Verdict, spaced};
@@ -130,8 +130,8 @@ impl PlayerSummary {
         Self { name: name.to_owned(), ..Self::default() }
     }
 
-    pub fn add(&mut self, source: &Sourced, review: &Review) {
-        let game = &source.loaded.game;
+    pub fn add(&mut self, source: &Loaded, review: &Review) {
+        let game = &source.game;
         for color in source.sides_of(&self.name.clone()) {
             self.themes.add(review, color, &source_in_words(source));
             let result = result(source, color);
@@ -228,8 +228,8 @@ impl PlayerSummary {
 }
 
 /// An index into `Tally::results`. The board decides; failing that, the file may know of a resignation.
-fn result(source: &Sourced, color: Color) -> Option<usize> {
-    Some(source.loaded.result?.winner().map_or(1, |winner| if winner == color { 0 } else { 2 }))
+fn result(source: &Loaded, color: Color) -> Option<usize> {
+    Some(source.result?.winner().map_or(1, |winner| if winner == color { 0 } else { 2 }))
 }
 
 /// `None` for a game that starts later, or ends sooner. Komi and reserves make no other opening.

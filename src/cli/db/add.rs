@@ -128,14 +128,14 @@ fn read_games(args: &Args, path: &Path, send: impl Fn(Read) -> Result<()>) -> Re
     let mut has_warned = false;
     let last_word = Sources::new(&input, &[], &[])?.for_each(|game| {
         send(game.map_err(|broken| broken.error).map(|game| {
-            let record = &game.loaded.record;
+            let record = &game.record;
             let date = record.tag("Date").filter(|date| !date.contains('?') && date.parse::<Day>().is_err());
             if let Some(date) = date.filter(|_| !has_warned) {
                 let (path, date) = (path.display(), excerpt(date));
                 log::warn!("{path}: `{date}` is no clear date, unlike 2025.01.31; --since and --until miss such games");
                 has_warned = true;
             }
-            (game.loaded.record, game.loaded.game)
+            (game.record, game.game)
         }))
     });
     last_word.map(drop)

@@ -81,17 +81,10 @@ fn load(input: &mut Input) -> Result<Loaded> {
     if input.source.is_none() && input.size.is_none() {
         input.size = Some(Rules::new(DEFAULT_SIZE)?);
     }
-    let mut first = None;
-    if input.file().is_some() {
-        // `save` may replace the file, so its game is read whole, wherever a link in it points.
-        first = input.games()?.next().transpose()?.transpose().map_err(|broken| broken.error)?;
-    } else {
-        input.for_each(|loaded| {
-            first = Some(loaded);
-            Ok(false)
-        })?;
-    }
-    let loaded = first.context("there is no game to carry on from")?;
+    // `save` may replace a file, so its game is read whole, wherever a link in it points.
+    let first =
+        input.games(input.file().is_none(), false).next().context("there is no game to carry on from")?;
+    let loaded = first?.map_err(|broken| broken.error)?;
     if loaded.is_one_of_several {
         say("The file has several games. This is the first.")?;
     }

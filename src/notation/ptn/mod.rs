@@ -145,6 +145,16 @@ impl PtnGame {
         self.tags_named(name).next().map(|tag| tag.value.trim())
     }
 
+    /// White and Black, where the tags name them.
+    pub(crate) fn players(&self) -> [Option<&str>; 2] {
+        ["Player1", "Player2"].map(|name| self.tag(name))
+    }
+
+    /// The players, or else their colours.
+    pub(crate) fn names(&self) -> [&str; 2] {
+        [self.tag("Player1").unwrap_or("White"), self.tag("Player2").unwrap_or("Black")]
+    }
+
     /// Replaces the value of a tag, or adds the tag.
     pub fn set_tag(&mut self, name: &str, value: impl ToString) {
         let place = self.tags.iter().position(|tag| tag.name.eq_ignore_ascii_case(name));
