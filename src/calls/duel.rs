@@ -5,11 +5,10 @@ use serde::{Deserialize, Serialize};
 use super::error::CallError;
 use super::reading::Listed;
 use super::track::{Choice, Track, played, write_start};
-use crate::board::{Color, Move, Rules};
-use crate::engine::Engine;
-use crate::game::{Game, GameError};
+use crate::board::{Color, Rules};
+use crate::game::Game;
 use crate::notation::ptn::komi_warning;
-use crate::play::{Duel, PlayError};
+use crate::play::Duel;
 
 /// A game against the engine. Browsers have these in store, so a new field must be optional.
 #[derive(Deserialize)]
@@ -27,10 +26,9 @@ pub struct SavedGame {
 
 impl SavedGame {
     pub fn duel(&self) -> Result<Duel, CallError> {
-        let rules = Rules::new(self.size).and_then(|rules| rules.with_half_komi(self.half_komi));
-        let game = played(Game::new(rules.map_err(GameError::from)?), &self.moves)?;
-        let no_player = || CallError::Other("the person is player 0 or 1".to_owned());
-        let mut duel = Duel::new(game, *Color::ALL.get(self.person).ok_or_else(no_player)?, self.level)?;
+        let game = played(Game::new(Rules::new(self.size)?.with_half_komi(self.half_komi)?), &self.moves)?;
+        let mut duel =
+            Duel::new(game, *Color::ALL.get(self.person).ok_or("the person is player 0 or 1")?, self.level)?;
         if self.resigned == Some(true) {
             duel.resign();
         }
@@ -71,14 +69,4 @@ impl DuelState {
             warning: komi_warning(game.rules().half_komi()),
         }
     }
-}
-
-/// With the person to move.
-pub fn at(game: Game) -> Result<Duel, PlayError> {
-    let person = game.to_move();
-    Duel::new(game, person, Engine::FULL_SKILL)
-}
-
-pub fn chosen(mv: Option<Move>) -> Result<Choice, PlayError> {
-    mv.map(Choice::new).ok_or(PlayError::Over)
 }

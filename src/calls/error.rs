@@ -1,30 +1,12 @@
 //! Why a call has no result.
 
-use crate::game::GameError;
-use crate::notation::ptn::PtnError;
-use crate::play::PlayError;
-use crate::puzzles::PuzzleError;
-
 /// Bounds the size of an answer.
-pub const MOST_PLIES: usize = 2000;
+const MOST_PLIES: usize = 2000;
+pub const STOPPED: &str = "stopped";
 
-/// It displays as words for the page's user.
-#[derive(Debug, thiserror::Error)]
-pub enum CallError {
-    #[error("{0}")]
-    Other(String),
-    #[error("this is no call of the page: {0}")]
-    Request(#[from] serde_json::Error),
-    #[error(transparent)]
-    Game(#[from] GameError),
-    #[error(transparent)]
-    Ptn(#[from] PtnError),
-    #[error(transparent)]
-    Play(#[from] PlayError),
-    #[error(transparent)]
-    Puzzle(#[from] PuzzleError),
-    #[error("the page takes games of up to {MOST_PLIES} plies")]
-    TooLong,
-    #[error("stopped")]
-    Stopped,
+/// The page only shows its words.
+pub type CallError = Box<dyn std::error::Error + Send + Sync>;
+
+pub fn check_length(plies: usize) -> Result<(), String> {
+    if plies > MOST_PLIES { Err(format!("the page takes games of up to {MOST_PLIES} plies")) } else { Ok(()) }
 }

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::error::{CallError, MOST_PLIES};
+use super::error::{CallError, check_length};
 use super::track::{Step, Track, write_start};
 use crate::board::Move;
 use crate::game::{Game, KOMI_REMARK, Tree};
@@ -23,15 +23,10 @@ pub struct Record {
 impl Record {
     pub fn read(ptn: &str) -> Result<Self, CallError> {
         let record = ptn.parse::<PtnGame>()?;
-        if record.main.plies.len() > MOST_PLIES {
-            return Err(CallError::TooLong);
-        }
-        if record.branches.iter().map(|branch| branch.variation.plies.len()).sum::<usize>()
-            > MOST_BRANCH_PLIES
-        {
-            return Err(CallError::Other(format!(
-                "the page takes up to {MOST_BRANCH_PLIES} plies of variations"
-            )));
+        check_length(record.main.plies.len())?;
+        let branch_plies: usize = record.branches.iter().map(|branch| branch.variation.plies.len()).sum();
+        if branch_plies > MOST_BRANCH_PLIES {
+            return Err(format!("the page takes up to {MOST_BRANCH_PLIES} plies of variations").into());
         }
         Ok(Self { game: Game::from_ptn(&record)?, record })
     }

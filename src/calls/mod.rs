@@ -22,7 +22,7 @@ mod typescript;
 use serde::{Deserialize, Serialize};
 
 use duel::{DuelState, SavedGame};
-use error::CallError;
+use error::{CallError, STOPPED};
 use exercises::{Judged, PuzzleData};
 use games::Record;
 pub(crate) use games::{GameData, title};
@@ -36,6 +36,7 @@ use track::{Choice, Path, Track};
 use crate::engine::{Engine, Stop};
 use crate::game::Game;
 use crate::notation::printable;
+use crate::play::PlayError;
 pub use crate::theory::set_source as set_theory_source;
 
 #[derive(Deserialize)]
@@ -136,9 +137,9 @@ pub fn answer<'a>(
     stop: &Stop,
     mut on_progress: impl FnMut(String),
 ) -> String {
-    let engine = |game: &Game| engine(game.rules().size()).map_err(CallError::Other);
+    let engine = |game: &Game| engine(game.rules().size()).map_err(CallError::from);
     match perform(request, engine, stop, |progress| on_progress(Envelope::Progress(progress).line())) {
-        Ok(_) if stop.is_stopped() => error_line(CallError::Stopped),
+        Ok(_) if stop.is_stopped() => error_line(STOPPED),
         Ok(answer) => Envelope::Result(answer).line(),
         Err(error) => error_line(error),
     }
@@ -150,7 +151,8 @@ pub(crate) fn error_line(cause: impl ToString) -> String {
 
 fn parse(bytes: &[u8]) -> Result<(Request, &[u8]), CallError> {
     let mut values = serde_json::Deserializer::from_slice(bytes).into_iter();
-    let request = values.next().ok_or_else(|| CallError::Other("the request is empty".to_owned()))??;
+    let request = values.next().ok_or("the request is empty")?;
+    let request = request.map_err(|error| format!("this is no call of the page: {error}"))?;
     Ok((request, &bytes[values.byte_offset()..]))
 }
 
@@ -165,11 +167,13 @@ fn perform<'a>(
         Request::Duel(saved) => Answer::Duel(Box::new(DuelState::new(&saved.duel()?))),
         Request::Reply(saved) => {
             let duel = saved.duel()?;
-            Answer::Reply(duel::chosen(duel.reply_with(engine(duel.game())?, None, stop))?)
+            Answer::Reply(Choice::new(
+                duel.reply_with(engine(duel.game())?, None, stop).ok_or(PlayError::Over)?,
+            ))
         }
         Request::Hint(path) => {
-            let duel = duel::at(path.game()?)?;
-            Answer::Hint(hints::hint(&duel, engine(duel.game())?, stop)?)
+            let game = path.game()?;
+            Answer::Hint(hints::hint(&game, engine(&game)?, stop)?)
         }
         Request::Choices(path) => Answer::Choices(Choice::all(&path.game()?)),
         Request::Trace { path, from } => Answer::Trace(Track::new(&path.game()?, from)),

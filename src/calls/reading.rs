@@ -36,13 +36,7 @@ pub struct Listed {
 
 impl Listed {
     pub fn new(record: &PtnGame, game: &Game) -> Self {
-        let focus = record.focus.as_ref().and_then(|focus| {
-            let plies = focus
-                .branch
-                .as_ref()
-                .map_or(Some(record.main.plies.clone()), |label| record.plies_through(label))?;
-            Some(plies.get(..focus.plies)?.iter().map(|ply| ply.mv).collect())
-        });
+        let focus = record.plies_to_focus().map(|plies| plies.iter().map(|ply| ply.mv).collect());
         Self {
             title: title(record, game),
             ptn: record.to_string(),
@@ -76,15 +70,12 @@ pub fn games(file: &[u8], size: Option<u8>) -> Vec<Entry> {
 
 /// The text that the links of a file unpack to.
 pub fn bytes_in_links(file: &[u8]) -> Result<usize, CallError> {
-    let text = decode(file).map_err(|error| CallError::Other(error.to_string()))?;
+    let text = decode(file)?;
     let (mut rest, mut bytes) = (&text[..], 0);
     while let Some(link) = links::find(rest) {
         bytes += links::open(&rest[link.clone()]).map_or(0, |contents| contents.ptn.len());
         if bytes > MOST_BYTES_IN_LINKS {
-            return Err(CallError::Other(format!(
-                "its links hold more than {} MB",
-                MOST_BYTES_IN_LINKS >> 20
-            )));
+            return Err(format!("its links hold more than {} MB", MOST_BYTES_IN_LINKS >> 20).into());
         }
         rest = &rest[link.end..];
     }

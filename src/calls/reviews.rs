@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-use super::error::CallError;
+use super::error::{CallError, STOPPED};
 use super::exercises::PuzzleData;
 use super::games::Record;
 use super::lines::Outlook;
@@ -47,7 +47,7 @@ pub fn review(
         let chances = progress.positions().iter().map(|position| position.chances(Color::White)).collect();
         tell(ReviewProgress { done: progress.done, total: progress.total, chances });
     });
-    let review = review.ok_or(CallError::Stopped)?;
+    let review = review.ok_or(STOPPED)?;
     review.annotate(&mut record);
     Ok(Reviewed { review: ReviewData::with_puzzles(&review, &record, &game), ptn: record.to_string() })
 }

@@ -5,7 +5,7 @@ use std::ops::Not;
 
 use serde::{Deserialize, Serialize};
 
-use super::error::{CallError, MOST_PLIES};
+use super::error::{CallError, check_length};
 use crate::board::{Color, Move, Reserve, Square};
 use crate::game::Game;
 use crate::play::Ending;
@@ -30,9 +30,7 @@ pub fn write_start(game: &Game) -> String {
 }
 
 pub fn played(mut game: Game, moves: &[String]) -> Result<Game, CallError> {
-    if game.moves().len() + moves.len() > MOST_PLIES {
-        return Err(CallError::TooLong);
-    }
+    check_length(game.moves().len() + moves.len())?;
     for mv in moves {
         game.play_ptn(mv)?;
     }

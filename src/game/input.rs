@@ -126,12 +126,7 @@ impl InputOptions {
 
 /// A position that the game lacks is ignored.
 fn go_to_focus(record: &mut PtnGame) {
-    let Some(focus) = record.focus.clone() else { return };
-    let plies = match &focus.branch {
-        Some(label) => record.plies_through(label).unwrap_or_default(),
-        None => record.main.plies.clone(),
-    };
-    let Some(wanted) = plies.get(..focus.plies).filter(|_| !plies.is_empty()) else { return };
+    let Some(wanted) = record.plies_to_focus() else { return };
     let shared = wanted.iter().zip(&record.main.plies).take_while(|(a, b)| a.mv == b.mv).count();
     if shared < wanted.len().max(record.main.plies.len()) {
         record.truncate(shared);

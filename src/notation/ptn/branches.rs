@@ -1,6 +1,6 @@
 //! Adding branches and following them. A label is its parent's, a slash, and a name of its own.
 
-use super::{Branch, Ply, PtnGame, Variation};
+use super::{Branch, Focus, Ply, PtnGame, Variation};
 
 impl PtnGame {
     /// Adds an alternative to a ply of the branch labelled `parent`, or of the main line, and labels it as
@@ -35,6 +35,14 @@ impl PtnGame {
     /// The branch with this label.
     pub fn branch(&self, label: &str) -> Option<&Branch> {
         self.branches.iter().find(|branch| branch.label == label)
+    }
+
+    /// The plies to the position that the game's link opens at, if it has that position.
+    pub(crate) fn plies_to_focus(&self) -> Option<Vec<Ply>> {
+        let Focus { branch, plies } = self.focus.as_ref()?;
+        let line =
+            branch.as_ref().map_or(Some(self.main.plies.clone()), |label| self.plies_through(label))?;
+        Some(line.get(..*plies)?.to_vec())
     }
 
     /// Every ply from the start of the game to the end of a branch.
