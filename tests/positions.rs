@@ -150,7 +150,7 @@ fn links_and_the_servers_moves_are_input() {
 fn a_third_occurrence_is_a_draw_to_every_command() {
     let game = "[Size \"3\"] a1 c3 c3< a1> b3> b1< c3< a1> b3> b1<";
     for args in [&["show", game][..], &["analyze", game, "--depth", "6"], &["tinue", game]] {
-        assert!(run(args).success().contains("1/2-1/2: a draw by repetition"), "{args:?}");
+        assert!(run(args).success().contains("1/2-1/2: A draw by repetition"), "{args:?}");
         let json = run(&[args, &["--json"]].concat()).json();
         assert_eq!((&json["result"], &json["repetition"]), (&json!("1/2-1/2"), &json!(true)));
         let is_level = json["verdict"] == "none" || json["lines"][0]["wdl"] == json!([0, 1000, 0]);

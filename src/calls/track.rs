@@ -135,7 +135,7 @@ impl Step {
             (square.to_string(), if stack.is_empty() { String::new() } else { stack.to_string() })
         };
         let holdings = |color| Holdings { reserve: game.reserve(color), flats: game.flat_count(color) };
-        let ending = Ending::of(game, is_last, |winner| format!("{winner} wins"));
+        let ending = Ending::seen_in(game, is_last);
         Self {
             ply: game.ply(),
             stacks: squares.into_iter().map(stack).collect(),

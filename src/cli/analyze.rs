@@ -20,6 +20,8 @@ use crate::files::Replaceable;
 use crate::game::Game;
 use crate::json::Analysis;
 use crate::notation::ptn::parse_plies;
+use crate::play::Ending;
+use crate::review::spaced;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(3);
 
@@ -175,18 +177,12 @@ pub fn run(args: Args) -> Result<()> {
 /// Searches, with the latest iteration on one line of the terminal.
 fn search(engine: &mut Engine, game: &Game, limits: &Limits, stop: &Stop) -> Report {
     let progress = spinner();
-    let report = engine.search(game, limits, stop, |report| {
+    engine.search(game, limits, stop, |report| {
         if let Some(line) = report.lines.first() {
-            progress.set_message(format!(
-                "depth {}  {}  {}",
-                report.depth,
-                score_text(line.score),
-                moves_text(line)
-            ));
+            let (score, moves) = (score_text(line.score), spaced(&line.moves));
+            progress.set_message(format!("depth {}  {score}  {moves}", report.depth));
         }
-    });
-    progress.finish_and_clear();
-    report
+    })
 }
 
 fn game_over_hint(game: &Game, report: &Report) -> String {
@@ -194,33 +190,22 @@ fn game_over_hint(game: &Game, report: &Report) -> String {
         0 => "Given as PTN, an earlier position of it can be picked with --ply.".to_owned(),
         plies => format!("Pick an earlier position with --ply, from 0 to {}.", plies - 1),
     };
-    match report.best_move() {
-        Some(mv) => format!(
-            "The position stands for the third time, so the game is drawn. {advice}\n\
-             Where play goes on, as on playtak.com, the best move is {mv}."
-        ),
+    match Ending::seen_in(game, true).zip(report.best_move()) {
+        Some((ending, mv)) => format!("{ending} {advice}\nWhere play goes on, the best move is {mv}."),
         None => format!("The game is over, so there is no move to find. {advice}"),
     }
 }
 
 fn print_lines(mover: Color, report: &Report) -> io::Result<()> {
     let mut out = io::stdout().lock();
-    let header = format!(
-        "{:<9} {:>10} {:>6} {:>6} {:>6} {:>6}  Line",
-        format!("For {mover}"),
-        "Score",
-        "Win",
-        "Draw",
-        "Loss",
-        "Flats"
-    );
+    let header = format!("For {mover}      Score    Win   Draw   Loss  Flats  Line");
     writeln!(out, "{}", style(header).dim())?;
     for line in &report.lines {
         let chances = [line.wdl.win, line.wdl.draw, line.wdl.loss]
             .map(|chance| format!("{:5.1}%", chance as f64 / 10.0));
         let first = style(format!("{:<9}", line.moves[0])).bold();
         let (score, flats) = (score_text(line.score), flats_text(line));
-        writeln!(out, "{first} {score:>10} {} {flats:>6}  {}", chances.join(" "), moves_text(line))?;
+        writeln!(out, "{first} {score:>10} {} {flats:>6}  {}", chances.join(" "), spaced(&line.moves))?;
     }
     let (nodes, speed) = (HumanCount(report.nodes), HumanCount(report.nodes_per_second()));
     writeln!(
@@ -254,8 +239,4 @@ fn score_text(score: Score) -> String {
 fn flats_text(line: &Line) -> String {
     // Adding zero turns a negative zero into a plain one.
     format!("{:+.1}", (line.flats() * 10.0).round() / 10.0 + 0.0)
-}
-
-fn moves_text(line: &Line) -> String {
-    line.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ")
 }

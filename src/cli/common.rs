@@ -9,7 +9,7 @@ use anyhow::Result;
 use indicatif::{ProgressBar, ProgressStyle};
 
 pub use super::interrupt::{stop_on_interrupt, tidy_on_interrupt};
-use crate::board::Rules;
+use crate::board::{Color, Rules};
 use crate::engine::Evaluation;
 pub use crate::notation::parse_komi;
 use crate::notation::printable;
@@ -37,7 +37,7 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
     Ok(io::stdout().write_all(json_line(value)?.as_bytes())?)
 }
 
-/// A bar on stderr, hidden unless that is a terminal.
+/// A bar on stderr, hidden unless that is a terminal. Dropping it clears it.
 pub fn progress_bar(length: u64, unit: &str) -> ProgressBar {
     let template = format!("{{bar:30}} {{human_pos}}/{{human_len}} {unit}, {{eta}} left {{wide_msg}}");
     let style = ProgressStyle::with_template(&template).unwrap_or_else(|_| ProgressStyle::default_bar());
@@ -93,6 +93,11 @@ pub fn parse_shard(text: &str) -> Result<(u64, u64), String> {
     shard
         .map(|(index, count)| (index as u64 - 1, count as u64))
         .ok_or_else(|| "expected I/N with I from 1 to N".to_owned())
+}
+
+pub fn parse_color(text: &str) -> Result<Color, &'static str> {
+    let is_named = |color: &Color| color.to_string().eq_ignore_ascii_case(text);
+    Color::ALL.into_iter().find(is_named).ok_or("expected `white` or `black`")
 }
 
 pub fn parse_evaluation(text: &str) -> Result<Evaluation, String> {

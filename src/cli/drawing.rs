@@ -3,9 +3,10 @@
 use console::{Alignment, Style, measure_text_width, pad_str, style};
 
 use super::input::Loaded;
-use crate::board::{Color, Move, Outcome, Position, Square, Stack};
+use crate::board::{Color, Move, Position, Square, Stack};
 use crate::game::Game;
 use crate::notation::write_komi;
+use crate::play::Ending;
 
 /// Taller stacks are cut short in their square, and given whole below the board.
 const TALLEST_IN_A_SQUARE: usize = 8;
@@ -95,12 +96,8 @@ pub fn counted(count: u32, noun: &str) -> String {
 }
 
 fn state(game: &Game) -> String {
-    if let Some(outcome) = game.outcome() {
-        return format!("{}\n", style(describe(outcome)).bold());
-    }
-    if game.is_drawn_by_rule() {
-        let rule = if game.is_drawn_by_repetition() { "repetition" } else { "the rule of fifty plies" };
-        return format!("{}\n", style(format!("{}: a draw by {rule}", Outcome::Draw)).bold());
+    if let Some(ending) = Ending::seen_in(game, true) {
+        return format!("{}\n", style(format!("{}: {ending}", ending.result())).bold());
     }
     let (position, mover) = (game.position(), game.to_move());
     let swap = if position.in_swap() { format!(", placing a flat of {}'s", !mover) } else { String::new() };
@@ -113,14 +110,6 @@ fn state(game: &Game) -> String {
         text += &format!("{}\n", style(format!("Tak: {} threatens a road with {mv}", !mover)).red());
     }
     text
-}
-
-pub fn describe(outcome: Outcome) -> String {
-    match outcome {
-        Outcome::Road(color) => format!("{outcome}: {color} wins by a road"),
-        Outcome::Flats(color) => format!("{outcome}: {color} wins on flats"),
-        Outcome::Draw => format!("{outcome}: a draw on flats"),
-    }
 }
 
 #[cfg(test)]

@@ -23,7 +23,7 @@ pub struct Explained {
 #[derive(Serialize)]
 pub struct Explanation {
     #[serde(rename = "move")]
-    mv: String,
+    mv: Move,
     why: String,
     /// `None` for the best move.
     reason: Option<Reason>,
@@ -42,7 +42,7 @@ pub fn explain(engine: &mut Engine, game: &Game, report: &Report, stop: &Stop) -
         engine.explain(game, mv, best, stop).map(|why| (mv, why.text, Some(why.reason), why.claims))
     });
     let explanations = purpose.into_iter().chain(faults).map(|(mv, why, reason, claims)| Explanation {
-        mv: mv.to_string(),
+        mv,
         why,
         reason,
         claims: ClaimJson::all(&claims),

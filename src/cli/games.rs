@@ -8,6 +8,7 @@ use anyhow::{Result, ensure};
 use jiff::civil::Date;
 
 use super::common;
+use super::drawing::counted;
 use crate::board::Rules;
 use crate::playtak::history::{Api, ApiAddress, Download, Query, Step};
 use crate::playtak::wire::Trust;
@@ -69,7 +70,7 @@ pub fn run(args: Args) -> Result<()> {
     let download = Download::new(query, archive.as_mut())?;
 
     let bar = common::progress_bar(0, "games");
-    let (mut fetched, mut empty) = (0_u64, 0_u64);
+    let (mut fetched, mut empty) = (0, 0);
     let ending = download.run(&api, |step| {
         match step {
             Step::Progress(done, total) => bar.update(|state| {
@@ -93,7 +94,7 @@ pub fn run(args: Args) -> Result<()> {
     if let Some(path) = new_file.filter(|_| ending.is_err() && fetched == 0) {
         let _ = std::fs::remove_file(path);
     }
-    let games = format!("{fetched} game{} of {name}", if fetched == 1 { "" } else { "s" });
+    let games = format!("{} of {name}", counted(fetched, "game"));
     let empty = if empty > 0 { format!(", and left out {empty} without moves") } else { String::new() };
     match (&ending, args.output.as_ref().map(|path| path.display())) {
         (Ok(()), Some(path)) => common::note(format_args!("Added {games} to {path}{empty}.")),

@@ -47,7 +47,7 @@ pub fn run(args: Args) -> Result<()> {
     };
     let stop = common::stop_on_interrupt()?;
     let bar = common::progress_bar(settings.selfplay.positions, "positions");
-    let outcome = generations::run(&settings, args.generations as usize, &stop, &|step| {
+    generations::run(&settings, args.generations as usize, &stop, &|step| {
         match step {
             Step::Playing(totals) => bar.set_position(totals.positions),
             Step::Training(epoch) => bar.set_message(format!("trained epoch {}", epoch.epoch)),
@@ -61,7 +61,5 @@ pub fn run(args: Args) -> Result<()> {
             }
         }
         Ok(())
-    });
-    bar.finish_and_clear();
-    outcome
+    })
 }

@@ -6,12 +6,13 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::value_parser;
 
-use super::common::{self, parse_komi, parse_size};
-use super::matches::variant::{DEFAULT_SIZE, Variant};
+use super::common;
+use super::matches::variant::Variant;
 use super::output::Force;
-use crate::arena::openings::{self, Line, Settings};
-use crate::board::{Move, Rules};
+use crate::arena::openings::{self, Settings};
+use crate::board::Move;
 use crate::files::Replaceable;
+use crate::review::spaced;
 
 const MOST_PLIES: usize = 20;
 
@@ -23,12 +24,6 @@ Examples:
 #[derive(clap::Args)]
 #[command(after_help = EXAMPLES)]
 pub struct Args {
-    /// Board size
-    #[arg(long, short, default_value = DEFAULT_SIZE, value_parser = parse_size)]
-    size: Rules,
-    /// The komi to balance the lines for
-    #[arg(long, default_value = "0", value_parser = parse_komi, allow_hyphen_values = true)]
-    komi: i64,
     #[command(flatten)]
     variant: Variant,
     /// How many lines to find
@@ -58,10 +53,11 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> Result<()> {
+    let rules = args.variant.rules()?;
     // The 3x3 board has few lines, and a search soon sees who wins most of them.
-    let is_tiny = args.size.size() == 3;
+    let is_tiny = rules.size() == 3;
     let settings = Settings {
-        rules: args.variant.applied_to(args.size.with_half_komi(args.komi)?)?,
+        rules,
         lines: args.count as usize,
         plies: args.plies.unwrap_or(if is_tiny { 3 } else { 6 }).into(),
         nodes: args.nodes,
@@ -72,9 +68,8 @@ pub fn run(args: Args) -> Result<()> {
     let path = args.output.as_deref().filter(|path| path.as_os_str() != "-");
     let output = args.force.claim(path, Replaceable::Lines(is_opening))?;
     let bar = common::progress_bar(100, "per cent");
-    let lines = openings::generate(&settings, &|spent, planned| bar.set_position(100 * spent / planned));
-    bar.finish_and_clear();
-    let lines = lines?;
+    let lines =
+        openings::generate(&settings, &move |spent, planned| bar.set_position(100 * spent / planned))?;
     let advice =
         if settings.margin < 100 { "try other --plies or a wider --margin" } else { "try other --plies" };
     let worst = lines.iter().map(|line| line.imbalance).max();
@@ -83,8 +78,7 @@ pub fn run(args: Args) -> Result<()> {
     if lines.len() < settings.lines {
         log::warn!("that is fewer than {}; {advice}", settings.lines);
     }
-    let spell = |line: &Line| line.moves.iter().map(Move::to_string).collect::<Vec<_>>().join(" ") + "\n";
-    let text: String = lines.iter().map(spell).collect();
+    let text: String = lines.iter().map(|line| spaced(&line.moves) + "\n").collect();
     match output {
         Some(mut target) => target.write(text.as_bytes()),
         None => Ok(io::stdout().write_all(text.as_bytes())?),

@@ -6,14 +6,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 
-use super::common::{print_json, progress_bar, stop_on_interrupt};
+use super::common::{parse_color, print_json, progress_bar, stop_on_interrupt};
 use super::drawing::counted;
 use super::filters::Filters;
 use super::input::{Input, warn_of_komi};
 use super::output::Force;
 use super::start::{Start, commonest_board};
 use super::workers::Workers;
-use crate::board::{Color, Move};
+use crate::board::Color;
 use crate::database::Database;
 use crate::engine::Engine;
 use crate::explorer::{Seats, Verdict};
@@ -21,6 +21,7 @@ use crate::files::{Replaceable, is_same_file};
 use crate::game::Game;
 use crate::notation::excerpt;
 use crate::preparation::{Habits, Limits, Target, is_study, study, targets};
+use crate::review::spaced;
 use crate::theory::{Book, describe};
 
 /// With fewer games than this, a move that was played once counts as a habit.
@@ -75,11 +76,6 @@ pub struct Args {
     json: bool,
     #[command(flatten)]
     filters: Filters,
-}
-
-fn parse_color(text: &str) -> Result<Color, &'static str> {
-    let is_named = |color: &Color| color.to_string().eq_ignore_ascii_case(text);
-    Color::ALL.into_iter().find(is_named).ok_or("expected `white` or `black`")
 }
 
 pub fn run(args: Args) -> Result<()> {
@@ -155,21 +151,14 @@ fn find_targets(args: &Args, habits: &Habits, theory: Option<&Book>) -> Result<V
         let verdicts: Option<Vec<_>> = verdicts.into_iter().collect();
         verdicts.filter(|_| !stop.is_stopped()).context("interrupted; no file was changed")
     };
-    let targets = targets(habits, args.lines.into(), judge);
-    bar.finish_and_clear();
-    targets
-}
-
-fn spelled(moves: &[Move]) -> Vec<String> {
-    moves.iter().map(Move::to_string).collect()
+    targets(habits, args.lines.into(), judge)
 }
 
 fn table(habits: &Habits, targets: &[Target]) -> String {
     let mut text = "     Chance      Games   Loses   Price  Answer     Scores  Line\n".to_owned();
     for (target, rank) in targets.iter().zip(1..) {
         let step = &habits.steps[target.step];
-        let (games, line) =
-            (format!("{}/{}", step.games[0], step.games[1]), spelled(step.game.moves()).join(" "));
+        let (games, line) = (format!("{}/{}", step.games[0], step.games[1]), spaced(step.game.moves()));
         let (chance, loss, price) = (100.0 * step.chance, target.loss / 10.0, target.price / 10.0);
         let answer = target.answer.map(|answer| format!("{:<9} {:>6.1}%", answer.mv, answer.score() / 10.0));
         let answer = answer.unwrap_or_default();
@@ -183,15 +172,15 @@ fn table(habits: &Habits, targets: &[Target]) -> String {
 fn json(habits: &Habits, target: &Target) -> serde_json::Value {
     let step = &habits.steps[target.step];
     json!({
-        "line": spelled(step.game.moves()),
-        "move": step.mv().to_string(),
+        "line": step.game.moves(),
+        "move": step.mv(),
         "games": step.games[0],
         "out_of": step.games[1],
         "chance": step.chance,
         "loss": target.loss / 10.0,
         "price": target.price / 10.0,
-        "better": target.better.map(|mv| mv.to_string()),
-        "answer": target.answer.map(|answer| answer.mv.to_string()),
+        "better": target.better,
+        "answer": target.answer.map(|answer| answer.mv),
         "engine": target.answer,
     })
 }

@@ -81,10 +81,8 @@ pub fn run(args: Args) -> Result<()> {
     let Args { shard, evaluation, network, .. } = args;
     let settings = Settings { shard, evaluation, network, ..args.games.settings(args.output)? };
     let (started, bar) = (Instant::now(), common::progress_bar(settings.positions, "positions"));
-    let totals =
-        selfplay::run(&settings, &common::stop_on_interrupt()?, &|totals| bar.set_position(totals.positions));
-    bar.finish_and_clear();
-    let totals = totals?;
+    let stop = common::stop_on_interrupt()?;
+    let totals = selfplay::run(&settings, &stop, &move |totals| bar.set_position(totals.positions))?;
     if args.json {
         return common::print_json(&totals);
     }

@@ -16,7 +16,7 @@ pub struct Ending {
 
 impl Ending {
     /// The end on the board, or by the draw rule if that is applied. `wins` starts a winner's sentence.
-    pub(crate) fn of(game: &Game, applies_draw_rule: bool, wins: impl Fn(Color) -> String) -> Option<Self> {
+    pub(super) fn of(game: &Game, applies_draw_rule: bool, wins: impl Fn(Color) -> String) -> Option<Self> {
         let outcome = if applies_draw_rule { game.result() } else { game.outcome() }?;
         let sentence = match game.outcome() {
             Some(Outcome::Road(winner)) => format!("{} with a road.", wins(winner)),
@@ -25,11 +25,16 @@ impl Ending {
             }
             Some(Outcome::Draw) => format!("A draw on flats, {}.", flat_count(game, Color::White)),
             None if game.is_drawn_by_repetition() => {
-                "A draw: the same position has come up three times.".into()
+                "A draw by repetition: the same position has come up three times.".into()
             }
             None => "A draw: fifty plies have passed without a placement or a crush.".into(),
         };
         Some(Self { winner: outcome.winner(), result: outcome.to_string(), sentence })
+    }
+
+    /// The same for an onlooker, who knows the players by their colours.
+    pub(crate) fn seen_in(game: &Game, applies_draw_rule: bool) -> Option<Self> {
+        Self::of(game, applies_draw_rule, |winner| format!("{winner} wins"))
     }
 
     pub(super) fn by_resignation(person: Color) -> Self {

@@ -83,9 +83,3 @@ impl Reviewer {
         Ok((!self.stop.is_stopped()).then(|| drafts.into_iter().map(Draft::review).collect()))
     }
 }
-
-impl Drop for Reviewer {
-    fn drop(&mut self) {
-        self.bar.finish_and_clear();
-    }
-}

@@ -12,13 +12,13 @@ use std::time::Duration;
 use anyhow::{Context, Result, bail, ensure};
 use clap::{Arg, ArgAction, ArgMatches, Command, ValueEnum, value_parser};
 
-use super::common::{self, parse_komi, parse_seconds, parse_shard, parse_size};
+use super::common::{self, parse_seconds, parse_shard};
 use super::input::warn_of_komi;
 use crate::arena::book::{Book, BookFormat, Order};
 use crate::arena::{Conditions, Format, Settings};
 use crate::board::Rules;
 use crate::files::is_same_file;
-use variant::{DEFAULT_SIZE, Variant};
+use variant::Variant;
 
 const KEYS_AND_EXAMPLES: &str = "\
 Engine keys:
@@ -48,12 +48,6 @@ pub struct Args {
     /// Keys for every engine that does not set them itself
     #[arg(long, visible_alias = "each", value_name = "KEY=VALUE", num_args = 0..)]
     all_engines: Vec<String>,
-    /// Board size
-    #[arg(long, short, default_value = DEFAULT_SIZE, value_parser = parse_size)]
-    size: Rules,
-    /// Komi, in flats
-    #[arg(long, default_value = "0", value_parser = parse_komi, allow_hyphen_values = true)]
-    komi: i64,
     #[command(flatten)]
     variant: Variant,
     /// Games in the whole match
@@ -181,7 +175,7 @@ impl Args {
 
     fn settings(&self) -> Result<Settings> {
         self.refuse_overwrites()?;
-        let usual = Conditions::new(self.variant.applied_to(self.size.with_half_komi(self.komi)?)?);
+        let usual = Conditions::new(self.variant.rules()?);
         let conditions = Conditions {
             max_plies: self.max_plies.map_or(usual.max_plies, usize::from),
             timeout: self.timeout.unwrap_or(usual.timeout),

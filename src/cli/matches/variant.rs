@@ -1,31 +1,28 @@
 //! The rules that `match` and `openings` share.
 
 use anyhow::Result;
-use clap::ValueEnum;
 
 use crate::board::{Color, Opening, Rules};
-
-/// As in Racetrack.
-pub const DEFAULT_SIZE: &str = "5";
+use crate::cli::common::{parse_komi, parse_size};
+use crate::notation::ptn::parse_opening;
 
 #[derive(clap::Args)]
 pub struct Variant {
-    /// How the first two plies are played
-    #[arg(long, default_value = "swap")]
-    opening: OpeningName,
+    /// Board size
+    #[arg(long, short, default_value = "5", value_parser = parse_size)]
+    size: Rules,
+    /// Komi, in flats
+    #[arg(long, default_value = "0", value_parser = parse_komi, allow_hyphen_values = true)]
+    komi: i64,
+    /// How the first two plies are played: `swap`, `no-swap` or `double-black-stack`
+    #[arg(long, default_value = "swap", value_parser = parse_opening)]
+    opening: Opening,
     /// Stones for each player, or for White and for Black [default: standard for the size]
     #[arg(long, value_name = "N[,N]", value_parser = parse_counts)]
     flats: Option<[u32; 2]>,
     /// Capstones, likewise
     #[arg(long, value_name = "N[,N]", value_parser = parse_counts)]
     caps: Option<[u32; 2]>,
-}
-
-#[derive(Clone, Copy, ValueEnum)]
-enum OpeningName {
-    Swap,
-    NoSwap,
-    DoubleBlackStack,
 }
 
 fn parse_counts(text: &str) -> Result<[u32; 2], &'static str> {
@@ -35,14 +32,10 @@ fn parse_counts(text: &str) -> Result<[u32; 2], &'static str> {
 }
 
 impl Variant {
-    pub fn applied_to(&self, rules: Rules) -> Result<Rules> {
-        let opening = match self.opening {
-            OpeningName::Swap => Opening::Swap,
-            OpeningName::NoSwap => Opening::NoSwap,
-            OpeningName::DoubleBlackStack => Opening::DoubleBlackStack,
-        };
+    pub fn rules(&self) -> Result<Rules> {
+        let rules = self.size.with_half_komi(self.komi)?.with_opening(self.opening);
         let usual = rules.reserve(Color::White);
         let stones = self.flats.unwrap_or([usual.stones.into(); 2]);
-        Ok(rules.with_opening(opening).with_reserves(stones, self.caps.unwrap_or([usual.caps.into(); 2]))?)
+        Ok(rules.with_reserves(stones, self.caps.unwrap_or([usual.caps.into(); 2]))?)
     }
 }

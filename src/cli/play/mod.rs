@@ -10,10 +10,10 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use prompt::say;
-use rematch::parse_color;
 use scoresheet::{Scoresheet, Sighting};
 use table::Table;
 
+use super::common::parse_color;
 use super::input::{Input, Loaded};
 use crate::board::{Color, Rules};
 use crate::engine::Engine;

@@ -3,15 +3,8 @@
 use anyhow::{Context, Error, Result, bail};
 
 use crate::board::{Color, Rules};
-use crate::cli::common::{parse_komi, parse_size};
+use crate::cli::common::{parse_color, parse_komi, parse_size};
 use crate::notation::excerpt;
-
-pub fn parse_color(text: &str) -> Result<Color, &'static str> {
-    Color::ALL
-        .into_iter()
-        .find(|color| color.to_string().eq_ignore_ascii_case(text))
-        .ok_or("expected `white` or `black`")
-}
 
 /// Whatever the words leave out stays as it is.
 pub fn terms(words: &str, mut rules: Rules, mut person: Color) -> Result<(Rules, Color)> {

@@ -4,9 +4,10 @@ use anyhow::{Result, ensure};
 use clap::builder::RangedI64ValueParser;
 use clap::value_parser;
 
-use crate::board::{Color, Opening, Rules};
+use crate::board::{Color, Rules};
 use crate::cli::common;
 use crate::engine::Engine;
+use crate::notation::ptn::parse_opening;
 use crate::playtak::bot::{Filter, Policy};
 use crate::playtak::wire::Seek;
 use crate::playtak::{Name, Terms};
@@ -49,8 +50,8 @@ pub struct Args {
     #[arg(long, value_parser = ["swap", "double-black-stack"])]
     opening: Option<String>,
     /// The bot's colour [default: by chance]
-    #[arg(long, ignore_case = true, value_parser = ["white", "black"])]
-    color: Option<String>,
+    #[arg(long, value_name = "white|black", value_parser = common::parse_color)]
+    color: Option<Color>,
     /// Play only this player
     #[arg(long, value_name = "NAME")]
     opponent: Option<Name>,
@@ -107,11 +108,8 @@ fn with_own<T: Copy, K: Ord>(mut allowed: Vec<T>, own: Option<T>, key: impl Fn(&
 
 impl Args {
     pub fn policy(mut self, level: u8) -> Result<Policy> {
-        let color = self
-            .color
-            .map(|name| if name.eq_ignore_ascii_case("white") { Color::White } else { Color::Black });
-        let opening =
-            self.opening.map(|name| if name == "swap" { Opening::Swap } else { Opening::DoubleBlackStack });
+        let (color, opening) =
+            (self.color, self.opening.as_deref().and_then(|name| parse_opening(name).ok()));
         let scaled_increment = self.scaled_increment && self.increment != Some(0);
         let mut seek = None;
         if !self.accept {

@@ -7,11 +7,12 @@ use anyhow::{Context, Result};
 use console::style;
 use serde_json::json;
 
-use crate::board::{Move, Position};
+use crate::board::Position;
 use crate::cli::common::print_json;
 use crate::cli::start::read_book;
 use crate::explorer::Verdict;
 use crate::notation::ptn::opening_name;
+use crate::review::spaced;
 use crate::theory::{Book, describe, shipped, shipped_rules};
 
 #[derive(clap::Args)]
@@ -63,14 +64,10 @@ pub fn run(args: &Args) -> Result<()> {
             style(format!("For White  Main lines of {}", describe(&theory.rules()))).dim()
         )?;
         for (line, verdict) in theory.main_lines(args.lines) {
-            writeln!(out, "{:>8.1}%  {}", verdict.score() / 10.0, spelled(&line).join(" "))?;
+            writeln!(out, "{:>8.1}%  {}", verdict.score() / 10.0, spaced(&line))?;
         }
     }
     Ok(())
-}
-
-fn spelled(line: &[Move]) -> Vec<String> {
-    line.iter().map(Move::to_string).collect()
 }
 
 fn json(theory: &Book, best: &Verdict, lines: usize) -> serde_json::Value {
@@ -82,6 +79,6 @@ fn json(theory: &Book, best: &Verdict, lines: usize) -> serde_json::Value {
         "positions": theory.positions(),
         "plies": theory.plies(),
         "engine": best,
-        "lines": lines.iter().map(|(line, verdict)| json!({"moves": spelled(line), "engine": verdict})).collect::<Vec<_>>(),
+        "lines": lines.iter().map(|(line, verdict)| json!({"moves": line, "engine": verdict})).collect::<Vec<_>>(),
     })
 }
