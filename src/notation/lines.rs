@@ -13,6 +13,9 @@ pub struct Lines<R> {
     source: BufReader<encoding_rs_io::DecodeReaderBytes<BufReader<R>, Vec<u8>>>,
     #[cfg(target_family = "wasm")]
     source: BufReader<R>,
+    /// It has heard every line so far that is not UTF-8.
+    #[cfg(not(target_family = "wasm"))]
+    detector: Option<Box<chardetng::EncodingDetector>>,
     is_utf16: bool,
     count: usize,
 }
@@ -24,10 +27,16 @@ impl<R: Read> Lines<R> {
         #[cfg(not(target_family = "wasm"))]
         let source =
             BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source));
-        Self { source, is_utf16, count: 0 }
+        Self {
+            source,
+            #[cfg(not(target_family = "wasm"))]
+            detector: None,
+            is_utf16,
+            count: 0,
+        }
     }
 
-    fn decode(&self, bytes: Vec<u8>) -> Result<String, String> {
+    fn decode(&mut self, bytes: Vec<u8>) -> Result<String, String> {
         if bytes.len() > MAX_MEGABYTES << 20 {
             return Err(format!("is longer than the limit of {MAX_MEGABYTES} MB"));
         } else if self.count <= 2 && bytes.contains(&0) {
@@ -35,7 +44,7 @@ impl<R: Read> Lines<R> {
                 "is not text, or is UTF-16 without a byte order mark; save the file as UTF-8".to_owned()
             );
         }
-        let mut line = String::from_utf8(bytes).or_else(|error| western(error.as_bytes()))?;
+        let mut line = String::from_utf8(bytes).or_else(|error| self.legacy(error.as_bytes()))?;
         if self.is_utf16 && line.contains(char::REPLACEMENT_CHARACTER) {
             return Err("is damaged UTF-16".to_owned());
         }
@@ -46,6 +55,27 @@ impl<R: Read> Lines<R> {
         }
         Ok(line)
     }
+
+    /// A game has too few letters for any guess but Windows-1252 to be trusted.
+    #[cfg(not(target_family = "wasm"))]
+    fn legacy(&mut self, bytes: &[u8]) -> Result<String, String> {
+        use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+        let detector =
+            self.detector.get_or_insert_with(|| EncodingDetector::new(Iso2022JpDetection::Deny).into());
+        detector.feed(bytes, false);
+        // A Western domain tells it which encoding to expect.
+        match detector.guess(Some(b"de"), Utf8Detection::Deny) {
+            guess if guess == encoding_rs::WINDOWS_1252 => Ok(guess.decode(bytes).0.into_owned()),
+            guess => {
+                Err(format!("seems to be in {}, which is not read; save the file as UTF-8", guess.name()))
+            }
+        }
+    }
+
+    #[cfg(target_family = "wasm")]
+    fn legacy(&mut self, _: &[u8]) -> Result<String, String> {
+        Err("is not UTF-8; save the file as UTF-8".to_owned())
+    }
 }
 
 impl<R: Read> Iterator for Lines<R> {
@@ -54,8 +84,8 @@ impl<R: Read> Iterator for Lines<R> {
     fn next(&mut self) -> Option<io::Result<String>> {
         let mut bytes = Vec::new();
         self.count += 1;
-        let refusal =
-            |cause| io::Error::new(io::ErrorKind::InvalidData, format!("line {} {cause}", self.count));
+        let count = self.count;
+        let refusal = |cause| io::Error::new(io::ErrorKind::InvalidData, format!("line {count} {cause}"));
         match (&mut self.source).take((MAX_MEGABYTES as u64) << 20 | 1).read_until(b'\n', &mut bytes) {
             Ok(0) => None,
             read => Some(read.and_then(|_| self.decode(bytes).map_err(refusal))),
@@ -66,25 +96,6 @@ impl<R: Read> Iterator for Lines<R> {
 /// Decodes a whole file.
 pub fn decode(bytes: &[u8]) -> io::Result<String> {
     Lines::new(bytes).collect()
-}
-
-/// A game has too few letters for any other guess to be trusted.
-#[cfg(not(target_family = "wasm"))]
-fn western(bytes: &[u8]) -> Result<String, String> {
-    let mut detector = chardetng::EncodingDetector::new(chardetng::Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
-    // A Western domain tells it which encoding to expect.
-    let guess = detector.guess(Some(b"de"), chardetng::Utf8Detection::Deny);
-    // It also mistakes a quoted letter for Japanese. Other scripts come in runs.
-    if guess != encoding_rs::WINDOWS_1252 && bytes.split(u8::is_ascii).any(|run| run.len() > 2) {
-        return Err(format!("seems to be in {}, which is not read; save the file as UTF-8", guess.name()));
-    }
-    Ok(encoding_rs::WINDOWS_1252.decode(bytes).0.into_owned())
-}
-
-#[cfg(target_family = "wasm")]
-fn western(_: &[u8]) -> Result<String, String> {
-    Err("is not UTF-8; save the file as UTF-8".to_owned())
 }
 
 #[cfg(test)]
