@@ -17,7 +17,7 @@ use super::standings::Tally;
 use crate::board::Rules;
 use crate::files::GameFile;
 use crate::game::Game;
-use crate::notation::ptn::{PtnGame, Reader};
+use crate::notation::ptn::PtnGame;
 
 /// No runner wrote a higher round.
 const MOST_ROUNDS: u64 = 1 << 48;
@@ -202,13 +202,7 @@ fn survey(file: &mut Option<GameFile>) -> Result<(BTreeMap<String, Stored>, Opti
 
 fn for_each_game(file: &mut Option<GameFile>, mut visit: impl FnMut(&FinishedGame, &PtnGame)) -> Result<()> {
     let Some(file) = file else { return Ok(()) };
-    let failure = format!("cannot read {}", file.path().display());
-    for entry in file.contents()?.into_iter().flat_map(Reader::new) {
-        if let Ok(record) = entry.with_context(|| failure.clone())?.game
-            && let Ok(Some(result)) = record::result(&record)
-        {
-            visit(&result, &record);
-        }
-    }
-    Ok(())
+    file.for_each(|record| {
+        record::result(&record).into_iter().flatten().for_each(|result| visit(&result, &record))
+    })
 }

@@ -1,7 +1,7 @@
 //! A child process that exchanges lines of text, can never block us, and ends when we do.
 
 use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex};
@@ -9,22 +9,23 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::family::Family;
+use crate::files::cut_lines;
 
 /// The rest of a longer line is dropped.
-const LONGEST_LINE: u64 = 16 * 1024;
+const LONGEST_LINE: usize = 16 * 1024;
 /// A process that is this many lines ahead of us has to wait.
 const BACKLOG: usize = 256;
 
 /// Where a process's traffic is copied, if anywhere.
 #[derive(Clone)]
 pub struct Log {
-    pub file: Option<Arc<Mutex<File>>>,
+    pub file: Option<Arc<File>>,
     pub label: String,
 }
 
 impl Log {
     fn write(&self, direction: char, line: &str) {
-        if let Some(Ok(mut file)) = self.file.as_ref().map(|file| file.lock()) {
+        if let Some(mut file) = self.file.as_deref() {
             let entry = format!("{:.3} {} {direction} {line}\n", jiff::Timestamp::now(), self.label);
             // A failing log is no reason to lose a game.
             let _ = file.write_all(entry.as_bytes());
@@ -130,14 +131,6 @@ impl Process {
 
 /// The lines of a stream that are not blank, whatever their bytes or their length.
 fn lines(stream: impl Read) -> impl Iterator<Item = String> {
-    let mut reader = BufReader::new(stream);
-    let next = move || {
-        let mut bytes = Vec::new();
-        reader.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut bytes).ok()?;
-        if *bytes.last()? != b'\n' {
-            reader.skip_until(b'\n').ok()?;
-        }
-        Some(String::from_utf8_lossy(&bytes).trim().to_owned())
-    };
-    std::iter::from_fn(next).filter(|line| !line.is_empty())
+    let lines = cut_lines(BufReader::new(stream), LONGEST_LINE).map_while(Result::ok);
+    lines.map(|line| line.trim().to_owned()).filter(|line| !line.is_empty())
 }

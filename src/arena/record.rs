@@ -1,13 +1,12 @@
 //! A match's games as PTN, written and read back. Only tags that PTN Ninja knows are used, so an ending
 //! off the board is named in the last comment.
 
-use std::hash::Hash;
-
 use anyhow::{Result, bail};
 
 use super::entrant::Player;
 use super::played::{Ending, Fault, Note, Played};
 use crate::board::{Color, Symmetry};
+use crate::files::hash;
 use crate::game::Game;
 use crate::notation::ptn::PtnGame;
 
@@ -182,10 +181,6 @@ fn course(record: &PtnGame, book_plies: usize) -> u64 {
         hash((opening.position().transformed(symmetry).key(), later))
     };
     Symmetry::ALL.into_iter().map(image).fold(u64::MAX, u64::min)
-}
-
-fn hash(value: impl Hash) -> u64 {
-    ahash::RandomState::with_seeds(1, 2, 3, 4).hash_one(value)
 }
 
 fn setup(site: &[&str]) -> Option<Setup> {

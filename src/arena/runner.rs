@@ -45,8 +45,7 @@ pub fn run(settings: &Settings, stop: &Stop, on_progress: &(dyn Fn(Progress) + S
         let refuse = |(option, value): &(String, String)| refuse_other_rules(option, value, &rules);
         entrant.options.iter().try_for_each(refuse).with_context(|| format!("engine {name}"))?;
     }
-    let log = settings.log_file.as_deref().map(files::open_log).transpose()?;
-    let log = log.map(|file| Arc::new(Mutex::new(file)));
+    let log = settings.log_file.as_deref().map(files::open_log).transpose()?.map(Arc::new);
     let over = Stop::new();
     let is_stopped = || stop.is_stopped() || over.is_stopped();
     let arena = Arena { settings, players, log, is_stopped: &is_stopped };
@@ -112,7 +111,7 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 struct Arena<'a> {
     settings: &'a Settings,
     players: &'a [Player],
-    log: Option<Arc<Mutex<File>>>,
+    log: Option<Arc<File>>,
     is_stopped: &'a (dyn Fn() -> bool + Sync),
 }
 

@@ -1,11 +1,12 @@
 //! `waystone tei`: carries a TEI session on stdin and stdout.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anyhow::{Context, Result};
 
 use super::play::Strength;
 use crate::board::DrawRule;
+use crate::files::cut_lines;
 use crate::tei::{DRAW_RULES, MAX_LINE_BYTES, Profile, Session};
 
 const EXAMPLES: &str = "\
@@ -37,20 +38,13 @@ pub fn run(args: Args) -> Result<()> {
     }
     let profile = Profile { draw_rule: args.draw_rule, ..args.strength.profile() };
     let session = Session::start(profile, |line| writeln!(io::stdout(), "{line}"))?;
-    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
-    while session.is_open() && read_line(&mut input, &mut line).context("cannot read stdin")? {
-        session.receive(&String::from_utf8_lossy(&line));
+    // Enough of an overlong line is kept for the session to refuse it.
+    let mut lines = cut_lines(io::stdin().lock(), MAX_LINE_BYTES + 1);
+    while session.is_open()
+        && let Some(line) = lines.next()
+    {
+        session.receive(&line.context("cannot read stdin")?);
     }
     session.finish();
     Ok(())
-}
-
-/// Keeps only enough of an overlong line for the session to refuse it. False at the end of input.
-fn read_line(input: &mut impl BufRead, line: &mut Vec<u8>) -> io::Result<bool> {
-    line.clear();
-    let length = input.take(MAX_LINE_BYTES as u64 + 1).read_until(b'\n', line)?;
-    if line.pop_if(|last| *last == b'\n').is_none() && length > MAX_LINE_BYTES {
-        input.skip_until(b'\n')?;
-    }
-    Ok(length > 0)
 }

@@ -9,6 +9,7 @@ use anyhow::{Context, Result, ensure};
 use super::append::Appender;
 use super::cut::is_cut;
 use super::place::cannot_write;
+use crate::notation::ptn::{PtnGame, Reader};
 
 /// More than the text of the longest game.
 const LONGEST_GAME: u64 = 1 << 20;
@@ -28,9 +29,13 @@ impl GameFile {
         self.0.path()
     }
 
-    /// The file from its start. A pipe or a device has nothing to read.
-    pub fn contents(&mut self) -> Result<Option<&File>> {
-        self.0.contents()
+    /// Visits each game that can be read. A pipe or a device has none.
+    pub fn for_each(&mut self, mut visit: impl FnMut(PtnGame)) -> Result<()> {
+        let failure = format!("cannot read {}", self.path().display());
+        let mut entries = self.0.contents()?.into_iter().flat_map(Reader::new);
+        entries
+            .try_for_each(|entry| entry.map(|entry| entry.game.into_iter().for_each(&mut visit)))
+            .context(failure)
     }
 
     /// Moves the last game to `FILE.cut`, with a warning, if a kill cut it short. It must open with
@@ -72,7 +77,8 @@ impl GameFile {
             file.seek(SeekFrom::Start(offset))?;
             file.take(most).read_to_end(&mut bytes)
         };
-        self.contents()?
+        self.0
+            .contents()?
             .map(read)
             .transpose()
             .with_context(|| format!("cannot read {}", self.path().display()))?;

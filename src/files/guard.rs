@@ -16,9 +16,12 @@ use crate::review::remove_notes;
 /// How far into a file its marker may stand.
 const HEAD_BYTES: u64 = 4096;
 
-/// How the files start that hold games, or hours of searching, but no PTN.
-const KEPT: [(&str, &str); 2] =
-    [("SQLite format 3\0", "a database"), (crate::theory::MAGIC, "a theory file")];
+/// How the files start that hold games, or hours of work, but no PTN.
+const KEPT: [(&str, &str); 3] = [
+    ("SQLite format 3\0", "a database"),
+    (crate::theory::MAGIC, "a theory file"),
+    ("WAYST", "a network or its training data"),
+];
 
 /// What a command may replace, besides a file that holds no game.
 pub enum Replaceable<'a> {
@@ -44,7 +47,7 @@ impl Replaceable<'_> {
             |error: io::Error| refusal(format!("it may hold games, but cannot be read ({error})"));
         let open = || File::open(path).map(BufReader::new).map_err(unreadable);
         let start = head(open()?).map_err(unreadable)?;
-        if let Some((_, kind)) = KEPT.iter().find(|(magic, _)| start.starts_with(magic)) {
+        if let Some(kind) = kept_kind(&start) {
             return Err(refusal(format!("it is {kind}")));
         }
         let is_made: fn(&PtnGame) -> bool = match self {
@@ -77,11 +80,14 @@ impl Replaceable<'_> {
 
 /// Whether lines added to this file would spoil games or other work.
 pub fn holds_work(path: &Path) -> bool {
-    let open = || path.is_file().then(|| File::open(path).ok()).flatten();
-    let start = open().and_then(|file| head(file).ok()).unwrap_or_default();
-    KEPT.iter().any(|(magic, _)| start.starts_with(magic))
-        || start.starts_with("WAYST")
-        || !start.is_empty() && open().and_then(|file| Reader::new(file).next()?.ok()?.game.ok()).is_some()
+    let start = path.is_file().then(|| head(File::open(path)?)).and_then(Result::ok).unwrap_or_default();
+    let has_game =
+        || File::open(path).ok().and_then(|file| Reader::new(file).next()?.ok()?.game.ok()).is_some();
+    kept_kind(&start).is_some() || !start.is_empty() && has_game()
+}
+
+fn kept_kind(start: &str) -> Option<&'static str> {
+    KEPT.iter().find(|(magic, _)| start.starts_with(magic)).map(|&(_, kind)| kind)
 }
 
 fn head(file: impl Read) -> io::Result<String> {
@@ -184,6 +190,7 @@ fn words(text: &str) -> impl Iterator<Item = Item> {
     words.map(|word| Item::Word(word.to_owned()))
 }
 
-fn hash(value: impl Hash) -> u64 {
+/// The same throughout a run, and never stored.
+pub fn hash(value: impl Hash) -> u64 {
     RandomState::with_seeds(1, 2, 3, 4).hash_one(value)
 }

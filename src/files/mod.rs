@@ -10,6 +10,7 @@ mod append;
 mod cut;
 mod games;
 mod guard;
+mod lines;
 mod lock;
 mod place;
 mod replace;
@@ -22,7 +23,8 @@ use anyhow::Result;
 
 pub use append::{Appender, open_log};
 pub use games::GameFile;
-pub use guard::{Inventory, Replaceable};
+pub use guard::{Inventory, Replaceable, hash};
+pub use lines::cut_lines;
 pub use lock::remove_working_files;
 pub use place::{distinct, is_printed_to, is_same_file};
 pub use replace::{Stamp, Target};

@@ -202,7 +202,8 @@ fn a_device_is_written_in_place() {
     let (mut target, mut games) = (Target::claim(null).unwrap(), GameFile::open(null).unwrap());
     target.write(b"x").unwrap();
     games.add("1. a1").unwrap();
-    assert!(games.contents().unwrap().is_none() && !null.is_file());
+    games.for_each(|_| panic!("a device holds no game")).unwrap();
+    assert!(!null.is_file());
 }
 
 #[cfg(unix)]

@@ -2,14 +2,14 @@
 
 use std::path::Path;
 
-use anyhow::{Context, Result};
+use anyhow::Result;
 use jiff::Timestamp;
 use jiff::civil::Date;
 
 use super::Terms;
 use crate::board::Opening;
 use crate::files::GameFile;
-use crate::notation::ptn::{PtnGame, Reader, Variation, opening_name};
+use crate::notation::ptn::{PtnGame, Variation, opening_name};
 
 /// The `Event` tag, which comes first, starts with this in every game that we write.
 const EVENT: &str = "Waystone ";
@@ -99,15 +99,11 @@ impl Archive {
     /// The id of each of the site's games in the file, and its day if its `Heading` had this `event`.
     pub fn ids(&mut self, event: &str) -> Result<Vec<(u64, Option<Date>)>> {
         let (mut ids, event) = (Vec::new(), format!("{EVENT}{event}"));
-        let failure = format!("cannot read {}", self.0.path().display());
-        for entry in self.0.contents()?.into_iter().flat_map(Reader::new) {
-            if let Ok(record) = entry.with_context(|| failure.clone())?.game
-                && let Some(id) = record.tag("PlayTakID").and_then(|id| id.parse().ok())
-            {
-                let day = record.tag("Date").filter(|_| record.tag("Event") == Some(&event));
-                ids.push((id, day.and_then(|day| Date::strptime(DATE, day).ok())));
-            }
-        }
+        self.0.for_each(|record| {
+            let day = record.tag("Date").filter(|_| record.tag("Event") == Some(&event));
+            let day = day.and_then(|day| Date::strptime(DATE, day).ok());
+            ids.extend(record.tag("PlayTakID").and_then(|id| Some((id.parse().ok()?, day))));
+        })?;
         Ok(ids)
     }
 }

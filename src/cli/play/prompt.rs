@@ -1,6 +1,6 @@
 //! Reads the person's lines: with editing and history at a terminal, and plainly from a pipe.
 
-use std::io::{self, BufRead, IsTerminal, Read, Write};
+use std::io::{self, IsTerminal, Write};
 use std::sync::mpsc::{Receiver, RecvTimeoutError, channel, sync_channel};
 use std::thread;
 use std::time::Duration;
@@ -10,16 +10,17 @@ use rustyline::error::ReadlineError;
 use rustyline::{Config, DefaultEditor};
 
 use crate::engine::Stop;
+use crate::files::cut_lines;
 
 const PROMPT: &str = "> ";
-const MAX_LINE_BYTES: u64 = 4096;
+const MAX_LINE_BYTES: usize = 4096;
 /// How often a wait for input looks for a signal.
 const GLANCE: Duration = Duration::from_millis(50);
 
 pub enum Prompt {
     Editor(Box<DefaultEditor>),
     /// Another thread reads, since no signal ends a wait on a pipe.
-    Pipe(Receiver<io::Result<Vec<u8>>>),
+    Pipe(Receiver<io::Result<String>>),
 }
 
 impl Prompt {
@@ -30,7 +31,7 @@ impl Prompt {
         }
         let (sender, lines) = sync_channel(0);
         thread::Builder::new().spawn(move || {
-            std::iter::from_fn(|| read_line().transpose()).try_for_each(|line| sender.send(line))
+            cut_lines(io::stdin().lock(), MAX_LINE_BYTES).try_for_each(|line| sender.send(line))
         })?;
         Ok(Self::Pipe(lines))
     }
@@ -43,8 +44,7 @@ impl Prompt {
                 write!(io::stdout(), "{PROMPT}")?;
                 io::stdout().flush()?;
                 let Some(line) = wait_for(lines, stop) else { return Ok(None) };
-                let line = line.context("cannot read stdin")?;
-                Ok(Some(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').to_owned()))
+                Ok(Some(line.context("cannot read stdin")?.trim_start_matches('\u{feff}').to_owned()))
             }
         }
     }
@@ -57,16 +57,6 @@ pub fn print(text: impl std::fmt::Display) -> Result<()> {
 
 pub fn say(text: impl std::fmt::Display) -> Result<()> {
     Ok(writeln!(io::stdout(), "{text}")?)
-}
-
-/// Keeps only the start of an overlong line.
-fn read_line() -> io::Result<Option<Vec<u8>>> {
-    let (mut input, mut line) = (io::stdin().lock(), Vec::new());
-    let length = input.by_ref().take(MAX_LINE_BYTES).read_until(b'\n', &mut line)?;
-    if length as u64 == MAX_LINE_BYTES && !line.ends_with(b"\n") {
-        input.skip_until(b'\n')?;
-    }
-    Ok((length > 0).then_some(line))
 }
 
 /// `None` if the sender has gone or `stop` is set.
