@@ -5,7 +5,7 @@ use std::time::Duration;
 use serde::Serialize;
 
 use crate::board::{Color, Outcome};
-use crate::game::Game;
+use crate::game::{Game, GameResult};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -39,12 +39,12 @@ pub enum Ending {
 }
 
 impl Ending {
-    pub fn winner(&self) -> Option<Color> {
+    pub fn result(&self) -> GameResult {
         match *self {
-            Self::Board(outcome) => outcome.winner(),
-            Self::Repetition | Self::PlyLimit => None,
-            Self::Adjudicated(winner) => winner,
-            Self::Forfeit { loser, .. } => Some(!loser),
+            Self::Board(outcome) => GameResult::Played(outcome),
+            Self::Repetition | Self::PlyLimit | Self::Adjudicated(None) => GameResult::Played(Outcome::Draw),
+            Self::Adjudicated(Some(winner)) => GameResult::Awarded(winner),
+            Self::Forfeit { loser, .. } => GameResult::Awarded(!loser),
         }
     }
 }

@@ -90,7 +90,7 @@ pub(super) fn write(played: &Played, heading: &Heading) -> String {
         // The star keeps PTN Ninja from reading numbers in the text as an evaluation.
         record.main.add_comment(format!("*{}", reason.replace('{', "(")));
     }
-    record.set_result(result_text(&played.ending));
+    record.set_result(played.ending.result());
     record.to_string()
 }
 
@@ -98,7 +98,7 @@ pub(super) fn write(played: &Played, heading: &Heading) -> String {
 pub(super) fn headline(heading: &Heading, ending: &Ending) -> String {
     let ([white, black], round) = (heading.players.map(|player| &player.name), heading.round);
     let reason = reason(ending).map(|reason| format!(" ({reason})")).unwrap_or_default();
-    format!("Round {round}, {white} - {black}: {}{reason}", result_text(ending))
+    format!("Round {round}, {white} - {black}: {}{reason}", ending.result())
 }
 
 fn comment(note: &Note) -> String {
@@ -106,14 +106,6 @@ fn comment(note: &Note) -> String {
     let score = note.cp.map(|cp| format!("{:+.2}{depth} ", f64::from(cp) / 100.0)).unwrap_or_default();
     let nodes = note.nodes.map(|nodes| format!("{nodes} nodes ")).unwrap_or_default();
     format!("{score}{nodes}{}ms", note.time.as_millis())
-}
-
-fn result_text(ending: &Ending) -> String {
-    match (ending, ending.winner()) {
-        (Ending::Board(outcome), _) => outcome.to_string(),
-        (_, Some(winner)) => ["1-0", "0-1"][winner.index()].to_owned(),
-        (_, None) => "1/2-1/2".to_owned(),
-    }
 }
 
 fn reason(ending: &Ending) -> Option<String> {

@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use crate::board::{Color, Rules};
 use crate::database::Query;
-use crate::explorer::{Day, Filter, RESULTS, Seats};
+use crate::explorer::{Day, Filter, Seats};
 use crate::game::GameResult;
 
 const HEADING: &str = "Filters";
@@ -55,7 +55,7 @@ fn parse_results(text: &str) -> Result<Results, &'static str> {
         "draw" => result.winner().is_none(),
         _ => result.to_string().eq_ignore_ascii_case(text),
     };
-    let results: Vec<_> = RESULTS.into_iter().filter(is_meant).collect();
+    let results: Vec<_> = GameResult::ALL.into_iter().filter(is_meant).collect();
     if results.is_empty() {
         Err("expected white, black, draw, or a result such as R-0")
     } else {

@@ -16,7 +16,8 @@ use anyhow::{Context, Result};
 use rusqlite::Connection;
 
 use crate::board::Move;
-use crate::explorer::{Day, Facts, RESULTS, Visit};
+use crate::explorer::{Day, Facts, Visit};
+use crate::game::GameResult;
 
 pub const BLOCK: u32 = 1 << 14;
 const CHUNK: u32 = 1 << 11;
@@ -159,8 +160,10 @@ fn read_chunk<T>(connection: &Connection, chunk: u32, read: impl FnOnce(&[u8]) -
 
 /// Six words of 32 bits.
 fn pack(facts: &Facts) -> [u8; FACTS_BYTES] {
-    let result =
-        RESULTS.iter().position(|&result| Some(result) == facts.result).map_or(u8::MAX, |at| at as u8);
+    let result = GameResult::ALL
+        .iter()
+        .position(|&result| Some(result) == facts.result)
+        .map_or(u8::MAX, |at| at as u8);
     let words = [
         facts.players[0],
         facts.players[1],
@@ -184,7 +187,7 @@ fn unpack(record: &[u8; FACTS_BYTES]) -> Facts {
         time: word(4),
         size,
         half_komi: half_komi as i8,
-        result: RESULTS.get(usize::from(result)).copied(),
+        result: GameResult::ALL.get(usize::from(result)).copied(),
         is_tournament: is_tournament != 0,
     }
 }

@@ -9,8 +9,9 @@ use rusqlite::Connection;
 use super::{Database, Entry, Query, Writer, index};
 use crate::board::testing::{after, random_game, rules};
 use crate::board::{Position, Symmetry};
-use crate::explorer::{Day, Filter, RESULTS, Seats};
+use crate::explorer::{Day, Filter, Seats};
 use crate::game::Game;
+use crate::game::GameResult;
 use crate::notation::ptn::PtnGame;
 use crate::notation::tps;
 
@@ -82,7 +83,7 @@ fn sample(seed: u64) -> Sample {
     record.set_tag("Komi", game.rules().half_komi() / 2);
     record.set_tag("Date", format!("{year}.06.01"));
     record.set_tag("PlayTakID", seed);
-    record.set_result(RESULTS[result]);
+    record.set_result(GameResult::ALL[result]);
     let keys = positions.iter().map(naive_key).collect();
     Sample { ptn: record.to_string(), positions, keys, players, ratings, year, result }
 }
@@ -123,9 +124,10 @@ fn counts_agree_with_a_naive_replay_of_every_game() {
             rest(Filter { since: Some(Day(20180601)), until: Some(Day(20210601)), ..Filter::default() }),
             |game| (2018..=2021).contains(&game.year),
         ),
-        (rest(Filter { half_komi: Some(4), results: RESULTS[..4].into(), ..Filter::default() }), |game| {
-            game.result < 4 && game.positions[0].rules().half_komi() == 4
-        }),
+        (
+            rest(Filter { half_komi: Some(4), results: GameResult::ALL[..4].into(), ..Filter::default() }),
+            |game| game.result < 4 && game.positions[0].rules().half_komi() == 4,
+        ),
     ];
     let (database, mut symmetric, mut shared) = (scratch.open(), 0, 0);
     let positions = samples.iter().step_by(5).flat_map(|game| &game.positions);

@@ -3,23 +3,11 @@
 use std::fmt;
 use std::str::FromStr;
 
-use crate::board::{Color, Outcome};
 use crate::game::{Game, GameResult};
 use crate::notation::ptn::PtnGame;
 
 /// The comment before the first move that marks a tournament game, as PTN has no tag for it.
 pub const TOURNAMENT_NOTE: &str = "Tournament game";
-
-/// Databases store a result as its place here.
-pub const RESULTS: [GameResult; 7] = [
-    GameResult::Played(Outcome::Road(Color::White)),
-    GameResult::Played(Outcome::Flats(Color::White)),
-    GameResult::Awarded(Color::White),
-    GameResult::Played(Outcome::Draw),
-    GameResult::Played(Outcome::Road(Color::Black)),
-    GameResult::Played(Outcome::Flats(Color::Black)),
-    GameResult::Awarded(Color::Black),
-];
 
 /// White comes first in each pair.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

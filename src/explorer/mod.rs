@@ -11,7 +11,7 @@ mod report;
 mod verdict;
 
 pub use counter::{Count, Counter, Table};
-pub use facts::{Day, Facts, RESULTS, TOURNAMENT_NOTE, is_bot, time_of_day};
+pub use facts::{Day, Facts, TOURNAMENT_NOTE, is_bot, time_of_day};
 pub use filter::{Filter, Seats};
 pub use key::{Key, Visit, distinct_moves, simplest_image, visits};
 pub use report::{Exploration, NamedGame, Row};

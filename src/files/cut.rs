@@ -1,8 +1,6 @@
 //! Tells a game that a kill cut short from one that somebody edited.
 
-use crate::notation::ptn::Ply;
-
-const RESULTS: [&str; 8] = ["R-0", "0-R", "F-0", "0-F", "1-0", "0-1", "1/2-1/2", "0-0"];
+use crate::notation::ptn::{Ply, RESULTS};
 
 /// Whether the text could be the start of a game just as we write it, and stops before the result.
 pub fn is_cut(text: &str) -> bool {

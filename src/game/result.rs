@@ -21,6 +21,17 @@ pub enum GameResult {
 }
 
 impl GameResult {
+    /// Databases store a result as its place here.
+    pub const ALL: [Self; 7] = [
+        Self::Played(Outcome::Road(Color::White)),
+        Self::Played(Outcome::Flats(Color::White)),
+        Self::Awarded(Color::White),
+        Self::Played(Outcome::Draw),
+        Self::Played(Outcome::Road(Color::Black)),
+        Self::Played(Outcome::Flats(Color::Black)),
+        Self::Awarded(Color::Black),
+    ];
+
     /// `None` for a draw.
     pub fn winner(self) -> Option<Color> {
         match self {
@@ -30,17 +41,8 @@ impl GameResult {
     }
 
     /// `None` for `*`, `0-0` and anything else that names no result.
-    fn parse(text: &str) -> Option<Self> {
-        Some(match text {
-            "R-0" => Self::Played(Outcome::Road(Color::White)),
-            "0-R" => Self::Played(Outcome::Road(Color::Black)),
-            "F-0" => Self::Played(Outcome::Flats(Color::White)),
-            "0-F" => Self::Played(Outcome::Flats(Color::Black)),
-            "1/2-1/2" => Self::Played(Outcome::Draw),
-            "1-0" => Self::Awarded(Color::White),
-            "0-1" => Self::Awarded(Color::Black),
-            _ => return None,
-        })
+    pub fn parse(text: &str) -> Option<Self> {
+        Self::ALL.into_iter().find(|result| result.to_string() == text)
     }
 }
 

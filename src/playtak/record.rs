@@ -9,18 +9,16 @@ use jiff::civil::Date;
 use super::Terms;
 use crate::board::Opening;
 use crate::files::GameFile;
+use crate::game::GameResult;
 use crate::notation::ptn::{PtnGame, Variation, opening_name};
 
 /// The `Event` tag, which comes first, starts with this in every game that we write.
 const EVENT: &str = "Waystone ";
 const DATE: &str = "%Y.%m.%d";
-/// What the site stores for a game without a result.
-pub const NO_RESULT: &str = "0-0";
 
-/// The result that `text` spells, or else `NO_RESULT`.
-pub fn known_result(text: &str) -> &'static str {
-    let results = ["R-0", "0-R", "F-0", "0-F", "1-0", "0-1", "1/2-1/2"];
-    results.into_iter().find(|&known| known == text).unwrap_or(NO_RESULT)
+/// As the site stores it, also for a game that has none.
+pub fn written(result: Option<GameResult>) -> String {
+    result.map_or("0-0".to_owned(), |result| result.to_string())
 }
 
 /// What the tags say of a game. White comes first in each pair.
@@ -35,7 +33,7 @@ pub struct Heading {
 
 impl Heading {
     /// The moves are not replayed: the server is the referee, and its games are recorded as it saw them.
-    pub fn over(&self, moves: Variation, result: &str) -> PtnGame {
+    pub fn over(&self, moves: Variation, result: Option<GameResult>) -> PtnGame {
         let mut record = PtnGame { main: moves, ..PtnGame::default() };
         record.set_tag("Event", format!("{EVENT}{}", self.event));
         record.set_tag("Site", "PlayTak.com");
@@ -57,7 +55,7 @@ impl Heading {
             record.set_tag("Opening", opening_name(self.terms.opening));
             record.main.plies.iter_mut().take(1).for_each(|first| first.doubled = true);
         }
-        record.set_result(result);
+        record.set_result(written(result));
         record
     }
 

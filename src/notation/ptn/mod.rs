@@ -22,6 +22,7 @@ pub use error::{PtnError, PtnErrorKind};
 pub use parser::parse_plies;
 pub use reader::{Entry, Reader};
 pub use tags::{opening_name, parse_opening};
+pub use words::RESULTS;
 pub use writer::komi_warning;
 
 use super::links::Focus;

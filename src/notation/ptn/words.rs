@@ -6,7 +6,7 @@ use super::Ply;
 use crate::board::{Kind, Move};
 use crate::notation::{ParseMoveError, wire};
 
-const RESULTS: [&str; 9] = ["R-0", "0-R", "F-0", "0-F", "1-0", "0-1", "1/2-1/2", "0-0", "*"];
+pub const RESULTS: [&str; 9] = ["R-0", "0-R", "F-0", "0-F", "1-0", "0-1", "1/2-1/2", "0-0", "*"];
 /// Bytes up to and including the dash, with room for spaces.
 const LONGEST_HALF_RESULT: usize = 16;
 

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use jiff::Timestamp;
 
-use crate::board::{Color, Move};
+use crate::board::Move;
+use crate::game::GameResult;
 use crate::notation::ptn::{Ply, PtnGame, Variation};
-use crate::playtak::record::{Heading, clock_face};
+use crate::playtak::record::{Heading, clock_face, written};
 use crate::playtak::wire::Start;
 
 /// The search behind one of our moves.
@@ -40,7 +41,7 @@ pub struct Finished {
     /// At the start.
     pub(super) level: u8,
     pub(super) turns: Vec<Turn>,
-    pub(super) result: &'static str,
+    pub(super) result: Option<GameResult>,
     /// What the result does not tell.
     pub(super) remark: Option<String>,
 }
@@ -83,7 +84,7 @@ impl fmt::Display for Finished {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Start { id, players: [white, black], terms, .. } = &self.start;
         let moves = self.turns.len().div_ceil(2);
-        write!(f, "Game {id}, {white} - {black} ({terms}): {} at move {moves}.", self.result)?;
+        write!(f, "Game {id}, {white} - {black} ({terms}): {} at move {moves}.", written(self.result))?;
         self.remark.iter().try_for_each(|remark| write!(f, " {remark}."))
     }
 }
@@ -98,13 +99,11 @@ pub struct Tally {
 
 impl Tally {
     pub(super) fn add(&mut self, game: &Finished) {
-        let is_white = game.start.color == Color::White;
-        *match game.result {
-            "R-0" | "F-0" | "1-0" if is_white => &mut self.won,
-            "0-R" | "0-F" | "0-1" if !is_white => &mut self.won,
-            "1/2-1/2" => &mut self.drawn,
-            crate::playtak::record::NO_RESULT => &mut self.unknown,
-            _ => &mut self.lost,
+        *match game.result.map(GameResult::winner) {
+            Some(Some(winner)) if winner == game.start.color => &mut self.won,
+            Some(Some(_)) => &mut self.lost,
+            Some(None) => &mut self.drawn,
+            None => &mut self.unknown,
         } += 1;
     }
 

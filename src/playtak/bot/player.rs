@@ -14,7 +14,6 @@ use super::table::Table;
 use super::thinker::{Thinker, Work};
 use crate::playtak::Name;
 use crate::playtak::history::Api;
-use crate::playtak::record::NO_RESULT;
 use crate::playtak::wire::{Command, Fault, GameEvent, Heard, Message, Start};
 
 /// Without a game or another request, the seek goes back to the operator's after this long.
@@ -105,8 +104,8 @@ impl Player {
     pub fn give_up_game(&mut self, now: Instant) {
         let Some(table) = self.table.take() else { return };
         let row = self.history.as_ref().and_then(|history| history.game(table.start().id));
-        let stored = row.and_then(|row| Some((row.moves().ok()?, row.result())));
-        self.record(table.finish_unseen(stored.filter(|&(_, result)| result != NO_RESULT)), now);
+        let stored = row.and_then(|row| Some((row.moves().ok()?, row.result()?)));
+        self.record(table.finish_unseen(stored), now);
     }
 
     fn record(&mut self, game: Finished, now: Instant) {
@@ -166,7 +165,7 @@ impl Player {
     fn hear_of_game(&mut self, id: u64, event: &GameEvent, now: Instant) -> Result<(), Fault> {
         let Some(mut table) = self.table.take_if(|table| table.start().id == id) else { return Ok(()) };
         match event {
-            GameEvent::Over(result) => self.record(table.finish(result), now),
+            GameEvent::Over(result) => self.record(table.finish(*result), now),
             GameEvent::Abandoned(quitter) => self.record(table.abandon(quitter), now),
             _ if table.is_ambiguous(event) => {
                 self.table = Some(table);

@@ -6,9 +6,10 @@ use serde::Deserialize;
 
 use crate::board::{Move, Opening, Rules};
 use crate::explorer::TOURNAMENT_NOTE;
+use crate::game::GameResult;
 use crate::notation::ptn::{PtnGame, opening_name};
 use crate::playtak::Terms;
-use crate::playtak::record::{Heading, known_result};
+use crate::playtak::record::Heading;
 
 /// Columns were added over the years, so all but the first two may be missing or null.
 #[derive(Deserialize)]
@@ -56,8 +57,8 @@ impl Row {
         Ok(self.notation().map(Move::from_wire).collect::<Result<_, _>>()?)
     }
 
-    pub fn result(&self) -> &'static str {
-        known_result(self.result.as_deref().unwrap_or_default())
+    pub fn result(&self) -> Option<GameResult> {
+        GameResult::parse(self.result.as_deref()?)
     }
 
     pub fn to_ptn(&self, event: &str) -> Result<PtnGame> {

@@ -7,7 +7,7 @@ use std::fmt;
 use std::time::Duration;
 
 use crate::board::{Color, Move, Opening};
-use crate::playtak::record::known_result;
+use crate::game::GameResult;
 use crate::playtak::{Name, Terms};
 
 const LONGEST_CHAT: usize = 256;
@@ -71,7 +71,7 @@ pub enum GameEvent {
     Undone,
     DrawOffered,
     DrawWithdrawn,
-    Over(&'static str),
+    Over(Option<GameResult>),
     Abandoned(Name),
 }
 
@@ -183,7 +183,7 @@ fn game_event(words: &[&str]) -> Option<GameEvent> {
         ["Undo"] => GameEvent::Undone,
         ["OfferDraw"] => GameEvent::DrawOffered,
         ["RemoveDraw"] => GameEvent::DrawWithdrawn,
-        ["Over", result, ..] => GameEvent::Over(known_result(result)),
+        ["Over", result, ..] => GameEvent::Over(GameResult::parse(result)),
         ["Abandoned.", quitter, ..] => GameEvent::Abandoned(quitter.parse().ok()?),
         _ => return None,
     })

@@ -14,9 +14,8 @@ use super::clock::{self, Lag};
 use super::outcome::{self, Finished, Turn};
 use super::thinker::{Answer, Job, Work};
 use crate::board::{Color, Move};
-use crate::game::Game;
+use crate::game::{Game, GameResult};
 use crate::playtak::Name;
-use crate::playtak::record::{NO_RESULT, known_result};
 use crate::playtak::wire::{Command, GameEvent, Start};
 
 /// An undo takes back one ply, and a person needs time to ask for the second.
@@ -338,14 +337,14 @@ impl Table {
         }
     }
 
-    fn result_on_board(&self) -> Option<&'static str> {
-        Some(known_result(&self.game.as_ref().ok()?.result()?.to_string()))
+    fn result_on_board(&self) -> Option<GameResult> {
+        self.game.as_ref().ok()?.result().map(GameResult::Played)
     }
 
     /// The server has announced the result.
-    pub fn finish(mut self, result: &'static str) -> Finished {
+    pub fn finish(mut self, result: Option<GameResult>) -> Finished {
         self.end_replay();
-        if self.unconfirmed.is_some() && self.result_on_board() != Some(result) {
+        if self.unconfirmed.is_some() && (result.is_none() || self.result_on_board() != result) {
             self.turns.pop();
         }
         let remark = self.game.as_ref().err().map(|reason| format!("Waystone could not go on: {reason}"));
@@ -353,24 +352,21 @@ impl Table {
     }
 
     pub fn abandon(self, quitter: &Name) -> Finished {
-        let by_white = *quitter == self.start.players[Color::White.index()];
-        Finished {
-            remark: Some(format!("{quitter} quit")),
-            ..self.finish(if by_white { "0-1" } else { "1-0" })
-        }
+        let winner = if *quitter == self.start.players[0] { Color::Black } else { Color::White };
+        Finished { remark: Some(format!("{quitter} quit")), ..self.finish(Some(GameResult::Awarded(winner))) }
     }
 
     /// The game ended while we were away. `stored` has its moves and result, if the site told us them.
-    pub fn finish_unseen(mut self, stored: Option<(Vec<Move>, &'static str)>) -> Finished {
+    pub fn finish_unseen(mut self, stored: Option<(Vec<Move>, GameResult)>) -> Finished {
         if let Some((moves, result)) = stored {
             outcome::align(&mut self.turns, &moves);
-            return self.close(result, None);
+            return self.close(Some(result), None);
         }
-        let result = self.result_on_board().unwrap_or(NO_RESULT);
+        let result = self.result_on_board();
         self.close(result, Some("The connection was down at the end of the game".to_owned()))
     }
 
-    fn close(self, result: &'static str, remark: Option<String>) -> Finished {
+    fn close(self, result: Option<GameResult>, remark: Option<String>) -> Finished {
         let Self { start, started, first_level: level, turns, .. } = self;
         Finished { start, started, level, turns, result, remark }
     }

@@ -1,6 +1,7 @@
 use std::time::{Duration, Instant};
 
 use super::{FIRST_MOVE_PATIENCE, PAUSE_AFTER_UNDO, PAUSE_AFTER_WITHDRAWAL, Table};
+use crate::game::GameResult;
 use crate::playtak::bot::outcome::Thought;
 use crate::playtak::bot::thinker::{Answer, Work};
 use crate::playtak::wire::{GameEvent, Message};
@@ -157,7 +158,7 @@ fn a_move_that_the_server_never_took_is_not_recorded() {
     ] {
         let mut scene = Scene::after_our_move();
         scene.hear(events);
-        assert_eq!(scene.table.finish("1-0").turns.len(), plies);
+        assert_eq!(scene.table.finish(GameResult::parse("1-0")).turns.len(), plies);
     }
 }
 
@@ -172,7 +173,14 @@ fn a_replay_counts_only_when_it_is_whole() {
     scene.listen(&["P A1", "P E5", "P C3", CLOCKS]);
     assert!(scene.table.end_replay());
     assert_eq!(scene.work(), Some(Work::Reply));
-    assert!(scene.table.finish("1-0").to_ptn().to_string().contains("e5 {+0.12/3 0ms}\n2. c3 1-0"));
+    assert!(
+        scene
+            .table
+            .finish(GameResult::parse("1-0"))
+            .to_ptn()
+            .to_string()
+            .contains("e5 {+0.12/3 0ms}\n2. c3 1-0")
+    );
 }
 
 #[test]
