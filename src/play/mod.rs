@@ -9,10 +9,9 @@ mod tests;
 
 pub use ending::Ending;
 pub use error::PlayError;
-use opponent::Opponent;
 
 use crate::board::{Color, Move};
-use crate::engine::{Clock, Engine, Report, Stop};
+use crate::engine::{Engine, Report};
 use crate::game::Game;
 
 /// Who says when a game is drawn.
@@ -26,10 +25,14 @@ pub enum Referee {
     Outside,
 }
 
+fn check_level(level: u8) -> Result<u8, PlayError> {
+    if (1..=Engine::FULL_SKILL).contains(&level) { Ok(level) } else { Err(PlayError::Level) }
+}
+
 /// A game between a person and the engine, at a level from 1 to 10.
 ///
 /// The engine is built at the first search, and keeps what it learns from move to move. No search
-/// plays its move, so one is cancelled by setting its [`Stop`] and dropping the answer.
+/// plays its move, so one is cancelled by setting its [`Stop`](crate::Stop) and dropping the answer.
 ///
 /// ```
 /// use waystone::{Color, Duel, Game, Rules, Stop};
@@ -48,13 +51,27 @@ pub struct Duel {
     referee: Referee,
     /// An end that the players chose.
     settlement: Option<Ending>,
-    opponent: Opponent,
+    /// Built at the first search, as many callers only ask about the rules.
+    engine: Option<Engine>,
+    level: u8,
+    seed: Option<u64>,
+    last_report: Option<Report>,
 }
 
 impl Duel {
     /// Carries on from the end of `game`, with the person playing that colour.
     pub fn new(game: Game, person: Color, level: u8) -> Result<Self, PlayError> {
-        Ok(Self { game, person, referee: Referee::Own, settlement: None, opponent: Opponent::new(level)? })
+        let (referee, level) = (Referee::Own, check_level(level)?);
+        Ok(Self {
+            game,
+            person,
+            referee,
+            settlement: None,
+            engine: None,
+            level,
+            seed: None,
+            last_report: None,
+        })
     }
 
     /// The game so far.
@@ -69,17 +86,18 @@ impl Duel {
 
     /// From 1 to 10, where 10 is full strength.
     pub fn level(&self) -> u8 {
-        self.opponent.level()
+        self.level
     }
 
     /// Takes effect at the next reply.
     pub fn set_level(&mut self, level: u8) -> Result<(), PlayError> {
-        self.opponent.set_level(level)
+        check_level(level).map(|level| self.level = level)
     }
 
     /// Makes the engine's choices repeatable below level 10; with `None` they differ in every game.
     pub fn set_seed(&mut self, seed: Option<u64>) {
-        self.opponent.set_seed(seed);
+        self.seed = seed;
+        self.engine.iter_mut().for_each(|engine| engine.set_seed(seed));
     }
 
     /// The default is [`Referee::Own`].
@@ -87,15 +105,10 @@ impl Duel {
         self.referee = referee;
     }
 
-    /// For its settings, and for analysis. The level and variety apply only within [`Duel::reply`].
-    pub fn engine_mut(&mut self) -> &mut Engine {
-        self.opponent.engine()
-    }
-
     /// Starts another game with the same engine and level.
     pub fn new_game(&mut self, game: Game, person: Color) {
-        self.opponent.forget();
-        (self.game, self.person, self.settlement) = (game, person, None);
+        self.engine.iter_mut().for_each(Engine::new_game);
+        (self.game, self.person, self.settlement, self.last_report) = (game, person, None, None);
     }
 
     /// Plays a move for whichever side is to move.
@@ -125,53 +138,6 @@ impl Duel {
     /// Whether the game goes on, with the engine to move.
     pub fn awaits_engine(&self) -> bool {
         !self.is_over() && self.game.to_move() != self.person
-    }
-
-    /// The engine's move at its level, or `None` if the game is over. Without a clock, level 10
-    /// takes two seconds, or none for a move of the shipped theory. Setting `stop` gives the best move so far.
-    pub fn reply(&mut self, clock: Option<Clock>, stop: &Stop) -> Option<Move> {
-        if self.is_over() { None } else { self.opponent.reply(&self.game, clock, stop) }
-    }
-
-    /// The search behind the latest reply of this game.
-    pub fn last_report(&self) -> Option<&Report> {
-        self.opponent.last_report()
-    }
-
-    /// The best move after a second at full strength, whatever the level.
-    pub fn hint(&mut self, stop: &Stop) -> Option<Move> {
-        if self.is_over() { None } else { opponent::hint(self.opponent.engine(), &self.game, stop) }
-    }
-
-    /// [`Duel::reply`] on the caller's engine, for a host that shares engines between games.
-    pub fn reply_with(&self, engine: &mut Engine, clock: Option<Clock>, stop: &Stop) -> Option<Move> {
-        if self.is_over() {
-            return None;
-        }
-        // Otherwise a rematch would get the same choices as the game before.
-        if self.game.moves().len() < 2 {
-            engine.new_game();
-        }
-        opponent::reply(engine, self.level(), &self.game, clock, stop).best_move()
-    }
-
-    /// [`Duel::hint`] on the caller's engine.
-    pub fn hint_with(&self, engine: &mut Engine, stop: &Stop) -> Option<Move> {
-        if self.is_over() { None } else { opponent::hint(engine, &self.game, stop) }
-    }
-
-    /// Thinks on the person's time, until `stop` is set or the position is solved. It returns at once
-    /// on the engine's turn, and below level 10.
-    pub fn ponder(&mut self, stop: &Stop) {
-        if !self.is_over() && self.game.to_move() == self.person {
-            self.opponent.ponder(&self.game, stop);
-        }
-    }
-
-    /// Whether the engine would take a draw: after the opening, when a short search at full strength
-    /// expects at most 45% of the points, or sees next to no chance of winning.
-    pub fn accepts_draw(&mut self, stop: &Stop) -> bool {
-        !self.is_over() && self.opponent.accepts_draw(&self.game, !self.person, stop)
     }
 
     /// The person gives up, unless the game is over already.

@@ -2,10 +2,9 @@
 
 use std::time::Duration;
 
-use super::error::PlayError;
-use crate::board::{Color, Move};
+use super::Duel;
+use crate::board::Move;
 use crate::engine::{Clock, Engine, Limits, Report, Stop, Style};
-use crate::game::Game;
 
 const FULL_STRENGTH_TIME: Duration = Duration::from_secs(2);
 const HINT_TIME: Duration = Duration::from_secs(1);
@@ -16,55 +15,9 @@ const DRAW_DEFICIT: u32 = 100;
 /// or when a win is no likelier than this.
 const HOPELESS: u32 = 50;
 
-pub fn check_level(level: u8) -> Result<u8, PlayError> {
-    if (1..=Engine::FULL_SKILL).contains(&level) { Ok(level) } else { Err(PlayError::Level) }
-}
-
-pub fn reply(engine: &mut Engine, level: u8, game: &Game, clock: Option<Clock>, stop: &Stop) -> Report {
-    // The lower levels limit themselves, and a time would make them depend on the machine.
-    let time = (clock.is_none() && level == Engine::FULL_SKILL).then_some(FULL_STRENGTH_TIME);
-    let style =
-        Style::default().with_variety(true).with_skill(level).expect("a level is checked when it is set");
-    let limits = Limits { time, clock, ..Limits::default() };
-    engine
-        .book_move(style, game, &limits)
-        .unwrap_or_else(|| engine.search_with(style, game, &limits, stop, |_| {}))
-}
-
-pub fn hint(engine: &mut Engine, game: &Game, stop: &Stop) -> Option<Move> {
-    engine.search_with(Style::default(), game, &Limits::time(HINT_TIME), stop, |_| {}).best_move()
-}
-
-pub struct Opponent {
-    /// Built at the first search, as many callers only ask about the rules.
-    engine: Option<Engine>,
-    level: u8,
-    seed: Option<u64>,
-    last_report: Option<Report>,
-}
-
-impl Opponent {
-    pub fn new(level: u8) -> Result<Self, PlayError> {
-        Ok(Self { engine: None, level: check_level(level)?, seed: None, last_report: None })
-    }
-
-    pub fn level(&self) -> u8 {
-        self.level
-    }
-
-    pub fn set_level(&mut self, level: u8) -> Result<(), PlayError> {
-        self.level = check_level(level)?;
-        Ok(())
-    }
-
-    pub fn set_seed(&mut self, seed: Option<u64>) {
-        self.seed = seed;
-        if let Some(engine) = &mut self.engine {
-            engine.set_seed(seed);
-        }
-    }
-
-    pub fn engine(&mut self) -> &mut Engine {
+impl Duel {
+    /// For its settings, and for analysis. The level and variety apply only within [`Duel::reply`].
+    pub fn engine_mut(&mut self) -> &mut Engine {
         self.engine.get_or_insert_with(|| {
             let mut engine = Engine::new();
             engine.set_seed(self.seed);
@@ -72,43 +25,83 @@ impl Opponent {
         })
     }
 
-    pub fn forget(&mut self) {
-        self.last_report = None;
-        if let Some(engine) = &mut self.engine {
-            engine.new_game();
-        }
+    /// The engine's move at its level, or `None` if the game is over. Without a clock, level 10
+    /// takes two seconds, or none for a move of the shipped theory. Setting `stop` gives the best move so far.
+    pub fn reply(&mut self, clock: Option<Clock>, stop: &Stop) -> Option<Move> {
+        let report = self.on_own_engine(|duel, engine| duel.think(engine, clock, stop))?;
+        self.last_report.insert(report).best_move()
     }
 
+    /// The search behind the latest reply of this game.
     pub fn last_report(&self) -> Option<&Report> {
         self.last_report.as_ref()
     }
 
-    pub fn reply(&mut self, game: &Game, clock: Option<Clock>, stop: &Stop) -> Option<Move> {
-        let level = self.level;
-        let report = reply(self.engine(), level, game, clock, stop);
-        self.last_report.insert(report).best_move()
+    /// The best move after a second at full strength, whatever the level.
+    pub fn hint(&mut self, stop: &Stop) -> Option<Move> {
+        self.on_own_engine(|duel, engine| duel.hint_with(engine, stop))
     }
 
-    /// Searching the person's position fills the transposition table for every move they may make.
-    pub fn ponder(&mut self, game: &Game, stop: &Stop) {
-        if self.level == Engine::FULL_SKILL {
-            self.search(game, &Limits::default(), stop);
+    /// [`Duel::reply`] on the caller's engine, for a host that shares engines between games.
+    pub fn reply_with(&self, engine: &mut Engine, clock: Option<Clock>, stop: &Stop) -> Option<Move> {
+        // Otherwise a rematch would get the same choices as the game before.
+        if self.game.moves().len() < 2 {
+            engine.new_game();
+        }
+        self.think(engine, clock, stop)?.best_move()
+    }
+
+    /// [`Duel::hint`] on the caller's engine.
+    pub fn hint_with(&self, engine: &mut Engine, stop: &Stop) -> Option<Move> {
+        self.search(engine, Limits::time(HINT_TIME), stop)?.best_move()
+    }
+
+    /// Thinks on the person's time, until `stop` is set or the position is solved. It returns at once
+    /// on the engine's turn, and below level 10.
+    pub fn ponder(&mut self, stop: &Stop) {
+        // Searching the person's position fills the transposition table for every move they may make.
+        if self.level == Engine::FULL_SKILL && self.game.to_move() == self.person {
+            self.on_own_engine(|duel, engine| duel.search(engine, Limits::default(), stop));
         }
     }
 
-    pub fn accepts_draw(&mut self, game: &Game, own: Color, stop: &Stop) -> bool {
+    /// Whether the engine would take a draw: after the opening, when a short search at full strength
+    /// expects at most 45% of the points, or sees next to no chance of winning.
+    pub fn accepts_draw(&mut self, stop: &Stop) -> bool {
         // Komi alone can put one side behind, which is no reason to end a game before it starts.
-        if game.ply() < 2 * u32::from(game.rules().size()) {
+        if self.game.ply() < 2 * u32::from(self.game.rules().size()) {
             return false;
         }
-        let report = self.search(game, &Limits::nodes(DRAW_OFFER_NODES), stop);
-        report.lines.first().filter(|_| !stop.is_stopped()).is_some_and(|line| {
-            let chances = if game.to_move() == own { line.wdl } else { line.wdl.flipped() };
+        let report =
+            self.on_own_engine(|duel, engine| duel.search(engine, Limits::nodes(DRAW_OFFER_NODES), stop));
+        report.unwrap_or_default().lines.first().filter(|_| !stop.is_stopped()).is_some_and(|line| {
+            let chances = if self.game.to_move() == self.person { line.wdl.flipped() } else { line.wdl };
             chances.loss >= chances.win + DRAW_DEFICIT || chances.win <= HOPELESS
         })
     }
 
-    fn search(&mut self, game: &Game, limits: &Limits, stop: &Stop) -> Report {
-        self.engine().search(game, limits, stop, |_| {})
+    fn on_own_engine<T>(&mut self, work: impl FnOnce(&Self, &mut Engine) -> T) -> T {
+        self.engine_mut();
+        let mut engine = self.engine.take().expect("it has just been built");
+        let answer = work(self, &mut engine);
+        self.engine = Some(engine);
+        answer
+    }
+
+    /// At the duel's level. `None` if the game is over.
+    fn think(&self, engine: &mut Engine, clock: Option<Clock>, stop: &Stop) -> Option<Report> {
+        // The lower levels limit themselves, and a time would make them depend on the machine.
+        let time = (clock.is_none() && self.level == Engine::FULL_SKILL).then_some(FULL_STRENGTH_TIME);
+        let style = Style::default().with_variety(true).with_skill(self.level).expect("a checked level");
+        let (game, limits) = (&self.game, Limits { time, clock, ..Limits::default() });
+        (!self.is_over()).then(|| {
+            let known = engine.book_move(style, game, &limits);
+            known.unwrap_or_else(|| engine.search_with(style, game, &limits, stop, |_| {}))
+        })
+    }
+
+    /// At full strength. `None` if the game is over.
+    fn search(&self, engine: &mut Engine, limits: Limits, stop: &Stop) -> Option<Report> {
+        (!self.is_over()).then(|| engine.search_with(Style::default(), &self.game, &limits, stop, |_| {}))
     }
 }

@@ -1,7 +1,6 @@
 //! The tags by which a saved game says who played it, and at what level.
 
-use super::Duel;
-use super::opponent::check_level;
+use super::{Duel, check_level};
 use crate::board::Color;
 use crate::notation::ptn::PtnGame;
 
