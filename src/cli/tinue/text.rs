@@ -4,10 +4,10 @@ use console::style;
 use indicatif::HumanCount;
 
 use crate::board::Move;
+use crate::cli::prose::wrapped;
 use crate::game::Game;
+use crate::review::spaced;
 use crate::tinue::{RuledOut, TinueReport, TinueScope, TinueVerdict, Win, plies};
-
-const WIDTH: usize = 100;
 
 pub struct Findings<'a> {
     pub game: &'a Game,
@@ -22,10 +22,8 @@ pub fn describe(findings: &Findings) -> String {
             .to_owned();
     }
     let mut text = match report.scope {
-        TinueScope::Defences => defences(findings, &report.moves, &report.other_moves),
-        _ if !report.moves.is_empty() => {
-            verdict(findings) + &attacks(findings, &report.moves, &report.other_moves)
-        }
+        TinueScope::Defences => defences(findings),
+        _ if !report.moves.is_empty() => verdict(findings) + &attacks(findings),
         _ => verdict(findings),
     };
     text += &format!("\n{} nodes in {:.2} s\n", HumanCount(report.nodes), report.time.as_secs_f64());
@@ -52,7 +50,8 @@ fn verdict(findings: &Findings) -> String {
     }
 }
 
-fn attacks(findings: &Findings, winning: &[(Move, TinueVerdict)], others: &[(Move, TinueVerdict)]) -> String {
+fn attacks(findings: &Findings) -> String {
+    let TinueReport { moves: winning, other_moves: others, .. } = findings.report;
     let mut text = "\nWinning moves:\n".to_owned();
     for (mv, verdict) in winning {
         if let TinueVerdict::Tinue(win) = verdict {
@@ -71,11 +70,8 @@ fn attacks(findings: &Findings, winning: &[(Move, TinueVerdict)], others: &[(Mov
     }
 }
 
-fn defences(
-    findings: &Findings,
-    holding: &[(Move, TinueVerdict)],
-    others: &[(Move, TinueVerdict)],
-) -> String {
+fn defences(findings: &Findings) -> String {
+    let TinueReport { moves: holding, other_moves: others, .. } = findings.report;
     let mut text = match (&findings.report.verdict, holding.len()) {
         (TinueVerdict::Tinue(_), _) => return format!("No move holds.\n{}", verdict(findings)),
         (_, 0) => format!("{}\n", style("No move is known to hold.").bold()),
@@ -94,7 +90,8 @@ fn defences(
     let (at_once, lasting): (Vec<_>, Vec<_>) = (holding.iter().chain(others))
         .partition(|(_, verdict)| matches!(verdict, TinueVerdict::Tinue(win) if win.line.len() <= 2));
     for group in lasting.chunk_by(|a, b| heading(&a.1) == heading(&b.1)) {
-        text += &format!("{}:\n{}", heading(&group[0].1), wrapped(group.iter().map(|(mv, _)| *mv)));
+        let moves: Vec<Move> = group.iter().map(|(mv, _)| *mv).collect();
+        text += &format!("{}:\n{}", heading(&group[0].1), wrapped(&spaced(&moves), "  ", "  "));
     }
     if !at_once.is_empty() {
         text += "Every other move loses at once.\n";
@@ -128,15 +125,4 @@ fn numbered(findings: &Findings, win: &Win) -> String {
         _ => mv.to_string(),
     };
     win.line.iter().zip(first..).map(word).collect::<Vec<_>>().join(" ")
-}
-
-fn wrapped(moves: impl Iterator<Item = Move>) -> String {
-    let mut rows = vec![" ".to_owned()];
-    for word in moves.map(|mv| format!(" {mv}")) {
-        match rows.last_mut() {
-            Some(row) if row.len() + word.len() <= WIDTH => *row += &word,
-            _ => rows.push(format!(" {word}")),
-        }
-    }
-    rows.join("\n") + "\n"
 }

@@ -7,34 +7,30 @@ use crate::notation::{excerpt, parse_komi, tps};
 impl PtnGame {
     /// The first position, under the rules that the tags give.
     pub(crate) fn start(&self) -> Result<Position, PtnError> {
-        position(self)
-    }
-}
-
-fn position(record: &PtnGame) -> Result<Position, PtnError> {
-    let setup = read_tag(record, "TPS", tps::parse)?;
-    let size = read_tag(record, "Size", tags::parse_size)?;
-    let (size, line) =
-        size.or(setup.as_ref().map(|(setup, line)| (setup.size.into(), *line))).ok_or_else(|| {
-            PtnErrorKind::NoSize
-                .at(record.line, "the game has no Size or TPS tag, so its board size is unknown")
-        })?;
-    let mut rules = Rules::new(size).map_err(|error| PtnErrorKind::Tag.at(line, error))?;
-    if let Some((half_komi, line)) = read_tag(record, "Komi", parse_komi)? {
-        rules = rules.with_half_komi(half_komi).map_err(|error| PtnErrorKind::Tag.at(line, error))?;
-    }
-    if let Some((opening, _)) = read_tag(record, "Opening", tags::parse_opening)? {
-        rules = rules.with_opening(opening);
-    }
-    if is_from_playtak(record) {
-        rules = rules.with_draw_rule(DrawRule::FiftyPlies);
-    }
-    rules = with_reserves(record, rules)?;
-    match setup {
-        Some((setup, line)) => {
-            Position::from_setup(&setup, rules).map_err(|error| PtnErrorKind::Tag.at(line, error))
+        let setup = read_tag(self, "TPS", tps::parse)?;
+        let size = read_tag(self, "Size", tags::parse_size)?;
+        let (size, line) =
+            size.or(setup.as_ref().map(|(setup, line)| (setup.size.into(), *line))).ok_or_else(|| {
+                PtnErrorKind::NoSize
+                    .at(self.line, "the game has no Size or TPS tag, so its board size is unknown")
+            })?;
+        let mut rules = Rules::new(size).map_err(|error| PtnErrorKind::Tag.at(line, error))?;
+        if let Some((half_komi, line)) = read_tag(self, "Komi", parse_komi)? {
+            rules = rules.with_half_komi(half_komi).map_err(|error| PtnErrorKind::Tag.at(line, error))?;
         }
-        None => Ok(Position::new(rules)),
+        if let Some((opening, _)) = read_tag(self, "Opening", tags::parse_opening)? {
+            rules = rules.with_opening(opening);
+        }
+        if is_from_playtak(self) {
+            rules = rules.with_draw_rule(DrawRule::FiftyPlies);
+        }
+        rules = with_reserves(self, rules)?;
+        match setup {
+            Some((setup, line)) => {
+                Position::from_setup(&setup, rules).map_err(|error| PtnErrorKind::Tag.at(line, error))
+            }
+            None => Ok(Position::new(rules)),
+        }
     }
 }
 
