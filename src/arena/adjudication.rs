@@ -1,6 +1,6 @@
 //! Ends a game early when both engines agree on how it stands.
 
-use super::played::Note;
+use super::info::Info;
 use crate::board::Color;
 
 /// A game is won once both engines have scored it `cp` or more for one side, for `moves` moves each.
@@ -11,7 +11,7 @@ pub struct WinAdjudication {
 }
 
 impl WinAdjudication {
-    pub(super) fn winner(self, notes: &[Note]) -> Option<Color> {
+    pub(super) fn winner(self, notes: &[Info]) -> Option<Color> {
         let leads = |sign: i32| agreed(notes, self.moves, |cp| sign * cp >= self.cp);
         if leads(1) { Some(Color::White) } else { leads(-1).then_some(Color::Black) }
     }
@@ -27,12 +27,12 @@ pub struct DrawAdjudication {
 }
 
 impl DrawAdjudication {
-    pub(super) fn applies(self, ply: u32, notes: &[Note]) -> bool {
+    pub(super) fn applies(self, ply: u32, notes: &[Info]) -> bool {
         ply / 2 >= self.from_move && agreed(notes, self.moves, |cp| cp.abs() <= self.cp)
     }
 }
 
 /// Whether each engine's last `moves` moves all came with such a score.
-fn agreed(notes: &[Note], moves: usize, is_such: impl Fn(i32) -> bool) -> bool {
+fn agreed(notes: &[Info], moves: usize, is_such: impl Fn(i32) -> bool) -> bool {
     notes.iter().rev().take_while(|note| note.cp.is_some_and(&is_such)).count() >= 2 * moves
 }

@@ -28,13 +28,6 @@ pub enum Failure {
     Stopped,
 }
 
-pub struct Answer {
-    /// The word after `bestmove`.
-    pub text: String,
-    pub info: Info,
-    pub time: Duration,
-}
-
 /// A running engine with its options set. Dropping it kills the engine.
 pub struct Client<'a> {
     process: Process,
@@ -84,11 +77,12 @@ impl<'a> Client<'a> {
         self.ask(&format!("{}isready", self.new_game), "readyok", self.timeout, |_| {}).map(drop)
     }
 
-    /// Sends `position` and `go`, and waits for the move.
-    pub fn think(&mut self, commands: &str, patience: Duration) -> Result<Answer, Failure> {
+    /// Sends `position` and `go`, and waits for the word after `bestmove`.
+    pub fn think(&mut self, commands: &str, patience: Duration) -> Result<(String, Info), Failure> {
         let mut info = Info::default();
         let (line, time) = self.ask(commands, "bestmove", patience, |line| info.update(line))?;
-        Ok(Answer { text: line.split_whitespace().nth(1).unwrap_or_default().to_owned(), info, time })
+        info.time = time;
+        Ok((line.split_whitespace().nth(1).unwrap_or_default().to_owned(), info))
     }
 
     pub fn quit(mut self) {

@@ -1,5 +1,7 @@
 //! Reads the `info` lines of one search. Fields come in any order, and unknown words are skipped.
 
+use std::time::Duration;
+
 /// The score of a proven win. Others are cut off short of it.
 const PROVEN_CP: i32 = 9999;
 
@@ -11,6 +13,8 @@ pub struct Info {
     /// That of the score, where there is one.
     pub depth: Option<u64>,
     pub nodes: Option<u64>,
+    /// From `go` to `bestmove`, by our clock.
+    pub time: Duration,
     latest_depth: Option<u64>,
 }
 

@@ -1,9 +1,8 @@
 //! A game that has been played: what the engines reported, and how it ended.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
+use super::info::Info;
 use crate::board::{Color, Outcome};
 use crate::game::{Game, GameResult};
 
@@ -49,18 +48,9 @@ impl Ending {
     }
 }
 
-/// What an engine reported with a move. The score is from White's side.
-#[derive(Clone, Copy, Debug)]
-pub struct Note {
-    pub cp: Option<i32>,
-    pub depth: Option<u64>,
-    pub nodes: Option<u64>,
-    pub time: Duration,
-}
-
 pub struct Played {
     pub game: Game,
-    /// One for each move after the opening.
-    pub notes: Vec<Note>,
+    /// One for each move after the opening, with the score from White's side.
+    pub notes: Vec<Info>,
     pub ending: Ending,
 }

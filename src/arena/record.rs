@@ -4,7 +4,8 @@
 use anyhow::{Result, bail};
 
 use super::entrant::Player;
-use super::played::{Ending, Fault, Note, Played};
+use super::info::Info;
+use super::played::{Ending, Fault, Played};
 use crate::board::{Color, Symmetry};
 use crate::files::hash;
 use crate::game::Game;
@@ -101,7 +102,7 @@ pub(super) fn headline(heading: &Heading, ending: &Ending) -> String {
     format!("Round {round}, {white} - {black}: {}{reason}", ending.result())
 }
 
-fn comment(note: &Note) -> String {
+fn comment(note: &Info) -> String {
     let depth = note.depth.map(|depth| format!("/{depth}")).unwrap_or_default();
     let score = note.cp.map(|cp| format!("{:+.2}{depth} ", f64::from(cp) / 100.0)).unwrap_or_default();
     let nodes = note.nodes.map(|nodes| format!("{nodes} nodes ")).unwrap_or_default();

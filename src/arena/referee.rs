@@ -4,9 +4,10 @@ use std::fmt::Write;
 use std::time::Duration;
 
 use super::adjudication::{DrawAdjudication, WinAdjudication};
-use super::client::{Answer, Client, Failure};
+use super::client::{Client, Failure};
 use super::entrant::Entrant;
-use super::played::{Ending, Fault, Note, Played};
+use super::info::Info;
+use super::played::{Ending, Fault, Played};
 use crate::board::{Color, Rules};
 use crate::engine::Clock;
 use crate::game::Game;
@@ -67,28 +68,28 @@ pub fn play(
         let commands = format!("{position}\ngo{}{}", clock_words(clocks, mover), entrant.fixed_limits());
         let unclocked = conditions.timeout + entrant.move_time.unwrap_or_default();
         let patience = clocks[side].map_or(unclocked, |clock| clock.remaining + entrant.time_margin + GRACE);
-        let Answer { text, info, time } = match clients[side % clients.len()].think(&commands, patience) {
+        let (text, mut info) = match clients[side % clients.len()].think(&commands, patience) {
             Ok(answer) => answer,
             Err(failure) => break forfeit_by(mover, &failure)?,
         };
         let forfeit = |fault, detail| Ending::Forfeit { loser: mover, fault, detail };
         if let Some((clock, first)) = clocks[side].as_mut().zip(entrant.clock) {
-            if time > clock.remaining + entrant.time_margin {
-                break forfeit(Fault::TimeLoss, format!("{:.1?} late", time - clock.remaining));
+            if info.time > clock.remaining + entrant.time_margin {
+                break forfeit(Fault::TimeLoss, format!("{:.1?} late", info.time - clock.remaining));
             }
-            *clock = after_move(*clock, time, first);
+            *clock = after_move(*clock, info.time, first);
         }
         match game.play_ptn(&text) {
             Ok(mv) => _ = write!(position, " {mv}"),
             Err(error) => break forfeit(Fault::IllegalMove, error.to_string()),
         }
-        let cp = info.cp.map(|cp| if mover == Color::White { cp } else { -cp });
-        notes.push(Note { cp, depth: info.depth, nodes: info.nodes, time });
+        info.cp = info.cp.map(|cp| if mover == Color::White { cp } else { -cp });
+        notes.push(info);
     };
     Some(Played { game, notes, ending })
 }
 
-fn ending_by_rule(game: &Game, notes: &[Note], conditions: &Conditions) -> Option<Ending> {
+fn ending_by_rule(game: &Game, notes: &[Info], conditions: &Conditions) -> Option<Ending> {
     if let Some(outcome) = game.outcome() {
         Some(Ending::Board(outcome))
     } else if game.is_drawn_by_repetition() {

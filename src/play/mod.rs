@@ -174,7 +174,10 @@ impl Duel {
 
     fn keep(&mut self, plies: Option<usize>) -> bool {
         let Some(plies) = plies else { return false };
-        (self.game, self.settlement) = (self.game.truncated(plies), None);
+        while self.game.moves().len() > plies {
+            self.game.undo();
+        }
+        self.settlement = None;
         true
     }
 }
