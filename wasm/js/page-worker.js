@@ -14,7 +14,7 @@ let searcher;
 function decoded(file = new ArrayBuffer(0)) {
   const mark = { "255,254": "utf-16le", "254,255": "utf-16be" }[new Uint8Array(file.slice(0, 2)).join()];
   try {
-    return new TextDecoder(mark, { fatal: !mark }).decode(file);
+    return new TextDecoder(mark, { fatal: true }).decode(file);
   } catch {
     return new TextDecoder("windows-1252").decode(file);
   }
