@@ -25,9 +25,9 @@ impl Ending {
             }
             Some(Outcome::Draw) => format!("A draw on flats, {}.", flat_count(game, Color::White)),
             None if game.is_drawn_by_repetition() => {
-                "A draw by repetition: the same position has come up three times.".into()
+                "A draw by repetition, as the same position has come up three times.".into()
             }
-            None => "A draw: fifty plies have passed without a placement or a crush.".into(),
+            None => "A draw, as fifty plies have passed without a placement or a crush.".into(),
         };
         Some(Self { winner: outcome.winner(), result: outcome.to_string(), sentence })
     }

@@ -25,7 +25,7 @@ fn endings_are_told_from_the_side_of_the_person() {
     let endings = [
         ("2,x2/2,x2/1,1,x 1 3", "c1", "R-0", "Waystone wins with a road."),
         ("2,1S,2/1S,2,1S/1,1S,x 1 9", "c1", "0-F", "You win on flats, 3.5 to 2."),
-        (SHUFFLE.0, SHUFFLE.1, "1/2-1/2", "A draw by repetition: the same position"),
+        (SHUFFLE.0, SHUFFLE.1, "1/2-1/2", "A draw by repetition, as the same position"),
     ];
     for (tps, moves, result, sentence) in endings {
         let mut duel = duel(tps, moves, Color::Black);
