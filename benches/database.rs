@@ -1,6 +1,7 @@
-//! Times the database as whole processes: `cargo bench --bench database -- [GAMES]`, a million by default.
+//! Times the database as whole processes: `cargo bench --bench database -- [GAMES] [FILE...]`.
 //!
-//! It imports a tenth of the games and then all of them, and needs about 2.5 kB of temporary disk for each.
+//! GAMES is a million by default. They come from the files, which `waystone selfplay` wrote, or else from a quick
+//! player here. It imports a tenth of them and then all, and needs about 2.5 kB of temporary disk for each.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -10,7 +11,7 @@ use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Instant;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
@@ -62,16 +63,27 @@ fn play(rng: &mut ChaCha8Rng, squares: &[Square]) -> Result<Game> {
     Ok(game)
 }
 
-/// Returns the first game of 60 plies or more, and the mean length.
-fn write_games(path: &Path, count: usize) -> Result<(String, f64)> {
-    let (mut rng, mut file) = (ChaCha8Rng::seed_from_u64(1), BufWriter::new(File::create(path)?));
-    let mut squares: Vec<Square> = Rules::new(6)?.squares().collect();
+/// The games of the files in turn, or without any file those of the quick player.
+fn games(files: &[String]) -> Result<Box<dyn Iterator<Item = Result<Game>>>> {
+    if !files.is_empty() {
+        let readers: Vec<_> =
+            files.iter().map(|file| waystone::self_play_games(file.as_ref())).collect::<Result<_>>()?;
+        return Ok(Box::new(readers.into_iter().flatten()));
+    }
+    let (mut rng, mut squares) = (ChaCha8Rng::seed_from_u64(1), Vec::from_iter(Rules::new(6)?.squares()));
     squares.sort_by_key(|square| {
         (2 * square.file()).abs_diff(5).pow(2) + (2 * square.rank()).abs_diff(5).pow(2)
     });
-    let (mut seen, mut plies, mut long) = (HashSet::new(), 0, None);
+    Ok(Box::new(std::iter::repeat_with(move || play(&mut rng, &squares))))
+}
+
+/// Gives the games players, ratings and dates. Returns the first of 60 plies or more, and the mean length.
+fn write_games(path: &Path, count: usize, files: &[String]) -> Result<(String, f64)> {
+    let (mut rng, mut file) = (ChaCha8Rng::seed_from_u64(2), BufWriter::new(File::create(path)?));
+    let (mut games, mut seen, mut plies, mut long) = (games(files)?, HashSet::new(), 0, None);
     while seen.len() < count {
-        let (game, mut hasher) = (play(&mut rng, &squares)?, DefaultHasher::new());
+        let too_few = || format!("the files hold only {} distinct games, not {count}", seen.len());
+        let (game, mut hasher) = (games.next().with_context(too_few)??, DefaultHasher::new());
         game.moves().hash(&mut hasher);
         if !seen.insert(hasher.finish()) {
             continue;
@@ -96,7 +108,7 @@ fn write_games(path: &Path, count: usize) -> Result<(String, f64)> {
         long = long.or_else(|| (game.moves().len() >= 60).then(|| record.to_string()));
     }
     file.flush()?;
-    Ok((long.unwrap_or_default(), plies as f64 / count as f64))
+    Ok((long.context("no game has 60 plies")?, plies as f64 / count as f64))
 }
 
 /// The CPU seconds of the commands that have ended, and the most megabytes that one of them held.
@@ -132,10 +144,10 @@ fn time(folder: &Path, args: &[&str], runs: usize) -> Result<[f64; 2]> {
     Ok(times.map(|mut times| *times.select_nth_unstable_by(runs / 2, f64::total_cmp).1))
 }
 
-fn measure(count: usize) -> Result<()> {
+fn measure(count: usize, files: &[String]) -> Result<()> {
     let (scratch, mut out) = (tempfile::tempdir()?, io::stdout());
     let folder = scratch.path();
-    let (long, plies) = write_games(&folder.join("games.ptn"), count)?;
+    let (long, plies) = write_games(&folder.join("games.ptn"), count, files)?;
     std::fs::write(folder.join("long.ptn"), long)?;
     let [clock, cpu] = time(folder, &["db", "add", "games.db", "games.ptn"], 1)?;
     let (rate, memory, disk) =
@@ -166,8 +178,10 @@ fn measure(count: usize) -> Result<()> {
 fn main() -> Result<()> {
     // `cargo test --all-targets` runs this too, but without the flag.
     if std::env::args().any(|arg| arg == "--bench") {
-        let count = std::env::args().find_map(|arg| arg.parse().ok()).unwrap_or(1_000_000);
-        [count / 10, count].into_iter().try_for_each(measure)?;
+        let args = std::env::args().skip(1).filter(|arg| !arg.starts_with("--"));
+        let (counts, files): (Vec<_>, Vec<_>) = args.partition(|arg| arg.parse::<usize>().is_ok());
+        let count = counts.first().map_or(Ok(1_000_000), |count| count.parse())?;
+        [count / 10, count].into_iter().try_for_each(|count| measure(count, &files))?;
     }
     Ok(())
 }

@@ -61,6 +61,9 @@ pub use game::{
 pub use notation::{ParseMoveError, ParseSquareError, TpsError};
 pub use play::{Duel, Ending, PlayError, Referee};
 pub use tinue::{RuledOut, TinueProof, TinueQuery, TinueReport, TinueScope, TinueVerdict, Win};
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub use train::self_play_games;
 
 /// Portable Tak Notation: whole games, with their tags, comments, marks and branches.
 pub mod ptn {

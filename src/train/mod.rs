@@ -24,3 +24,5 @@ pub mod tune;
 mod value_model;
 mod variety;
 mod vector;
+
+pub use data_file::self_play_games;
