@@ -9,9 +9,11 @@ import { test } from "node:test";
 import { gzipSync } from "node:zlib";
 import { pkg, root } from "./harness.js";
 
-test("the module is under 500 kB compressed", () => {
-  const bytes = gzipSync(readFileSync(path.join(pkg, "bindings_bg.wasm"))).length;
-  assert.ok(bytes < 500_000, `${bytes} bytes`);
+test("the package's module and the site's are each under 500 kB compressed", () => {
+  for (const folder of [pkg, path.join(root, "wasm/site/engine")]) {
+    const bytes = gzipSync(readFileSync(path.join(folder, "bindings_bg.wasm"))).length;
+    assert.ok(bytes < 500_000, `${bytes} bytes in ${folder}`);
+  }
 });
 
 test("installed in an empty folder, it speaks TEI, and the manual's example runs and has its types", (t) => {
