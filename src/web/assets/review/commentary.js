@@ -36,6 +36,12 @@ export function marksAt({ game, review }, ply) {
 }
 
 /**
+ * A leading star is only there to keep PTN Ninja from reading numbers out of the text.
+ * @param {string} comment
+ */
+const quoted = (comment) => html("blockquote", {}, comment.replace(/^\*/, ""));
+
+/**
  * The chances of both sides, as the only percentages on show.
  * @param {Outlook} outlook
  */
@@ -101,7 +107,7 @@ export function positionComment(cursor) {
     frame.ending && html("p", {}, html("b", {}, frame.ending)),
     sideline("Better was", "better"),
     sideline("Punished by", "refutation"),
-    ...cursor.note.comments.map((comment) => html("blockquote", {}, comment)),
+    ...cursor.note.comments.map(quoted),
   ];
 }
 
@@ -124,7 +130,7 @@ export function lineComment(cursor, line) {
       ),
     ),
     cursor.frame.ending && html("p", {}, html("b", {}, cursor.frame.ending)),
-    ...cursor.note.comments.map((comment) => html("blockquote", {}, comment)),
+    ...cursor.note.comments.map(quoted),
   ];
 }
 
