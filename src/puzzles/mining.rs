@@ -7,7 +7,7 @@ use crate::game::Game;
 use crate::review::analyst::{Allowance, Analyst};
 use crate::review::{Assessment, Timeline};
 
-/// The nodes with which the shipped puzzles were confirmed.
+/// The nodes with which `waystone puzzles` and the page confirm a puzzle.
 pub const DEFAULT_NODES: u64 = 200_000;
 
 /// What the confirming nodes are divided by at each stage, and by how many points it may miss the bounds.

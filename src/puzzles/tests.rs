@@ -25,15 +25,12 @@ fn the_shipped_puzzles_all_read_and_differ() {
     let puzzles = shipped();
     let keys: ahash::AHashSet<u64> =
         puzzles.iter().map(|puzzle| puzzle.start.position().canonical_key()).collect();
-    assert!(puzzles.len() >= 200 && keys.len() == SHIPPED_PTN.matches("[TPS ").count());
+    assert!(puzzles.len() >= 1000 && keys.len() == SHIPPED_PTN.matches("[TPS ").count());
     let written: Vec<String> = puzzles.iter().map(|puzzle| puzzle.to_ptn().to_string()).collect();
     assert!(written.join("\n") == SHIPPED_PTN.replace('\r', ""));
-    for kind in [PuzzleKind::Tinue, PuzzleKind::Best] {
-        assert!(
-            (1..=4)
-                .all(|level| puzzles.iter().any(|puzzle| (puzzle.kind, puzzle.difficulty) == (kind, level)))
-        );
-    }
+    let has = |wanted: &dyn Fn(&Puzzle) -> bool| puzzles.iter().filter(|puzzle| wanted(puzzle)).count() >= 20;
+    assert!((4..=7).all(|size| has(&|puzzle| puzzle.start.rules().size() == size)));
+    assert!((1..=4).all(|level| has(&|puzzle| puzzle.difficulty == level)));
 }
 
 #[test]
