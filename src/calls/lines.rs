@@ -1,7 +1,5 @@
 //! What a position is worth, and the engine's best lines in it.
 
-use std::time::Duration;
-
 use serde::Serialize;
 
 use super::track::Choice;
@@ -11,7 +9,6 @@ use crate::game::Game;
 use crate::review::{Assessment, Proved};
 
 const LINES: usize = 3;
-const LONGEST_SEARCH: Duration = Duration::from_secs(15);
 const MOVES_SHOWN: usize = 10;
 /// The first depths take no time, and would only make the page flicker.
 const FIRST_NODES_TOLD: u64 = 5000;
@@ -88,9 +85,10 @@ fn assessment(game: &Game, line: &Line) -> Assessment {
     Assessment::proved(proof, line.moves.clone())
 }
 
+/// It runs until it is stopped, or the position is solved.
 pub fn search(game: &Game, engine: &mut Engine, stop: &Stop, mut tell: impl FnMut(Lines)) -> Lines {
     let style = Style::default().with_lines(LINES).expect("a small number of lines");
-    let report = engine.search_with(style, game, &Limits::time(LONGEST_SEARCH), stop, |report| {
+    let report = engine.search_with(style, game, &Limits::default(), stop, |report| {
         if report.nodes >= FIRST_NODES_TOLD {
             tell(Lines::new(game, report));
         }

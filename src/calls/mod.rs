@@ -9,6 +9,7 @@ mod error;
 mod exercises;
 mod games;
 mod hints;
+mod lessons;
 mod lines;
 mod reading;
 mod reviews;
@@ -56,6 +57,8 @@ enum Request {
     Review { ptn: String, deep: bool },
     FindPuzzles { ptn: String },
     Attempt { puzzle: PuzzleData, moves: Vec<String> },
+    Explain(Path),
+    Mistakes { ptn: String },
 }
 
 #[derive(Serialize)]
@@ -75,6 +78,8 @@ enum Answer {
     Review(Reviewed),
     FindPuzzles(Vec<PuzzleData>),
     Attempt(Judged),
+    Explain(lessons::Explained),
+    Mistakes(lessons::Mistakes),
 }
 
 #[derive(Serialize)]
@@ -103,6 +108,8 @@ impl Envelope {
 /// What answering a request takes.
 pub(crate) struct Needs {
     pub engine: bool,
+    /// Only for the lines, which run until they are stopped.
+    pub every_core: bool,
     /// In bytes, besides the engine.
     pub memory: usize,
 }
@@ -119,13 +126,16 @@ pub(crate) fn needs(bytes: &[u8]) -> Result<Needs, CallError> {
         Request::Duel(_) => (false, &b""[..]),
         Request::Reply(_) => (true, &b""[..]),
         Request::Choices(path) | Request::Trace { path, .. } => (false, path.start.as_bytes()),
-        Request::Hint(path) | Request::Lines(path) => (true, path.start.as_bytes()),
+        Request::Hint(path) | Request::Lines(path) | Request::Explain(path) => (true, path.start.as_bytes()),
         Request::Read { .. } => (false, file),
         Request::Open { ptn, .. } | Request::Pack { ptn } => (false, ptn.as_bytes()),
-        Request::Review { ptn, .. } | Request::FindPuzzles { ptn } => (true, ptn.as_bytes()),
+        Request::Review { ptn, .. } | Request::FindPuzzles { ptn } | Request::Mistakes { ptn } => {
+            (true, ptn.as_bytes())
+        }
         Request::Attempt { puzzle, .. } => (true, puzzle.start.as_bytes()),
     };
-    Ok(Needs { engine, memory: memory_for(bytes.len() + reading::bytes_in_links(text)?) })
+    let every_core = matches!(request, Request::Lines(_));
+    Ok(Needs { engine, every_core, memory: memory_for(bytes.len() + reading::bytes_in_links(text)?) })
 }
 
 /// Returns the last line of the answer, and gives the others to `on_progress`. It ends soon after `stop` is set.
@@ -194,6 +204,14 @@ fn perform<'a>(
         Request::FindPuzzles { ptn } => {
             let record = Record::read(&ptn)?;
             Answer::FindPuzzles(exercises::find(&record, engine(&record.game)?, stop))
+        }
+        Request::Explain(path) => {
+            let game = path.game()?;
+            Answer::Explain(lessons::explain(&game, engine(&game)?, stop)?)
+        }
+        Request::Mistakes { ptn } => {
+            let record = Record::read(&ptn)?;
+            Answer::Mistakes(lessons::mistakes(&record, engine(&record.game)?, stop))
         }
         Request::Attempt { puzzle, moves } => {
             let puzzle = puzzle.puzzle()?;

@@ -150,6 +150,39 @@ fn lines_are_told_from_the_side_of_white() {
 }
 
 #[test]
+fn a_tried_move_is_held_against_the_best_one() {
+    let explained = |moves: &[&str]| answer(json!({ "explain": { "start": ROAD_IN_ONE, "moves": moves } }));
+    let [good, bad] = ["c1", "b2"].map(|mv| explained(&[mv]).unwrap().0);
+    assert_eq!(
+        [&good["why"], &good["better"]],
+        [&json!("It completes the road from a1 across to c1."), &Value::Null]
+    );
+    assert_eq!([&bad["why"], &bad["better"]["ptn"]], ["Misses a road in one, with c1.", "c1"]);
+    assert_eq!(bad["claims"][0]["road"], json!(["a1", "b1", "c1"]));
+    assert_eq!(explained(&[]).unwrap_err(), "there is no move to explain");
+}
+
+#[test]
+fn the_mistakes_of_a_reviewed_file_get_their_themes_again() {
+    let mistakes = |ptn: String| result(json!({ "mistakes": { "ptn": ptn } }))["mistakes"].take();
+    let mut record: PtnGame = "[Size \"5\"] a1 e5 Sa5 c3 Sb5 c2 Sa4 c4 Sa3 c1 Sb4 c5".parse().unwrap();
+    assert_eq!(mistakes(record.to_string()), Value::Null);
+    let game = Game::from_ptn(&record).unwrap();
+    let review = Engine::new().review(&game, Effort::Nodes(4000), &Stop::new(), |_| {}).unwrap();
+    review.annotate(&mut record);
+    let marked = review.plies.iter().filter(|ply| ply.verdict().is_some());
+    let expected: Vec<Value> = marked
+        .map(|ply| json!([ply.label(), ply.why.as_ref().unwrap().reason.theme().to_string()]))
+        .collect();
+    let found = mistakes(record.to_string());
+    let found: Vec<Value> =
+        found.as_array().unwrap().iter().map(|one| json!([one["label"], one["theme"]])).collect();
+    assert!(!found.is_empty() && found == expected, "{found:?} {expected:?}");
+    // Lines that were edited into nonsense are not played.
+    assert!(mistakes(record.to_string().replace("Better was ", "Better was a1 a1 ")).is_array());
+}
+
+#[test]
 fn a_stopped_call_gives_no_result() {
     let request = json!({ "lines": { "start": "[Size \"6\"]", "moves": [] } }).to_string();
     let (mut engine, stop) = (Engine::new(), Stop::new());

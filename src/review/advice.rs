@@ -3,8 +3,8 @@
 use super::analyst::{Allowance, Analyst};
 use super::judgement::is_at_fault;
 use super::why::{self, Inquiry};
-use super::{Assessment, Purpose, Why};
-use crate::board::Move;
+use super::{Assessment, Proved, Purpose, Review, Why};
+use crate::board::{Move, Outcome};
 use crate::engine::{Engine, Stop};
 use crate::game::Game;
 
@@ -37,6 +37,24 @@ impl<'a> Analyst<'a> {
             self.prove(&next, game.to_move(), allowance).unwrap_or_else(|| self.assess(&next, allowance))
         });
         Some(after.preceded_by(mv))
+    }
+
+    /// Says again why the move after `ply` plies is at fault, for a review whose notes hold only the sentence.
+    pub fn why_again(&mut self, review: &Review, ply: usize) -> Option<Why> {
+        let (judged, before) = (&review.plies[ply], &review.positions[ply]);
+        let game = review.timeline.at(ply);
+        let after = Assessment { line: judged.refutation.clone(), ..review.positions[ply + 1] };
+        let lines = [after.preceded_by(judged.mv), Assessment { line: judged.better.clone(), ..*before }];
+        // The notes may have been edited.
+        let is_sound = |worth: &Assessment| {
+            let mut end = Game::from_position(game.position().clone());
+            !worth.line.is_empty()
+                && worth.line.iter().all(|&mv| end.play(mv).is_ok())
+                && (worth.proof.and_then(Proved::winner))
+                    .is_none_or(|winner| end.outcome().and_then(Outcome::winner) == Some(winner))
+        };
+        let ends_at_once = lines[0].line.len() == 1 && ply + 2 != review.positions.len();
+        (lines.iter().all(is_sound) && !ends_at_once).then(|| self.why(&game, &lines[0], &lines[1], LINE))
     }
 
     fn inquiry(&mut self, allowance: Allowance) -> Inquiry<'_, 'a> {

@@ -101,3 +101,41 @@ test("the editor sets up a position, and says why one cannot be played", async (
   }
   assert.deepEqual([await moves(page), await variations(page)], [["d4", "d3"], []]);
 });
+
+onBothEngines("a tried move is explained and drawn, and its lines are remembered", async (visit) => {
+  const page = await visit({ hash: "#review" });
+  await paste(page, "2,2,2,x2/x5/1,1,1,1,x/x5/x4,2 2 5");
+  await tap(page, "a1");
+  await sees(page, ".explained", /Does not stop White's road threat, and .*e3 completes.*Better was/);
+  assert.match(await page.getAttribute("#board .claim .road-line", "points"), / 50,250 .* 450,250 /);
+  await sees(page, "#board .suggestion.better", "better");
+  await screenshot(page, "tried");
+
+  await press(page, "Back");
+  await sees(page, "#lines", /Depth \d\d…/);
+  const depth = async () => Number((await page.textContent("#lines small")).match(/\d+/));
+  const reached = await depth();
+  await page.reload();
+  await sees(page, "#lines", "Depth");
+  assert.ok((await depth()) >= reached);
+});
+
+onBothEngines("a player's mistakes over many games are ranked by theme, and open on the board", async (visit) => {
+  const page = await visit({ hash: "#review" });
+  const game = (white, black, moves) => `[Player1 "${white}"][Player2 "${black}"][TPS "2,2,x/x3/1,1,x 1 3"] ${moves}`;
+  await paste(page, [game("Ada", "Bo", "3. b2 c3"), game("ada", "Cy", "3. a2 c3")].join("\n\n"));
+  await sees(page, "#summary", "accuracy");
+  await press(page, "What to work on");
+  await press(page, "Review 1 more game");
+  await sees(page, ".themes", "2 of 2 games reviewed");
+  await sees(page, ".theme", /Forced roads.*200 points/);
+  await sees(page, ".lesson", /Work on 1: Forced roads.*Misses a road in one, with c1/);
+  await screenshot(page, "themes");
+  await page.click(".lesson .position:has-text('3. a2')");
+  await seesStack(page, "a2", "white flat");
+  await sees(page, "#comment", "Misses a road in one");
+  await page.goBack();
+  await page.selectOption("[aria-label=Player]", "Bo");
+  await page.reload();
+  await sees(page, ".themes", "1 of 1 game reviewed, with no mistakes");
+});

@@ -47,7 +47,8 @@ pub async fn answer(
 
     let body = if needs.engine {
         let (progress, unsent) = channel(MAX_UNSENT_LINES);
-        let search = workers.search(move |engine, stop| {
+        let threads = if needs.every_core { site.profile.max_threads } else { 1 };
+        let search = workers.search(threads, move |engine, stop| {
             let tell = |line| drop(progress.blocking_send(Bytes::from(line)));
             (calls::answer(&request, |_| Ok(engine), stop, tell), memory)
         });

@@ -11,7 +11,7 @@ use crate::engine::Engine;
 /// TEI connections, and searches for the page.
 const MAX_ENGINES: usize = 32;
 /// The caches, the history tables and the stack of one search thread, with room to spare.
-const THREAD_MEGABYTES: usize = 16;
+pub const THREAD_MEGABYTES: usize = 16;
 /// A client that reconnects can be quicker than its old engine is to stop.
 const WAIT_FOR_A_PLACE: Duration = Duration::from_secs(1);
 

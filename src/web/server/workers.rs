@@ -6,7 +6,7 @@ use axum::http::StatusCode;
 use tokio::sync::Semaphore;
 use tokio::task::{JoinError, spawn_blocking};
 
-use super::capacity::{Capacity, NEW_ENGINE_MEGABYTES, Share};
+use super::capacity::{Capacity, NEW_ENGINE_MEGABYTES, Share, THREAD_MEGABYTES};
 use super::refusal::Refusal;
 use crate::engine::{Engine, Stop};
 
@@ -65,8 +65,10 @@ impl Workers {
     }
 
     /// Starts `job` on an engine, or says why there is none. Dropping what is returned stops the job.
+    /// The engine gets as many of `threads` as half of the free memory allows, which leaves room for other calls.
     pub async fn search<T: Send + 'static, Job: FnOnce(&mut Engine, &Stop) -> T + Send + 'static>(
         &self,
+        threads: usize,
         job: Job,
     ) -> Result<impl Future<Output = Result<T, Refusal>> + use<T, Job>, String> {
         let place = self.capacity.place().await?;
@@ -75,11 +77,17 @@ impl Workers {
             Some((engine, memory)) => (Some(engine), memory),
             None => (None, self.capacity.share(NEW_ENGINE_MEGABYTES).await?),
         };
+        let helpers = (threads - 1).min(self.capacity.free_megabytes() / 2 / THREAD_MEGABYTES);
+        let helpers_memory = self.capacity.share(helpers * THREAD_MEGABYTES).await?;
         let (stop, spares, seed) = (Stop::new(), self.spares.clone(), self.seed);
         let stopper = StopOnDrop(stop.clone());
         let running = spawn_blocking(move || {
             let mut engine = engine.unwrap_or_else(|| new_engine(seed));
+            // If the system refuses them, the search goes on with one.
+            let _ = engine.set_threads(1 + helpers);
             let answer = job(&mut engine, &stop);
+            let _ = engine.set_threads(1);
+            drop(helpers_memory);
             spares.keep((engine, memory));
             drop(place);
             answer

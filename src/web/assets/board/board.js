@@ -2,7 +2,7 @@
 
 import { fill, refill, svg } from "../common/dom.js";
 import { stackInWords } from "../common/words.js";
-import { claimMark, roadMark, suggestionMark, verdictMark } from "./marks.js";
+import { claimMarks, roadMark, suggestionMark, verdictMark } from "./marks.js";
 import { animate } from "./motion.js";
 import { pile } from "./pieces.js";
 
@@ -105,7 +105,7 @@ export class Board {
     refill(this.#road, [view, road], () => [road.length > 0 && roadMark(road, size, this.#corner)]);
     fill(
       this.#marks,
-      ...claims.map((claim) => claimMark(claim, size, this.#corner)),
+      ...claimMarks(claims, size, this.#corner),
       suggestion && suggestionMark(suggestion, frame, this.#corner),
       verdict && verdictMark(verdict, frame, this.#corner),
     );

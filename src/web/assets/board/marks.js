@@ -48,26 +48,30 @@ function arrow(from, to) {
  * @param {Claim[] | undefined} claims Reviews that were stored by version 0.1 have none.
  * @param {string[]} moves
  */
-export function claimsAfter(claims = [], moves) {
-  const holding = claims.filter(({ after }) => after.join() === moves.join());
-  // What a move missed is drawn as the better move is: on the position after the one that was played.
-  return holding.length === 0 && moves.length === 1 ? claims.filter(({ after }) => after.length === 0) : holding;
-}
+export const claimsAfter = (claims = [], moves) => claims.filter(({ after }) => after.join() === moves.join());
 
 /**
- * The squares, the road and the spread that a sentence speaks of.
- * @param {Claim} claim
+ * The squares, roads and spreads that a sentence speaks of. The first matters most, and the others are fainter.
+ * @param {Claim[]} claims
  * @param {number} size
  * @param {Corner} corner
  */
-export function claimMark({ squares, road, move, arrow: ends }, size, corner) {
-  const placed = ends || !move ? [] : [move.slice(-2)];
-  const outlines = [...squares, ...placed]
-    .map(corner)
-    .map(({ x, y }) => svg("rect", { class: "outline", x: x + 9, y: y + 9, width: 82, height: 82, rx: 8 }));
-  const [from, to] = (ends ?? []).map(corner);
-  const spread = from && svg("g", { transform: `translate(${from.x} ${from.y})` }, arrow(from, to));
-  return svg("g", { class: "claim" }, road.length > 0 && roadMark(road, size, corner), ...outlines, spread);
+export function claimMarks(claims, size, corner) {
+  const drawn = new Set();
+  const isNew = (/** @type {string[]} */ ...shape) => !drawn.has(shape.join()) && drawn.add(shape.join());
+  const marks = claims.map(({ fact, squares, road, move, arrow: ends }) => {
+    // The squares that a piece is apart from lie all over the board.
+    const named = [...(fact === "apart" ? squares.slice(0, 1) : squares), ...(move && !ends ? [move.slice(-2)] : [])];
+    const outlines = named
+      .filter((square) => isNew(square))
+      .map(corner)
+      .map(({ x, y }) => svg("rect", { class: "outline", x: x + 9, y: y + 9, width: 82, height: 82, rx: 8 }));
+    const [from, to] = ends && isNew("spread", ...ends) ? ends.map(corner) : [];
+    const spread = from && svg("g", { transform: `translate(${from.x} ${from.y})` }, arrow(from, to));
+    const line = road.length > 0 && isNew("road", ...road) && roadMark(road, size, corner);
+    return svg("g", { class: "claim" }, line, ...outlines, spread);
+  });
+  return marks.filter((mark) => mark.hasChildNodes());
 }
 
 /**

@@ -5,7 +5,7 @@ import { overWorkers } from "./workers.js";
 
 /** @import { AnswerOf, CallName, ProgressOf, RequestOf } from "./types.js" */
 
-const SEARCHES = ["reply", "hint", "lines", "review", "findPuzzles", "attempt"];
+const SEARCHES = ["reply", "hint", "lines", "review", "findPuzzles", "attempt", "explain", "mistakes"];
 const transport = document.documentElement.dataset.engine === "server" ? overHttp : overWorkers;
 
 /**

@@ -1,6 +1,6 @@
 // Made from the Rust types by `UPDATE_TYPES=1 cargo test --lib typescript`.
 
-export type Answer = { "duel": DuelState } | { "reply": Choice } | { "hint": Hint } | { "choices": Array<Choice> } | { "trace": Track } | { "lines": Lines } | { "read": Array<Entry> } | { "open": Opened } | { "pack": string } | { "review": Reviewed } | { "findPuzzles": Array<Puzzle> } | { "attempt": Judged };
+export type Answer = { "duel": DuelState } | { "reply": Choice } | { "hint": Hint } | { "choices": Array<Choice> } | { "trace": Track } | { "lines": Lines } | { "read": Array<Entry> } | { "open": Opened } | { "pack": string } | { "review": Reviewed } | { "findPuzzles": Array<Puzzle> } | { "attempt": Judged } | { "explain": Explained } | { "mistakes": Mistakes };
 
 export type Candidate = { moves: Array<string>,
 /**
@@ -70,6 +70,16 @@ at: Array<string>, change: Change, };
 export type Entry = Listed | { error: string, };
 
 export type Envelope = { "progress": Progress } | { "result": Answer } | { "error": string };
+
+export type Explained = {
+/**
+ * `None` for a sound move in which nothing stands out.
+ */
+why: string | null, claims: Array<Claim>,
+/**
+ * Only if the move is at fault.
+ */
+better: Choice | null, };
 
 /**
  * A kind of [`Claim`]. "The square" is the first of its squares.
@@ -148,6 +158,30 @@ export type Listed = { title: string, ptn: string, puzzle?: Puzzle,
  */
 focus?: Array<string>, };
 
+export type Mistake = { side: number,
+/**
+ * The index of the position after it.
+ */
+ply: number,
+/**
+ * Such as `12... d4??`.
+ */
+label: string, loss: number, isBlunder: boolean,
+/**
+ * As a heading.
+ */
+theme: string,
+/**
+ * `None` for a theme that names nothing to practise.
+ */
+advice: string | null, why: string, };
+
+export type Mistakes = { names: [string, string],
+/**
+ * Those with `?` or `??`. `None` if the PTN holds no review.
+ */
+mistakes: Array<Mistake> | null, };
+
 /**
  * What people have written on a move.
  */
@@ -222,7 +256,7 @@ played: string | null,
  */
 fault?: [string, string], };
 
-export type Request = { "duel": SavedGame } | { "reply": SavedGame } | { "hint": Path } | { "choices": Path } | { "trace": { path: Path, from: number, } } | { "lines": Path } | { "read": { size?: number, } } | { "open": { ptn: string, edits?: Array<Edit>, } } | { "pack": { ptn: string, } } | { "review": { ptn: string, deep: boolean, } } | { "findPuzzles": { ptn: string, } } | { "attempt": { puzzle: Puzzle, moves: Array<string>, } };
+export type Request = { "duel": SavedGame } | { "reply": SavedGame } | { "hint": Path } | { "choices": Path } | { "trace": { path: Path, from: number, } } | { "lines": Path } | { "read": { size?: number, } } | { "open": { ptn: string, edits?: Array<Edit>, } } | { "pack": { ptn: string, } } | { "review": { ptn: string, deep: boolean, } } | { "findPuzzles": { ptn: string, } } | { "attempt": { puzzle: Puzzle, moves: Array<string>, } } | { "explain": Path } | { "mistakes": { ptn: string, } };
 
 export type Review = { positions: Array<Position>, players: [Player, Player],
 /**

@@ -59,6 +59,12 @@ export class Errand {
 }
 
 /**
+ * A short wait, so that someone who steps quickly through a game starts no searches.
+ * @param {AbortSignal} signal
+ */
+export const settle = (signal) => pause(150, signal);
+
+/**
  * @param {number} milliseconds
  * @param {AbortSignal} signal
  */

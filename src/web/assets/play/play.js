@@ -30,7 +30,7 @@ export class Play {
     of: /** @type {Now | null} */ (null),
     looking: Infinity,
     advice: "",
-    hint: /** @type {(Choice & {why?: string | null}) | null} */ (null),
+    hint: /** @type {import("../calls/types.js").Hint | null} */ (null),
   };
 
   /** @param {import("../board/table.js").Table} table */
@@ -191,6 +191,7 @@ export class Play {
         isLatest && hint
           ? { move: hint, label: "hint", side: frames[index].swap ? 1 - game.person : game.person }
           : undefined,
+      claims: isLatest ? hint?.claims : [],
     });
 
     const [headline, detail] = this.#status(now, index);

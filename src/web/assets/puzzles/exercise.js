@@ -209,7 +209,12 @@ export class Exercise {
       suggestion:
         isOpen && this.#hint ? { move: { path: this.#hint.path.slice(0, 1) }, label: "hint", side } : undefined,
       claims:
-        stage === "wrong" ? claimsAfter(this.#judged?.claims, movesOf(frames).slice(this.#moves.length, index)) : [],
+        (stage === "wrong" || stage === "solved") && index === this.#moves.length + 1
+          ? this.#judged?.claims
+          : claimsAfter(
+              stage === "wrong" ? this.#judged?.claims : [],
+              movesOf(frames).slice(this.#moves.length, index),
+            ),
       verdict: (stage === "wrong" || stage === "solved") && index === this.#moves.length + 1 ? mark[stage] : undefined,
     });
 

@@ -95,6 +95,12 @@ export class Cursor {
     return this.line ? this.line.frames[this.line.played - 1] : this.frames[this.ply];
   }
 
+  /** The position before the move on show. */
+  get before() {
+    const { line, frames, ply } = this;
+    return line ? (line.frames[line.played - 2] ?? frames[line.from]) : frames[ply - 1];
+  }
+
   /** @returns {import("../calls/types.js").Path} */
   get path() {
     const { line, frames } = this;

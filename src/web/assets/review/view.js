@@ -10,13 +10,14 @@ import { Graph } from "./graph.js";
 /** @import { Cursor } from "./cursor.js" */
 /** @import { Child } from "../common/dom.js" */
 /** @import { Scene, Table } from "../board/table.js" */
-/** @import { Broken, Outlook } from "../calls/types.js" */
+/** @import { Broken, Explained, Outlook } from "../calls/types.js" */
 
 /**
  * @typedef {object} Additions
  * @property {Partial<Scene>} [scene]
  * @property {number[]} [chances] Those of a review that is still running.
  * @property {Outlook} [outlook] From a search of the position on show.
+ * @property {Explained} [explained] Of the move on show, if no review covers it.
  * @property {() => void} [retry] Turns the move on show into an exercise.
  * @property {boolean} [isRecalled] Whether the review was read from a file.
  */
@@ -75,14 +76,15 @@ export class ReviewView {
    * @param {Cursor} cursor
    * @param {Additions} [additions]
    */
-  show(cursor, { scene, chances = [], outlook: live, retry, isRecalled = false } = {}) {
+  show(cursor, { scene, chances = [], outlook: live, explained, retry, isRecalled = false } = {}) {
     const { game, frames, frame, ply, line, review } = cursor;
     this.#cursor = cursor;
     const { edition } = cursor;
     const positions = review?.positions ?? [];
     const judged = line ? undefined : positions[ply];
     const { fault } = judged ?? {};
-    const [better, best] = [fault?.better[0]?.move, live?.best ?? judged?.best];
+    const [better, best] = [fault?.better[0]?.move ?? explained?.better, live?.best ?? judged?.best];
+    const { moves } = cursor.path;
     const placer = (/** @type {import("../calls/types.js").Frame} */ before) =>
       before.swap ? moverOf(before) : before.ply % 2;
 
@@ -96,13 +98,17 @@ export class ReviewView {
         go: (plies) => cursor.step(plies),
       },
       suggestion: better
-        ? { move: better, label: "better", side: placer(frames[ply - 1]) }
+        ? { move: better, label: "better", side: placer(cursor.before) }
         : best && { move: best, label: "best", side: placer(frame) },
       verdict: fault && {
         text: { blunder: "??", mistake: "?", inaccuracy: "?!", tinue: fault.tinue ?? "" }[gradeOf(fault)],
         grade: gradeOf(fault),
       },
-      claims: claimsAfter(positions[ply]?.fault?.claims, cursor.path.moves.slice(ply - 1)),
+      claims: explained
+        ? explained.claims
+        : line
+          ? claimsAfter(line.notes ? [] : positions[ply]?.fault?.claims, moves.slice(ply - 1))
+          : fault?.claims,
       ...scene,
     });
 
@@ -129,9 +135,16 @@ export class ReviewView {
       html("h2", {}, game.names.join(" vs ")),
       html("p", { class: "faint" }, game.facts.join(" · ")),
     ]);
-    refill(this.#card, [edition, cursor.place, line?.frames.length, !live && best?.ptn], () => [
+    refill(this.#card, [edition, cursor.place, line?.frames.length, !live && best?.ptn, explained], () => [
       html("div", { class: "corner" }, ...ways),
       ...(line ? lineComment(cursor, line) : positionComment(cursor)),
+      explained &&
+        html(
+          "p",
+          { class: "explained" },
+          explained.why ?? "A sound move.",
+          explained.better && html("b", {}, ` Better was ${explained.better.ptn}.`),
+        ),
       !line &&
         !fault &&
         !live &&

@@ -3,7 +3,7 @@
 import { games } from "./shelves.js";
 import { idOf, store, storedList } from "./storage.js";
 
-/** @import { Broken, Listed } from "../calls/types.js" */
+/** @import { Broken, Listed, Reviewed } from "../calls/types.js" */
 
 const OPENED_KEY = "waystone-opened";
 
@@ -33,4 +33,22 @@ export function keepGame({ title, ptn, id = idOf(ptn) }, side) {
   const known = games.get(id);
   games.put([{ id, title, ptn, ...known, side: side ?? known?.side, touched: Date.now() }]);
   return id;
+}
+
+/** The kept games, and those of the last file that have not been looked at. */
+export const allGames = () => [
+  ...keptGames(),
+  ...opened.filter((game) => "id" in game).filter((game) => !games.get(game.id)),
+];
+
+/**
+ * Keeps a game with its review, unless its study has changed meanwhile. Returns it as it is kept.
+ * @param {{id: string, title: string, ptn: string}} game
+ * @param {Reviewed} reviewed
+ */
+export function keepReview({ id, title, ptn }, reviewed) {
+  const known = games.get(id) ?? { id, title, ptn, touched: Date.now() };
+  const kept = known.ptn === ptn ? { ...known, ...reviewed, deep: false } : known;
+  games.put([kept]);
+  return kept;
 }

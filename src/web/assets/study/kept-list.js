@@ -10,6 +10,13 @@ import { exportAll, importAll } from "../store/backup.js";
 import { keptGames } from "../store/library.js";
 import { games } from "../store/shelves.js";
 
+export const themesLink = () =>
+  html(
+    "a",
+    { class: "button", href: addressOf("review", { themes: "" }), title: "Sums up a player’s mistakes over all games" },
+    "What to work on",
+  );
+
 export class KeptList {
   #element = html("div");
   #importing = new Errand(() => this.render());
@@ -43,6 +50,7 @@ export class KeptList {
         "div",
         { class: "heading" },
         html("h3", {}, "Your games"),
+        list.hasChildNodes() && themesLink(),
         button("Export", exportAll, { title: "Saves your games, studies and puzzles as one file" }),
         ...fileButton("Import", (files) => this.#import(files)),
         this.#importing.alert() || (this.#notice && html("p", { class: "notice", role: "status" }, this.#notice)),

@@ -2,13 +2,14 @@
 
 import { call } from "../calls/engine.js";
 import { html, refill } from "../common/dom.js";
-import { Errand, pause } from "../common/errand.js";
+import { Errand, settle } from "../common/errand.js";
 import { moveChips } from "../common/move-list.js";
+import { idOf, store, storedList } from "../store/storage.js";
 
-/** @import { Lines, Outlook, Path } from "../calls/types.js" */
+/** @import { Frame, Lines, Outlook, Path } from "../calls/types.js" */
 
-/** Someone who steps quickly through a game starts no searches. */
-const SETTLING_MS = 150;
+const DEEPEST_KEY = "waystone-deepest";
+const MOST_REMEMBERED = 500;
 
 /**
  * How a line compares with the best one. Its own chances would be a second figure for the position.
@@ -24,8 +25,19 @@ function standing(line, best, side) {
   return flats >= 0.5 ? `−${flats.toFixed(1)} flats` : "as good";
 }
 
-/** @type {Map<string, Lines>} The deepest result for each path, while the page is open. */
-const deepest = new Map();
+/** @type {Map<string, Lines>} The deepest result for each position, the latest last. It lasts as long as the tab. */
+const deepest = new Map(storedList(DEEPEST_KEY, "sessionStorage"));
+addEventListener("pagehide", () => store(DEEPEST_KEY, [...deepest].slice(-MOST_REMEMBERED), "sessionStorage"));
+
+/**
+ * The same however the position was reached.
+ * @param {Path} path
+ * @param {Frame} frame
+ */
+function nameOf({ start }, { stacks, ply }) {
+  const pieces = Object.entries(stacks).filter(([, stack]) => stack);
+  return idOf(JSON.stringify([start, pieces.sort(), ply % 2]));
+}
 
 export class LiveLines {
   #switch = html("input", { type: "checkbox" });
@@ -67,18 +79,18 @@ export class LiveLines {
   }
 
   /**
-   * @param {Path | null} path Null once the game is over.
-   * @param {number} side To move.
+   * @param {Path} path
+   * @param {Frame} frame Where it leads.
    * @param {boolean} isOffGame Whether the position is one that no review covers.
    */
-  follow(path, side, isOffGame) {
+  follow(path, frame, isOffGame) {
     this.#isOffGame = isOffGame;
     const isOn = (this.#switch.checked = this.#wanted[Number(this.#isOffGame)]);
-    const key = isOn && path ? JSON.stringify(path) : "";
+    const key = isOn && !frame.ending ? nameOf(path, frame) : "";
     if (key !== this.#key) {
       this.stop();
       [this.#key, this.found] = [key, deepest.get(key) ?? null];
-      if (key && path) this.#errand.run((signal) => this.#search(path, signal));
+      if (key) this.#errand.run((signal) => this.#search(path, signal));
     }
     const { depth = 0, lines = [] } = this.found ?? {};
     this.element.classList.toggle("on", isOn);
@@ -89,7 +101,7 @@ export class LiveLines {
         html(
           "p",
           { class: "line" },
-          html("b", {}, standing(line, lines[0], side)),
+          html("b", {}, standing(line, lines[0], frame.ply % 2)),
           moveChips(line.moves, (played) => this.#onPick(line.moves, played)),
         ),
       ),
@@ -101,9 +113,10 @@ export class LiveLines {
    * @param {AbortSignal} signal
    */
   async #search(path, signal) {
-    await pause(SETTLING_MS, signal);
+    await settle(signal);
     const onProgress = (/** @type {Lines} */ lines) => {
       if (lines.depth < (this.found?.depth ?? 0)) return;
+      deepest.delete(this.#key);
       deepest.set(this.#key, (this.found = lines));
       this.#onChange();
     };

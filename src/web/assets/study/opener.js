@@ -1,4 +1,4 @@
-// The Review view: opens games, and shows one of them, an exercise from it, or the board editor.
+// The Review view: opens games, and shows one of them, an exercise from it, the themes of all, or the board editor.
 
 import { EMPTY_FRAME } from "../board/table.js";
 import { call } from "../calls/engine.js";
@@ -13,9 +13,10 @@ import { games } from "../store/shelves.js";
 import { Draft } from "./draft.js";
 import { Editor } from "./editor.js";
 import { EXAMPLE_GAME } from "./example.js";
-import { KeptList } from "./kept-list.js";
+import { KeptList, themesLink } from "./kept-list.js";
 import { practise } from "./practice.js";
 import { Study } from "./study.js";
+import { Themes } from "./themes.js";
 
 /** @import { Broken } from "../calls/types.js" */
 /** @import { Place } from "../common/place.js" */
@@ -43,6 +44,7 @@ export class Review {
     placeholder: '[Size "5"]\n1. a1 e5 2. c3 d3 …',
   });
   #kept = new KeptList();
+  #themes = new Themes();
   #size = "";
   /** What was last dropped or chosen and could not be read, and all the reasons if there are several. */
   #refused = { sources: /** @type {(File | string)[]} */ ([]), faults: /** @type {Broken[]} */ ([]) };
@@ -66,6 +68,7 @@ export class Review {
     if (this.#study && !games.get(this.#study.cursor.id)) this.#close();
     const study = this.#study;
     if (place.edit) return this.#showEditor(place.edit === "this" ? study?.cursor : undefined);
+    if (place.themes !== undefined) return this.#showThemes(place.themes);
     if (place.link) return this.#read(() => [`https://ptn.ninja/${place.link}`], { at: place.at ?? "" });
     if (study && !place.game && !place.open) {
       place = study.cursor.place;
@@ -88,6 +91,7 @@ export class Review {
   leave() {
     this.#study?.leave();
     this.#exercise?.close();
+    this.#themes.leave();
   }
 
   #close() {
@@ -135,9 +139,21 @@ export class Review {
     const opened = openedGames();
     const isOpened = opened.some((game) => "id" in game && game.id === cursor.id);
     const pick = (/** @type {string} */ id) => (location.hash = addressOf("review", placeOf(id)));
-    fill(view.slots.games, ...(isOpened ? gameMenu(opened, cursor.id, pick) : []));
+    fill(
+      view.slots.games,
+      ...(isOpened ? [...gameMenu(opened, cursor.id, pick), opened.length > 1 && themesLink()] : []),
+    );
     fill(this.element, view.element);
     study.enter(place);
+  }
+
+  /** @param {string} player */
+  #showThemes(player) {
+    // Its review, if that still runs, would be made twice.
+    this.#close();
+    this.#table.show({ frame: EMPTY_FRAME });
+    fill(this.element, this.#themes.element);
+    this.#themes.enter(player);
   }
 
   /** @param {import("../review/cursor.js").Cursor} [from] */

@@ -8,6 +8,7 @@ import { counted, moveLabel } from "../common/words.js";
 import { Cursor } from "../review/cursor.js";
 import { ReviewView } from "../review/view.js";
 import { addPuzzles } from "../store/puzzles.js";
+import { Explainer } from "./explainer.js";
 import { askForKomi, askForNote, showLinks } from "./forms.js";
 import { LiveLines } from "./live-lines.js";
 import { mistakesOf } from "./practice.js";
@@ -19,6 +20,7 @@ export class Study {
   #reviewing = new Errand(this.#onChange);
   #editing = new Errand(this.#onChange);
   #listing = new Errand(this.#onChange);
+  #explainer = new Explainer(this.#onChange);
   #lines = new LiveLines(this.#onChange, (moves, played) => this.#try(moves.slice(0, played)));
   /** @type {{base: import("./draft.js").Base, progress?: ReviewProgress, downloads?: boolean} | null} */
   #running = null;
@@ -48,6 +50,7 @@ export class Study {
   /** The review goes on while another view is shown. */
   leave() {
     this.#lines.stop();
+    this.#explainer.follow(null);
   }
 
   close() {
@@ -220,16 +223,22 @@ export class Study {
     }
     const { done = 0, total = 1, chances = [] } = this.#running?.progress ?? {};
     const { isBusy } = this.#reviewing;
-    this.#lines.follow(frame.ending ? null : path, frame.ply % 2, line !== null || !(cursor.review || isBusy));
+    const isOffGame = line !== null || !(cursor.review || isBusy);
+    this.#lines.follow(path, frame, isOffGame);
+    // The review's own lines keep its reason, which they are there to show.
+    const explained = this.#explainer.follow(isOffGame && frame.move && (!line || line.notes) ? path : null);
     view.show(cursor, {
       scene: { side: draft.kept.side, choices: this.#legal.choices, onMove: (choice) => this.#try([choice.ptn]) },
       chances,
+      explained,
       outlook: this.#lines.found?.lines[0],
       retry: () => this.#retry(cursor.ply),
       isRecalled: Boolean(cursor.review) && draft.base.deep === undefined,
     });
 
-    const failed = [this.#reviewing, this.#editing, this.#listing].find((errand) => errand.error);
+    const failed = [this.#reviewing, this.#editing, this.#listing, this.#explainer.errand].find(
+      (errand) => errand.error,
+    );
     refill(view.slots.progress, [isBusy && done, failed?.error], () => [
       isBusy &&
         html(
