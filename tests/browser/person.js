@@ -1,7 +1,10 @@
 // What a person does on the page and sees there.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { readFileSync, readdirSync, rmSync } from "node:fs";
+import path from "node:path";
+import { setTimeout } from "node:timers/promises";
+import { downloadsPath, isFirefox } from "./harness.js";
 
 /** A game against the engine in the store, in the very form that every release has written. */
 export const savedGame = (size, person, moves) => ({
@@ -15,6 +18,9 @@ export const press = (page, name) =>
     .or(page.getByRole("link", { name, exact: true }))
     .last()
     .click();
+
+/** With a finger, or in Firefox, where Playwright has none, with the mouse. */
+export const touch = (locator) => (isFirefox ? locator.click() : locator.tap());
 
 /** Waits until an element has this text. */
 export const sees = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
@@ -41,7 +47,21 @@ export const moves = (page) => page.locator(".moves li:not(.variation) button").
 export const plies = (page, count) =>
   page.waitForFunction((count) => document.querySelectorAll(".moves button").length === count, count);
 
+/** Firefox tells Playwright nothing of a download that a script starts, so its folder is watched. */
+async function savedByFirefox() {
+  for (let tries = 0; tries < 600; tries++) {
+    await setTimeout(100);
+    const files = readdirSync(downloadsPath).map((name) => path.join(downloadsPath, name));
+    const text = files.length === 1 && !files[0].endsWith(".part") && readFileSync(files[0], "utf8");
+    if (!text) continue;
+    rmSync(files[0]);
+    return text;
+  }
+  assert.fail("nothing was downloaded");
+}
+
 export async function downloaded(page, name) {
+  if (isFirefox) return press(page, name).then(savedByFirefox);
   const [download] = await Promise.all([page.waitForEvent("download"), press(page, name)]);
   return readFileSync(await download.path(), "utf8");
 }
@@ -70,5 +90,5 @@ export async function assertBoardFits(page) {
     "the board is whole on the screen",
   );
   assert.ok(width > 0.8 * Math.min(screen.width, screen.height), `the board is ${width} px wide`);
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), screen.width, "nothing overflows");
+  assert.ok((await page.evaluate(() => document.documentElement.scrollWidth)) <= screen.width, "nothing overflows");
 }

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
-import { PHONE, binary, screenshot } from "./harness.js";
+import { PHONE, binary, screenshot, isFirefox } from "./harness.js";
 import { native, onBothEngines, visit, webAssembly } from "./hosts.js";
-import { board, downloaded, moves, plies, press, savedGame, sees, seesStack, tap } from "./person.js";
+import { board, downloaded, moves, plies, press, savedGame, sees, seesStack, tap, touch } from "./person.js";
 
 const STACKED = savedGame(5, 0, "a5 c3 c2 e5 c2+ e4 Cc2 Sd3 c2+ a4");
 const OPENED = savedGame(6, 0, "a1 f6");
@@ -24,7 +24,7 @@ onBothEngines("a newcomer reads the rules, plays a whole game on a phone, and re
   await sees(page, "#play-view", "komi 2.5");
   const turnOrEnd = page.locator("#pieces button:enabled, #status.ending").first();
   for (let made = 0; !(await page.locator("#status.ending").count()); made += 2) {
-    await page.locator("#board [aria-label$=empty]").first().tap();
+    await touch(page.locator("#board [aria-label$=empty]").first());
     await page.locator(".moves button").nth(made).waitFor();
     await turnOrEnd.waitFor();
   }
@@ -215,10 +215,10 @@ test("an action lands on what the user saw", async (t) => {
   assert.equal((await moves(page))[10], "2c3>");
 
   const { x, y } = await page.getByText("Undo").boundingBox();
-  await page.mouse.click(x + 9, y + 9);
+  // Firefox counts clicks by the clock, so its second cannot wait for the first to take effect.
+  await page.mouse.click(x + 9, y + 9, { clickCount: isFirefox ? 2 : 1 });
   await plies(page, 10);
-  await page.mouse.down({ clickCount: 2 });
-  await page.mouse.up({ clickCount: 2 });
+  if (!isFirefox) for (const act of ["down", "up"]) await page.mouse[act]({ clickCount: 2 });
   await press(page, "Resign");
   assert.equal((await stored(page)).moves.length, 10, "a double click takes back one move");
 

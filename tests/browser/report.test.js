@@ -5,8 +5,8 @@ import { tmpdir } from "node:os";
 import path from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { PHONE, binary, openPage, screenshot } from "./harness.js";
-import { assertBoardFits, board, press, sees, seesStack } from "./person.js";
+import { PHONE, binary, isFirefox, openPage, screenshot } from "./harness.js";
+import { assertBoardFits, board, press, sees, seesStack, touch } from "./person.js";
 
 const NAME = "</script><img src=x onerror=alert(1)>";
 const COMMENT = `<!--<script> <b>bold</b> &amp; ${"long".repeat(40)}`;
@@ -108,7 +108,7 @@ test("each game can be picked, and a broken one is noted", async (t) => {
 test("on a phone the board stays in sight, scrolling changes no move, and names stay text", async (t) => {
   const page = await openReport(t, PHONE);
   assert.ok((await page.locator(".broken").boundingBox()).y < PHONE.viewport.height, "the broken game is in sight");
-  await page.tap(".moves button >> nth=2");
+  await touch(page.locator(".moves button").nth(2));
   assert.ok((await page.evaluate(() => scrollY)) > 0);
   await assertBoardFits(page);
   await screenshot(page, "report-phone");
@@ -116,17 +116,19 @@ test("on a phone the board stays in sight, scrolling changes no move, and names 
   assert.equal(await page.textContent("#comment blockquote"), COMMENT);
   assert.equal(await page.locator("img, blockquote b").count(), 0);
 
+  // Only Chromium's protocol can drag a finger.
+  if (isFirefox) return;
   await page.locator("#graph").evaluate((graph) => graph.scrollIntoView({ block: "end" }));
   const [{ x, y }, session] = [await page.locator("#graph").boundingBox(), await page.context().newCDPSession(page)];
-  const touch = (type, rise) =>
+  const finger = (type, rise) =>
     session.send("Input.dispatchTouchEvent", {
       type,
       touchPoints: rise === undefined ? [] : [{ x: x + 300, y: y + 40 - rise }],
     });
   const before = await page.evaluate(() => scrollY);
-  await touch("touchStart", 0);
-  for (const rise of [20, 40, 60]) await touch("touchMove", rise);
-  await touch("touchEnd");
+  await finger("touchStart", 0);
+  for (const rise of [20, 40, 60]) await finger("touchMove", rise);
+  await finger("touchEnd");
   await page.waitForFunction((before) => scrollY > before, before);
   assert.match(await current(page), /^b1/);
 });
