@@ -4,6 +4,7 @@
 //! A request is one JSON value, and then the bytes of any file. It carries its whole game, so any engine
 //! may answer it. The answer is lines of JSON: any number of `progress`, then a `result` or an `error`.
 
+mod dropped;
 mod duel;
 mod error;
 mod exercises;
@@ -11,6 +12,7 @@ mod games;
 mod hints;
 mod lessons;
 mod lines;
+mod openings;
 mod reading;
 mod reviews;
 mod study;
@@ -22,12 +24,16 @@ mod typescript;
 
 use serde::{Deserialize, Serialize};
 
+use dropped::{Dropped, Indexed};
 use duel::{DuelState, SavedGame};
-use error::{CallError, STOPPED};
+pub(crate) use error::CallError;
+use error::STOPPED;
 use exercises::{Judged, PuzzleData};
 use games::Record;
 pub(crate) use games::{GameData, title};
 use lines::Lines;
+pub(crate) use openings::{Collection, Library};
+use openings::{Explored, Located, Sources};
 use reading::Entry;
 pub(crate) use reviews::ReviewData;
 use reviews::{ReviewProgress, Reviewed};
@@ -59,6 +65,13 @@ enum Request {
     Attempt { puzzle: PuzzleData, moves: Vec<String> },
     Explain(Path),
     Mistakes { ptn: String },
+    Sources {},
+    Key(Path),
+    // With `dropped`, the file has the games that reached the position. Otherwise they are the database's.
+    Explore { path: Path, filters: Vec<String>, dropped: bool },
+    Index {},
+    // A game of the database, or else the file.
+    Locate { key: String, id: Option<u32> },
 }
 
 #[derive(Serialize)]
@@ -80,6 +93,11 @@ enum Answer {
     Attempt(Judged),
     Explain(lessons::Explained),
     Mistakes(lessons::Mistakes),
+    Sources(Sources),
+    Key(String),
+    Explore(Box<Explored>),
+    Index(Vec<Indexed>),
+    Locate(Located),
 }
 
 #[derive(Serialize)]
@@ -123,11 +141,14 @@ pub(crate) fn memory_for(bytes: usize) -> usize {
 pub(crate) fn needs(bytes: &[u8]) -> Result<Needs, CallError> {
     let (request, file) = parse(bytes)?;
     let (engine, text) = match &request {
-        Request::Duel(_) => (false, &b""[..]),
+        Request::Duel(_) | Request::Sources {} => (false, &b""[..]),
         Request::Reply(_) => (true, &b""[..]),
-        Request::Choices(path) | Request::Trace { path, .. } => (false, path.start.as_bytes()),
+        Request::Choices(path)
+        | Request::Trace { path, .. }
+        | Request::Key(path)
+        | Request::Explore { path, .. } => (false, path.start.as_bytes()),
         Request::Hint(path) | Request::Lines(path) | Request::Explain(path) => (true, path.start.as_bytes()),
-        Request::Read { .. } => (false, file),
+        Request::Read { .. } | Request::Index {} | Request::Locate { .. } => (false, file),
         Request::Open { ptn, .. } | Request::Pack { ptn } => (false, ptn.as_bytes()),
         Request::Review { ptn, .. } | Request::FindPuzzles { ptn } | Request::Mistakes { ptn } => {
             (true, ptn.as_bytes())
@@ -145,10 +166,23 @@ pub fn answer<'a>(
     request: &[u8],
     engine: impl FnOnce(u8) -> Result<&'a mut Engine, String>,
     stop: &Stop,
+    on_progress: impl FnMut(String),
+) -> String {
+    answer_from(None, request, engine, stop, on_progress)
+}
+
+/// The same for a host that may have a database.
+pub(crate) fn answer_from<'a>(
+    database: Option<&dyn Library>,
+    request: &[u8],
+    engine: impl FnOnce(u8) -> Result<&'a mut Engine, String>,
+    stop: &Stop,
     mut on_progress: impl FnMut(String),
 ) -> String {
     let engine = |game: &Game| engine(game.rules().size()).map_err(CallError::from);
-    match perform(request, engine, stop, |progress| on_progress(Envelope::Progress(progress).line())) {
+    match perform(database, request, engine, stop, |progress| {
+        on_progress(Envelope::Progress(progress).line())
+    }) {
         Ok(_) if stop.is_stopped() => error_line(STOPPED),
         Ok(answer) => Envelope::Result(answer).line(),
         Err(error) => error_line(error),
@@ -167,6 +201,7 @@ fn parse(bytes: &[u8]) -> Result<(Request, &[u8]), CallError> {
 }
 
 fn perform<'a>(
+    database: Option<&dyn Library>,
     bytes: &[u8],
     engine: impl FnOnce(&Game) -> Result<&'a mut Engine, CallError>,
     stop: &Stop,
@@ -212,6 +247,23 @@ fn perform<'a>(
         Request::Mistakes { ptn } => {
             let record = Record::read(&ptn)?;
             Answer::Mistakes(lessons::mistakes(&record, engine(&record.game)?, stop))
+        }
+        Request::Sources {} => Answer::Sources(Sources::new(database.is_some())),
+        Request::Key(path) => Answer::Key(openings::key(&path.game()?)),
+        Request::Explore { path, filters, dropped } => {
+            let game = path.game()?;
+            let dropped = dropped.then(|| Dropped::read(file, game.rules().size())).transpose()?;
+            let games =
+                dropped.as_ref().map(|games| games as &dyn Collection).or(database.map(|games| games as _));
+            Answer::Explore(Box::new(openings::explore(&game, &filters, games)?))
+        }
+        Request::Index {} => Answer::Index(dropped::index(file)),
+        Request::Locate { key, id } => {
+            let ptn = match id {
+                Some(id) => database.ok_or("there is no database")?.ptn(id)?,
+                None => std::str::from_utf8(file)?.to_owned(),
+            };
+            Answer::Locate(openings::locate(ptn, &key)?)
         }
         Request::Attempt { puzzle, moves } => {
             let puzzle = puzzle.puzzle()?;

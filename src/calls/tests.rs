@@ -296,3 +296,52 @@ fn a_komi_that_no_tag_gives_is_said_to_be_so() {
     assert!(komi(game).contains("komi 0, as none is stated"));
     assert!(komi(&format!("{game} 0-F")).contains("komi 2, inferred from the result"));
 }
+
+#[test]
+fn dropped_games_are_counted_through_the_index_that_the_page_holds() {
+    let games = r#"[Size "4"][Player1 "Zoë"][Rating1 "1500"][Komi "-1"][Date "2025.01.31"] 1. a1 d3 2. b2 1-0
+        [Size "4"][Player2 "WestBot"][Round "2"] 1. d1 a3 2. Sb2 0-1
+        [Size "4"] 1. a1 d3
+        [Size "4"] 1. b1 d3"#;
+    let index = answer_with(json!({ "index": {} }), games.as_bytes()).unwrap().0;
+    let path = json!({ "start": "[Size \"4\"]", "moves": ["a4", "d2"] });
+    let key = result(json!({ "key": path }));
+    let line = |(id, game): (usize, &Value)| {
+        let next = &game["visits"].as_str()?.split_once(key.as_str()?)?.1[..4];
+        Some(format!("{id}\t{next}\t{}\n", game["facts"].as_str()?))
+    };
+    let lines: String = index.as_array().unwrap().iter().enumerate().filter_map(line).collect();
+    let explore = |filters: &[&str], lines: &str| {
+        let request = json!({ "explore": { "path": path, "filters": filters, "dropped": true } });
+        answer_with(request, lines.as_bytes()).map(|answer| answer.0)
+    };
+    let all = explore(&[], &lines).unwrap();
+    let first = json!({ "move": "b3", "games": 1, "results": [1, 0, 0], "rating": 1500, "chances": null });
+    assert_eq!(
+        [&all["total"]["games"], &all["moves"][0], &all["moves"][1]["move"]],
+        [&json!(3), &first, &json!("Sc3")]
+    );
+    let cases = [
+        ("white=ZOË", 1),
+        ("black=zoë", 0),
+        ("komi=-1", 1),
+        ("bots=no", 2),
+        ("tournament=yes", 1),
+        ("result=black", 1),
+        ("since=2025-01-31", 1),
+    ];
+    for (filter, games) in cases {
+        assert_eq!(explore(&[filter], &lines).unwrap()["total"]["games"], games, "{filter}");
+    }
+    assert_eq!(explore(&["since=soon"], &lines).unwrap_err(), "the filter since cannot be “soon”");
+    for end in (0..lines.len()).filter(|&end| lines.is_char_boundary(end)) {
+        assert!(
+            explore(&[], &lines[..end]).is_ok_and(|found| found["key"] == key)
+                || !lines[..end].ends_with('\n')
+        );
+    }
+    let located =
+        answer_with(json!({ "locate": { "key": key } }), index[1]["ptn"].as_str().unwrap().as_bytes());
+    assert_eq!(located.unwrap().0["ply"], 2);
+    assert_eq!(answer(json!({ "locate": { "key": key, "id": 1 } })).unwrap_err(), "there is no database");
+}

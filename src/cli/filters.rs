@@ -2,9 +2,8 @@
 
 use anyhow::{Result, ensure};
 
-use crate::board::{Color, Rules};
-use crate::database::Query;
-use crate::explorer::{Day, Filter, Seats};
+use crate::board::Rules;
+use crate::explorer::{Day, Filter, Query, Seats, results_named};
 use crate::game::GameResult;
 
 const HEADING: &str = "Filters";
@@ -49,18 +48,7 @@ pub struct Filters {
 struct Results(Vec<GameResult>);
 
 fn parse_results(text: &str) -> Result<Results, &'static str> {
-    let is_meant = |result: &GameResult| match &*text.to_lowercase() {
-        "white" => result.winner() == Some(Color::White),
-        "black" => result.winner() == Some(Color::Black),
-        "draw" => result.winner().is_none(),
-        _ => result.to_string().eq_ignore_ascii_case(text),
-    };
-    let results: Vec<_> = GameResult::ALL.into_iter().filter(is_meant).collect();
-    if results.is_empty() {
-        Err("expected white, black, draw, or a result such as R-0")
-    } else {
-        Ok(Results(results))
-    }
+    results_named(text).map(Results).ok_or("expected white, black, draw, or a result such as R-0")
 }
 
 impl Filters {

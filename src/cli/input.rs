@@ -10,8 +10,9 @@ use same_file::Handle;
 
 use super::common::{parse_komi, parse_size, print_error, stop_on_interrupt};
 use crate::board::{Color, Rules};
-use crate::database::{Database, FileKind, Query, file_kind};
+use crate::database::{Database, FileKind, file_kind};
 use crate::engine::Stop;
+use crate::explorer::Query;
 use crate::files::is_printed_to;
 use crate::game::{Game, GameResult, InputGame, InputOptions, read_games};
 use crate::notation::ptn::{self, PtnError, PtnErrorKind, PtnGame};

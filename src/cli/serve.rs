@@ -2,17 +2,21 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow};
 
 use super::common;
 use super::play::Strength;
-use crate::web::{AllowedOrigin, DEFAULT_MEMORY_MEGABYTES, NEW_ENGINE_MEGABYTES, Server, Settings};
+use crate::web::{
+    AllowedOrigin, DEFAULT_MEMORY_MEGABYTES, NEW_ENGINE_MEGABYTES, ServedDatabase, Server, Settings,
+};
 
 const EXAMPLES: &str = "\
 Examples:
   waystone serve                                     Then open the address that it prints
   waystone serve --skill 3                           Start the page and each connection at level 3
+  waystone serve --db my.db                          Show these games under Openings
   waystone serve --allow-origin https://example.com  Let another site connect
   waystone serve --bind 0.0.0.0                      Let in your phone, and all of your network";
 
@@ -29,6 +33,9 @@ pub struct Args {
     /// A site whose pages may connect, besides PTN Ninja and local pages; may be repeated
     #[arg(long, value_name = "ORIGIN")]
     allow_origin: Vec<AllowedOrigin>,
+    /// The database whose games the page shows under Openings, to anyone who can reach it
+    #[arg(long, value_name = "DB")]
+    db: Option<PathBuf>,
     /// The memory that the engines and calls of all clients may take together
     #[arg(long, value_name = "MB", default_value_t = DEFAULT_MEMORY_MEGABYTES as u32,
         value_parser = clap::value_parser!(u32).range(NEW_ENGINE_MEGABYTES as i64..=1 << 20))]
@@ -46,6 +53,7 @@ pub fn run(args: Args) -> Result<()> {
         profile,
         page_level: args.strength.skill,
         memory_megabytes: args.memory as usize,
+        database: args.db.map(ServedDatabase::new).transpose()?,
     };
     let server = Server::bind(wanted, settings).map_err(|error| match error.kind() {
         ErrorKind::AddrInUse => anyhow!(

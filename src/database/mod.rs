@@ -12,7 +12,7 @@ mod site;
 mod tests;
 mod writing;
 
-pub use reading::{Database, Query};
+pub use reading::Database;
 pub use schema::{FileKind, file_kind};
 pub use site::read_site_games;
 pub use writing::{Entry, Writer};

@@ -9,17 +9,8 @@ use rusqlite::{Connection, OptionalExtension};
 use super::writing::player_id;
 use super::{index, schema};
 use crate::board::Position;
-use crate::explorer::{Counter, Facts, Filter, Key, Seats, Table};
+use crate::explorer::{Counter, Facts, Filter, Key, Query, Table};
 use crate::notation::excerpt;
-
-/// A [`Filter`] whose players still go by name.
-#[derive(Clone, Debug, Default)]
-pub struct Query {
-    /// An empty list is no condition.
-    pub names: Vec<(Seats, Vec<String>)>,
-    pub bots: Option<Seats>,
-    pub rest: Filter,
-}
 
 pub struct Database {
     connection: Connection,
@@ -39,26 +30,21 @@ impl Database {
 
     /// Warns of a name that no game has.
     pub fn filter(&self, query: &Query) -> Result<Filter> {
+        let (filter, strangers) = self.resolve(query)?;
+        for name in strangers {
+            log::warn!("`{}` plays in none of the database's games", excerpt(&name));
+        }
+        Ok(filter)
+    }
+
+    /// The filter, and the names that no game has.
+    pub fn resolve(&self, query: &Query) -> Result<(Filter, Vec<String>)> {
         self.read(|connection| {
-            let mut filter = query.rest.clone();
-            for (seats, names) in query.names.iter().filter(|(_, names)| !names.is_empty()) {
-                let mut players = Vec::new();
-                for name in names {
-                    match player_id(connection, name)? {
-                        Some(id) => players.push(id),
-                        None => log::warn!("`{}` plays in none of the database's games", excerpt(name)),
-                    }
-                }
-                players.sort_unstable();
-                filter.players.push((*seats, players));
-            }
-            if let Some(seats) = query.bots {
+            let bots = || {
                 let mut select = connection.prepare("SELECT id FROM players WHERE bot ORDER BY id")?;
-                filter
-                    .players
-                    .push((seats, select.query_map([], |row| row.get(0))?.collect::<Result<_, _>>()?));
-            }
-            Ok(filter)
+                select.query_map([], |row| row.get(0))?.collect()
+            };
+            Ok(query.filter(|name| player_id(connection, name).map(Vec::from_iter), bots)?)
         })
     }
 

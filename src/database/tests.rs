@@ -6,10 +6,10 @@ use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 use rusqlite::Connection;
 
-use super::{Database, Entry, Query, Writer, index};
+use super::{Database, Entry, Writer, index};
 use crate::board::testing::{after, random_game, rules};
 use crate::board::{Position, Symmetry};
-use crate::explorer::{Day, Filter, Seats};
+use crate::explorer::{Day, Filter, Query, Seats};
 use crate::game::Game;
 use crate::game::GameResult;
 use crate::notation::ptn::PtnGame;

@@ -1,7 +1,5 @@
 //! Counts the games that reached one position by the move that they played there.
 
-use std::cmp::Reverse;
-
 use serde::ser::{Serialize, SerializeStruct, Serializer};
 
 use super::facts::Facts;
@@ -128,8 +126,7 @@ impl Counter {
         };
         let (mut total, mut moves) = (Count::default(), Vec::<(u64, Move, Count)>::new());
         // The commonest of the moves that lead to one position names them all.
-        self.counts
-            .sort_by_cached_key(|(next, count)| (Reverse(count.games()), shown(*next).map(Move::bits)));
+        self.counts.sort_by_cached_key(|(next, count)| falling(count.games(), shown(*next)));
         for (next, count) in &self.counts {
             total.merge(count);
             let Some(mv) = shown(*next) else { continue };
@@ -139,7 +136,7 @@ impl Counter {
                 None => moves.push((after, mv, *count)),
             }
         }
-        moves.sort_by_key(|(_, mv, count)| (Reverse(count.games()), mv.bits()));
+        moves.sort_by_cached_key(|(_, mv, count)| falling(count.games(), Some(*mv)));
         let examples = |leaders: Leaders| {
             leaders
                 .0
@@ -158,6 +155,12 @@ impl Counter {
             latest: examples(self.latest),
         }
     }
+}
+
+/// Puts the highest number first, and then goes by the move. Sorts on one type of key share their code, which the
+/// WebAssembly module has little room for.
+pub(super) fn falling(number: u32, mv: Option<Move>) -> u64 {
+    u64::from(!number) << 16 | u64::from(mv.map_or(0, Move::bits))
 }
 
 /// The games with the highest scores, best first. Of equals, the one with the higher number wins.

@@ -1,6 +1,7 @@
 //! Which games count.
 
 use super::facts::{Day, Facts};
+use crate::board::Color;
 use crate::game::GameResult;
 
 /// Where one of some players must sit.
@@ -53,4 +54,51 @@ impl Filter {
             && (self.results.is_empty() || facts.result.is_some_and(|result| self.results.contains(&result)))
             && self.players.iter().all(is_seated)
     }
+}
+
+/// A [`Filter`] whose players still go by name.
+#[derive(Clone, Debug, Default)]
+pub struct Query {
+    /// An empty list is no condition.
+    pub names: Vec<(Seats, Vec<String>)>,
+    pub bots: Option<Seats>,
+    pub rest: Filter,
+}
+
+impl Query {
+    /// The holder of the games gives the numbers of the players of a name, and of the bots, in ascending order. The names that have
+    /// none come back with the filter.
+    pub fn filter<E>(
+        &self,
+        named: impl Fn(&str) -> Result<Vec<u32>, E>,
+        bots: impl FnOnce() -> Result<Vec<u32>, E>,
+    ) -> Result<(Filter, Vec<String>), E> {
+        let (mut filter, mut strangers) = (self.rest.clone(), Vec::new());
+        for (seats, names) in self.names.iter().filter(|(_, names)| !names.is_empty()) {
+            let mut players = Vec::new();
+            for name in names {
+                let found = named(name)?;
+                strangers.extend(found.is_empty().then(|| name.clone()));
+                for player in found {
+                    players.insert(players.partition_point(|&other| other < player), player);
+                }
+            }
+            filter.players.push((*seats, players));
+        }
+        if let Some(seats) = self.bots {
+            filter.players.push((seats, bots()?));
+        }
+        Ok((filter, strangers))
+    }
+}
+
+/// The results that `white`, `black`, `draw`, or one kind of win such as `R-0` stands for.
+pub fn results_named(text: &str) -> Option<Vec<GameResult>> {
+    let is_meant = |result: &GameResult| match &*text.to_lowercase() {
+        "white" => result.winner() == Some(Color::White),
+        "black" => result.winner() == Some(Color::Black),
+        "draw" => result.winner().is_none(),
+        _ => result.to_string().eq_ignore_ascii_case(text),
+    };
+    Some(Vec::from_iter(GameResult::ALL.into_iter().filter(is_meant))).filter(|results| !results.is_empty())
 }

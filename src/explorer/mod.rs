@@ -12,7 +12,7 @@ mod verdict;
 
 pub use counter::{Count, Counter, Table};
 pub use facts::{Day, Facts, TOURNAMENT_NOTE, is_bot, time_of_day};
-pub use filter::{Filter, Seats};
+pub use filter::{Filter, Query, Seats, results_named};
 pub use key::{Key, Visit, distinct_moves, simplest_image, visits};
 pub use report::{Exploration, NamedGame, Row};
 pub use verdict::Verdict;

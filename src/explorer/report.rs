@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::counter::{Count, Example, Table};
+use super::counter::{Count, Example, Table, falling};
 use super::key::Key;
 use super::verdict::Verdict;
 use crate::board::Move;
@@ -29,6 +29,7 @@ pub struct Row {
 }
 
 #[derive(Serialize)]
+#[cfg_attr(test, derive(ts_rs::TS))]
 pub struct NamedGame {
     pub id: u32,
     pub white: Option<String>,
@@ -66,8 +67,8 @@ impl Exploration {
                 }
             }
         }
-        let score = |row: &Row| row.engine.map_or(0.0, |verdict| verdict.score());
-        moves[table.moves.len()..].sort_by(|a, b| score(b).total_cmp(&score(a)));
+        let score = |row: &Row| row.engine.map_or(0, |verdict| 2 * verdict.wdl.win + verdict.wdl.draw);
+        moves[table.moves.len()..].sort_by_cached_key(|row| falling(score(row), None));
         let named = |Example { id, facts, next }: &Example| {
             let [white_rating, black_rating] = facts.ratings.map(|rating| (rating > 0).then_some(rating));
             Ok(NamedGame {

@@ -15,6 +15,6 @@ mod tree;
 
 pub use book::{Book, describe};
 pub use layout::MAGIC;
-pub use shipped::{set_source, shipped, shipped_rules};
+pub use shipped::{load_shipped, set_source, shipped, shipped_rules};
 pub use trail::{Departure, Trail};
 pub use tree::{MAX_PLIES, MOVES_PER_SEARCH, Node, Place, Theory};

@@ -87,6 +87,11 @@ pub fn shipped_rules() -> [Rules; 4] {
     FILES.each_ref().map(File::rules)
 }
 
+/// For a caller that can report a failed download. Each call tries again.
+pub fn load_shipped(rules: &Rules) -> Result<Option<&'static Book>, String> {
+    File::find(rules).map(File::load).transpose()
+}
+
 /// For play and reviews, which do without a theory that cannot be fetched, and must not wait for it again and again.
 pub fn shipped(rules: &Rules) -> Option<&'static Book> {
     let file = File::find(rules)?;

@@ -4,4 +4,6 @@ mod assets;
 pub mod report;
 mod server;
 
-pub use server::{AllowedOrigin, DEFAULT_MEMORY_MEGABYTES, NEW_ENGINE_MEGABYTES, Server, Settings};
+pub use server::{
+    AllowedOrigin, DEFAULT_MEMORY_MEGABYTES, NEW_ENGINE_MEGABYTES, ServedDatabase, Server, Settings,
+};

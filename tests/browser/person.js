@@ -71,7 +71,7 @@ export async function paste(page, text) {
   await page.click(".opener .primary");
 }
 
-export async function dropFile(page, name, bytes) {
+export async function dropFile(page, name, bytes, target = "#board") {
   const dataTransfer = await page.evaluateHandle(
     ([name, bytes]) => {
       const data = new DataTransfer();
@@ -80,7 +80,7 @@ export async function dropFile(page, name, bytes) {
     },
     [name, Buffer.from(bytes).toString("base64")],
   );
-  await page.dispatchEvent("#board", "drop", { dataTransfer });
+  await page.dispatchEvent(target, "drop", { dataTransfer });
 }
 
 export async function assertBoardFits(page) {

@@ -4,6 +4,7 @@ import { Table } from "./board/table.js";
 import { onDropOrPaste } from "./calls/reading.js";
 import { byId, ignoreRepeats, showTop } from "./common/dom.js";
 import { addressOf, currentPlace, notePlace } from "./common/place.js";
+import { Openings } from "./openings/panel.js";
 import { Play } from "./play/play.js";
 import { showRules } from "./play/rules.js";
 import { Puzzles } from "./puzzles/puzzles.js";
@@ -19,7 +20,9 @@ import { Review } from "./study/opener.js";
  */
 
 const panel = byId("panel", HTMLElement);
-const table = new Table(panel);
+const openings = new Openings();
+const table = new Table(panel, (scene) => openings.follow(scene));
+panel.after(openings.element);
 /** @type {Map<string, View>} */
 const views = new Map(
   Object.entries({ play: new Play(table), review: new Review(table), puzzles: new Puzzles(table) }),
@@ -53,6 +56,7 @@ onDropOrPaste((sources) => {
     followAddress();
   }
   shown?.take?.(sources);
+  if (shown instanceof Review) openings.offer(sources);
 });
 addEventListener("hashchange", followAddress);
 followAddress();

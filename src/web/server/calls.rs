@@ -63,7 +63,11 @@ pub async fn answer(
         Body::from_stream(lines.chain(stream::once(last)).map(Ok::<_, Infallible>))
     } else {
         let no_engine = |_| Err("this call has no engine".to_owned());
-        let job = move || (calls::answer(&request, no_engine, &Stop::new(), drop), memory);
+        let host = site.clone();
+        let job = move || {
+            let database = host.database.as_ref().map(|database| database as _);
+            (calls::answer_from(database, &request, no_engine, &Stop::new(), drop), memory)
+        };
         let (line, memory) = workers.quickly(job).await?;
         charged(&site, line, memory)?.into()
     };

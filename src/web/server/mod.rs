@@ -7,6 +7,7 @@ mod calls;
 mod capacity;
 mod complaints;
 mod connection;
+mod database;
 mod guard;
 mod limits;
 mod refusal;
@@ -22,6 +23,7 @@ use std::time::Duration;
 
 pub use capacity::{DEFAULT_MEMORY_MEGABYTES, NEW_ENGINE_MEGABYTES};
 use complaints::Complaints;
+pub use database::ServedDatabase;
 pub use guard::AllowedOrigin;
 use guard::Guard;
 use limits::{MAX_CONNECTIONS, MAX_HASH_MEGABYTES};
@@ -45,6 +47,7 @@ pub struct Settings {
     pub page_level: Option<u8>,
     /// For all clients together.
     pub memory_megabytes: usize,
+    pub database: Option<ServedDatabase>,
 }
 
 pub struct Server {
@@ -55,12 +58,13 @@ pub struct Server {
 
 impl Server {
     pub fn bind(address: SocketAddr, settings: Settings) -> io::Result<Self> {
-        let Settings { origins, profile, page_level, memory_megabytes } = settings;
+        let Settings { origins, profile, page_level, memory_megabytes, database } = settings;
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
         let site = Site {
             guard: Guard::new(address.ip(), origins),
             profile: Profile { max_hash_megabytes: MAX_HASH_MEGABYTES, may_name_files: false, ..profile },
             page_level,
+            database,
             workers: Workers::new(memory_megabytes, profile.seed.map(u64::from)),
             complaints: Complaints::start()?,
         };

@@ -3,6 +3,7 @@
 use axum::http::StatusCode;
 
 use super::complaints::Complaints;
+use super::database::ServedDatabase;
 use super::guard::Guard;
 use super::refusal::Refusal;
 use super::workers::Workers;
@@ -12,6 +13,7 @@ pub struct Site {
     pub guard: Guard,
     pub profile: Profile,
     pub page_level: Option<u8>,
+    pub database: Option<ServedDatabase>,
     pub workers: Workers,
     pub complaints: Complaints,
 }

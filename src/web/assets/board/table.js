@@ -15,6 +15,7 @@ import { PIECES, iconButton, pieceButtons, stackStrip } from "./tools.js";
 /**
  * @typedef {object} Scene What a view puts on the table.
  * @property {Frame} frame
+ * @property {import("../calls/types.js").Path} [path] The way there, if the position's moves are no secret.
  * @property {string[]} [names]
  * @property {number} [side] The one that sits at the bottom, until the board is flipped.
  * @property {boolean} [isOver] For an ending that is not on the board.
@@ -68,9 +69,14 @@ export class Table {
   #spread = null;
   /** The square whose stack is laid out. */
   #inspected = "";
+  #onShow;
 
-  /** @param {Element} panel The table is put in front of it. */
-  constructor(panel) {
+  /**
+   * @param {Element} panel The table is put in front of it.
+   * @param {(scene: Scene) => void} [onShow]
+   */
+  constructor(panel, onShow) {
+    this.#onShow = onShow;
     const flip = iconButton("Flip the board", () => {
       this.#flipped = !this.#flipped;
       this.#draw();
@@ -100,6 +106,7 @@ export class Table {
     if (scene.side !== this.#scene.side) this.#flipped = false;
     this.#scene = scene;
     this.#draw();
+    this.#onShow?.(scene);
   }
 
   /** @param {Piece} piece */

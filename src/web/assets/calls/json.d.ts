@@ -1,6 +1,6 @@
 // Made from the Rust types by `UPDATE_TYPES=1 cargo test --lib typescript`.
 
-export type Answer = { "duel": DuelState } | { "reply": Choice } | { "hint": Hint } | { "choices": Array<Choice> } | { "trace": Track } | { "lines": Lines } | { "read": Array<Entry> } | { "open": Opened } | { "pack": string } | { "review": Reviewed } | { "findPuzzles": Array<Puzzle> } | { "attempt": Judged } | { "explain": Explained } | { "mistakes": Mistakes };
+export type Answer = { "duel": DuelState } | { "reply": Choice } | { "hint": Hint } | { "choices": Array<Choice> } | { "trace": Track } | { "lines": Lines } | { "read": Array<Entry> } | { "open": Opened } | { "pack": string } | { "review": Reviewed } | { "findPuzzles": Array<Puzzle> } | { "attempt": Judged } | { "explain": Explained } | { "mistakes": Mistakes } | { "sources": Sources } | { "key": string } | { "explore": Explored } | { "index": Array<Indexed> } | { "locate": Located };
 
 export type Candidate = { moves: Array<string>,
 /**
@@ -48,6 +48,16 @@ road: Array<string>, move: string | null,
  */
 arrow: [string, string] | null, count: number | null, };
 
+export type Continuation = { move: string | null, games: number,
+/**
+ * White's wins, the draws and Black's wins.
+ */
+results: [number, number, number], rating: number | null,
+/**
+ * The same three by theory, in thousandths.
+ */
+chances: [number, number, number] | null, };
+
 /**
  * What the rules say of a saved game.
  */
@@ -80,6 +90,12 @@ why: string | null, claims: Array<Claim>,
  * Only if the move is at fault.
  */
 better: Choice | null, };
+
+export type Explored = { key: string,
+/**
+ * Whether there is theory for these rules, in this position or not.
+ */
+hasTheory: boolean, total: Continuation, moves: Array<Continuation>, topGames: Array<NamedGame>, recentGames: Array<NamedGame>, notices: Array<string>, };
 
 /**
  * A kind of [`Claim`]. "The square" is the first of its squares.
@@ -137,6 +153,12 @@ stones: number,
  */
 caps: number, };
 
+export type Indexed = { ptn: string, facts: string,
+/**
+ * For each position a space, its key, and four digits for the move that was played there.
+ */
+visits: string, };
+
 export type Judged = { verdict: "solved" | "continues" | "wrong",
 /**
  * The defence, or the refutation.
@@ -157,6 +179,15 @@ export type Listed = { title: string, ptn: string, puzzle?: Puzzle,
  * The moves to the position that its link opens at.
  */
 focus?: Array<string>, };
+
+/**
+ * A game that the panel listed.
+ */
+export type Located = { title: string, ptn: string,
+/**
+ * Where it first reached the position.
+ */
+ply: number, };
 
 export type Mistake = { side: number,
 /**
@@ -181,6 +212,8 @@ export type Mistakes = { names: [string, string],
  * Those with `?` or `??`. `None` if the PTN holds no review.
  */
 mistakes: Array<Mistake> | null, };
+
+export type NamedGame = { id: number, white: string | null, black: string | null, white_rating: number | null, black_rating: number | null, result: string | null, date: string | null, move: string | null, };
 
 /**
  * What people have written on a move.
@@ -256,7 +289,7 @@ played: string | null,
  */
 fault?: [string, string], };
 
-export type Request = { "duel": SavedGame } | { "reply": SavedGame } | { "hint": Path } | { "choices": Path } | { "trace": { path: Path, from: number, } } | { "lines": Path } | { "read": { size?: number, } } | { "open": { ptn: string, edits?: Array<Edit>, } } | { "pack": { ptn: string, } } | { "review": { ptn: string, deep: boolean, } } | { "findPuzzles": { ptn: string, } } | { "attempt": { puzzle: Puzzle, moves: Array<string>, } } | { "explain": Path } | { "mistakes": { ptn: string, } };
+export type Request = { "duel": SavedGame } | { "reply": SavedGame } | { "hint": Path } | { "choices": Path } | { "trace": { path: Path, from: number, } } | { "lines": Path } | { "read": { size?: number, } } | { "open": { ptn: string, edits?: Array<Edit>, } } | { "pack": { ptn: string, } } | { "review": { ptn: string, deep: boolean, } } | { "findPuzzles": { ptn: string, } } | { "attempt": { puzzle: Puzzle, moves: Array<string>, } } | { "explain": Path } | { "mistakes": { ptn: string, } } | { "sources": Record<symbol, never> } | { "key": Path } | { "explore": { path: Path, filters: Array<string>, dropped: boolean, } } | { "index": Record<symbol, never> } | { "locate": { key: string, id?: number, } };
 
 export type Review = { positions: Array<Position>, players: [Player, Player],
 /**
@@ -276,6 +309,12 @@ export type SavedGame = { size: number, halfKomi: number,
  * 0 for White and 1 for Black.
  */
 person: number, level: number, moves: Array<string>, resigned?: boolean, };
+
+export type Sources = { hasDatabase: boolean,
+/**
+ * The name and the PTN of each empty board that has theory.
+ */
+boards: Array<[string, string]>, };
 
 /**
  * A position, given by the stacks that differ from the one before.

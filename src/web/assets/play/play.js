@@ -176,6 +176,7 @@ export class Play {
     const { hint } = this.#turn;
     this.#table.show({
       frame: frames[index],
+      path: { start: now.start, moves: game.moves.slice(0, index) },
       names: SIDES.map((_, side) => (side === game.person ? "You" : `Level ${game.level}`)),
       side: game.person,
       placer: game.person,

@@ -228,7 +228,7 @@ export class Study {
     // The review's own lines keep its reason, which they are there to show.
     const explained = this.#explainer.follow(isOffGame && frame.move && (!line || line.notes) ? path : null);
     view.show(cursor, {
-      scene: { side: draft.kept.side, choices: this.#legal.choices, onMove: (choice) => this.#try([choice.ptn]) },
+      scene: { path, side: draft.kept.side, choices: this.#legal.choices, onMove: (choice) => this.#try([choice.ptn]) },
       chances,
       explained,
       outlook: this.#lines.found?.lines[0],
