@@ -1,6 +1,4 @@
 //! A file's lines as text. `encoding_rs_io` follows a byte order mark, and `chardetng` names any other encoding.
-//!
-//! Their tables would add 170 kB to the WebAssembly download, so there the host decodes, and only UTF-8 is read.
 
 use std::io::{self, BufRead, BufReader, Read};
 
@@ -9,12 +7,12 @@ pub const MAX_MEGABYTES: usize = 16;
 
 /// Each line keeps its end, as `\n`. Lines are decoded one by one, since files get joined.
 pub struct Lines<R> {
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(not(feature = "unstable-utf8-only"))]
     source: BufReader<encoding_rs_io::DecodeReaderBytes<BufReader<R>, Vec<u8>>>,
-    #[cfg(target_family = "wasm")]
+    #[cfg(feature = "unstable-utf8-only")]
     source: BufReader<R>,
     /// It has heard every line so far that is not UTF-8.
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(not(feature = "unstable-utf8-only"))]
     detector: Option<Box<chardetng::EncodingDetector>>,
     is_utf16: bool,
     count: usize,
@@ -24,12 +22,12 @@ impl<R: Read> Lines<R> {
     pub fn new(source: R) -> Self {
         let mut source = BufReader::new(source);
         let is_utf16 = matches!(source.fill_buf(), Ok([0xff, 0xfe, ..] | [0xfe, 0xff, ..]));
-        #[cfg(not(target_family = "wasm"))]
+        #[cfg(not(feature = "unstable-utf8-only"))]
         let source =
             BufReader::new(encoding_rs_io::DecodeReaderBytesBuilder::new().utf8_passthru(true).build(source));
         Self {
             source,
-            #[cfg(not(target_family = "wasm"))]
+            #[cfg(not(feature = "unstable-utf8-only"))]
             detector: None,
             is_utf16,
             count: 0,
@@ -57,7 +55,7 @@ impl<R: Read> Lines<R> {
     }
 
     /// A game has too few letters for any guess but Windows-1252 to be trusted.
-    #[cfg(not(target_family = "wasm"))]
+    #[cfg(not(feature = "unstable-utf8-only"))]
     fn legacy(&mut self, bytes: &[u8]) -> Result<String, String> {
         use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
         let detector =
@@ -72,7 +70,7 @@ impl<R: Read> Lines<R> {
         }
     }
 
-    #[cfg(target_family = "wasm")]
+    #[cfg(feature = "unstable-utf8-only")]
     fn legacy(&mut self, _: &[u8]) -> Result<String, String> {
         Err("is not UTF-8; save the file as UTF-8".to_owned())
     }

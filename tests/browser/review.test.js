@@ -160,3 +160,13 @@ test("a link opens at its ply, and a position says its komi and takes another", 
   await page.reload();
   await sees(page, "#players", "+2");
 });
+
+onBothEngines("a Windows-1252 file keeps its accents, and one in another legacy encoding is refused", async (visit) => {
+  const page = await visit({ hash: "#review" });
+  const file = (name, text) => ({ name, mimeType: "text/plain", buffer: Buffer.from(text, "latin1") });
+  const russian = '[Size "4"] 1. a1 {\xf5\xee\xf0\xee\xf8\xe8\xe9 \xf5\xee\xe4}';
+  await page.setInputFiles(".opener input", [file("a.ptn", russian)]);
+  await sees(page, ".alert", "windows-1251");
+  await page.setInputFiles(".opener input", [file("b.ptn", '[Size "4"] [Player1 "Zo\xeb"] 1. a1 d4')]);
+  await sees(page, ".title", "Zoë");
+});

@@ -13,17 +13,19 @@ const PAGE_CALL: &str = "searcher_answerPage";
 
 fn main() -> Result<()> {
     let arguments: Vec<_> = std::env::args_os().skip(1).collect();
-    let [module, package, site] = &arguments[..] else { bail!("usage: bindgen MODULE PACKAGE SITE") };
-    Bindgen::new()
-        .input_path(module)
-        .out_name("bindings")
-        .web(true)?
-        .typescript(true)
-        // Checks the types of arguments.
-        .debug(true)
-        .remove_name_section(true)
-        .remove_producers_section(true)
-        .generate(package)?;
+    let [built, package, site] = &arguments[..] else { bail!("usage: bindgen BUILT PACKAGE SITE") };
+    for (module, name) in [("waystone_wasm.wasm", "bindings"), ("waystone_decoder.wasm", "decoder")] {
+        Bindgen::new()
+            .input_path(Path::new(built).join(module))
+            .out_name(name)
+            .web(true)?
+            .typescript(true)
+            // Checks the types of arguments.
+            .debug(true)
+            .remove_name_section(true)
+            .remove_producers_section(true)
+            .generate(package)?;
+    }
     let [package, site] = [package, site].map(|folder| Path::new(folder).join(MODULE));
     let is_for_site =
         |name: &str| name.starts_with("__") || ["memory", "searcher_new", PAGE_CALL].contains(&name);
