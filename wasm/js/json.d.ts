@@ -35,7 +35,7 @@ export type Direction = "up" | "down" | "right" | "left";
 /**
  * A kind of [`Claim`]. "The square" is the first of its squares.
  */
-export type Fact = "move" | "illegal" | "road" | "flat_win" | "draw" | "route" | "threat" | "no_threat" | "tinue" | "capture" | "flatten" | "gain" | "flats" | "tops" | "captives" | "hard_capstone" | "soft_capstone" | "exits" | "reserve" | "capstone_in_hand" | "beside" | "apart" | "ring" | "forcing" | "gap_up" | "gap_across" | "chain" | "best_spread" | "safe" | "empty";
+export type Fact = "move" | "illegal" | "road" | "flat_win" | "draw" | "route" | "threat" | "no_threat" | "tinue" | "capture" | "flatten" | "gain" | "flats" | "tops" | "captives" | "hard_capstone" | "soft_capstone" | "exits" | "reserve" | "capstone_in_hand" | "beside" | "apart" | "ring" | "forcing" | "gap_up" | "gap_across" | "link" | "best_spread" | "safe" | "empty";
 
 export type JudgedMove = { move: string, } & ({ "verdict": "tinue", plies: number, line: Array<string>, shortest: boolean, } | { "verdict": "none" } | { "verdict": "unknown", ruled_out: RuledOut, });
 

@@ -4,7 +4,7 @@ use super::claim::Claim;
 use super::merits;
 use super::reason::Reason;
 use super::scene::{Line, Scene};
-use super::step::{Inquiry, Merit};
+use super::step::{Aim, Inquiry, Merit};
 use crate::board::{Color, Move, Position};
 
 /// Two merits of one aim differ only if their weights do by this much.
@@ -57,8 +57,15 @@ impl Case {
             merits.retain(|merit| !is_matched(merit, &others));
             merits
         };
-        let (missed, allowed) = (surplus(&better, &played, 0), surplus(&played, &better, 1));
+        let (mut missed, allowed) = (surplus(&better, &played, 0), surplus(&played, &better, 1));
         let us = start.to_move();
+        // A threat is no difference if the move makes one too, and a slow plan is none between two defences.
+        let both_threaten = [&played, &better].iter().all(|line| line.at(1).threat(us).is_some());
+        missed.retain(|merit| !(both_threaten && merit.aim == Aim::Threaten));
+        if played.at(0).threat(!us).is_some() {
+            missed.iter_mut().filter(|merit| merit.aim == Aim::Build).for_each(|merit| merit.weight -= 16);
+            missed.sort_by_key(|merit| -merit.weight);
+        }
         Self { us, them: !us, mv: played.moves[0], best: better.moves[0], played, better, missed, allowed }
     }
 

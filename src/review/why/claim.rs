@@ -42,7 +42,7 @@ pub enum Fact {
     Draw,
     /// The road lacks only the squares, which are empty or hold a flat of the opponent's.
     Route,
-    /// The move completes the road.
+    /// The move completes the road. If it is a spread, the squares are its stack and any wall that it flattens.
     Threat,
     /// The player has no road in one.
     NoThreat,
@@ -76,14 +76,14 @@ pub enum Fact {
     Apart,
     /// The square is `count` steps in from the nearest edge.
     Ring,
-    /// After the move, the player threatens the road, and the opponent has no win in one.
+    /// After the move, the player threatens the road, and the opponent has no win in one. The squares are those of that threat.
     Forcing,
     /// A road from the bottom to the top takes the player `count` more flats. Without a count, placements cannot make one.
     GapUp,
     /// The same from left to right.
     GapAcross,
-    /// The square is empty, and would join the player's road pieces on the others in a chain over `count` ranks or files.
-    Chain,
+    /// The square is the only empty one that would join the player's separate groups on the two others.
+    Link,
     /// The move gains `count` flats, and no spread of the player's gains more.
     BestSpread,
     /// No move of the opponent's takes the player's piece on the square.

@@ -34,7 +34,10 @@ fn reasons(aim: Aim) -> (Reason, Reason) {
 }
 
 fn missed(case: &Case) -> Option<Finding> {
-    let merit = case.missed.first()?;
+    // Preparing a threat is no merit beside a move that makes one.
+    let threatens = case.played.at(1).threat(case.us).is_some();
+    let mut merits = case.missed.iter().filter(|merit| !(threatens && merit.aim == Aim::Build));
+    let merit = merits.next()?;
     let is_fruitless = merit.aim == Aim::Capture && case.swing() < 1;
     let (opening, claims) =
         idle_flat(case, merit).unwrap_or((format!("Misses {}, which", case.best), Vec::new()));
@@ -44,7 +47,7 @@ fn missed(case: &Case) -> Option<Finding> {
         format!("{opening} {}", merit.phrase),
         [merit.claims.clone(), claims].concat(),
     );
-    Some(match case.missed.get(1).filter(|second| second.weight >= merits::NOTABLE) {
+    Some(match merits.next().filter(|second| second.weight >= merits::NOTABLE) {
         Some(second) => Finding { weight: found.weight + 3, ..found }
             .and(format!("; it also {}", second.phrase), second.claims.clone()),
         None => found,
@@ -134,6 +137,9 @@ fn prevention(case: &Case, found: Finding, merit: &Merit, inquiry: &mut Inquiry<
     let same = Line::new(case.start(), &[best, reply]);
     if let Some(threat) = same.end().threat(case.us) {
         let text = match after.threat(case.us) {
+            Some(_) if case.played.at(1).threat(case.us).is_some() => {
+                format!("; {best} makes a different road threat, which {reply} would not stop")
+            }
             Some(_) => format!("; {best} instead threatens a road, which leaves no time for that"),
             None => format!("; after {best} instead, {reply} would leave {} a road in one", case.us),
         };

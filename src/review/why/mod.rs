@@ -7,7 +7,9 @@ mod capstones;
 mod case;
 mod claim;
 mod contrast;
+mod defences;
 mod endgame;
+mod links;
 mod merits;
 mod placements;
 mod reason;
@@ -80,7 +82,7 @@ pub(crate) fn explain(
     let Finding { reason, text, claims, .. } = proved.unwrap_or_else(|| {
         let case = Case::new(start, &played.line, &better.line, inquiry);
         let weightiest = findings(&case, inquiry).into_iter().min_by_key(|finding| -finding.weight);
-        weightiest.unwrap_or_else(|| contrast::preference(&case))
+        weightiest.map_or_else(|| contrast::preference(&case), |found| defences::framed(&case, found))
     });
     Why { reason, text: text + ".", claims }
 }
@@ -93,6 +95,7 @@ fn findings(case: &Case, inquiry: &mut Inquiry<'_, '_>) -> Vec<Finding> {
         walls::findings,
         stacks::findings,
         tempo::findings,
+        defences::findings,
         endgame::findings,
     ];
     ideas.into_iter().flat_map(|idea| idea(case)).chain(contrast::findings(case, inquiry)).flatten().collect()

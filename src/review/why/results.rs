@@ -47,16 +47,33 @@ fn forcing(line: &Line, index: usize, proof: Proved) -> (String, Vec<Claim>) {
             let name = words::road(&road, end.size());
             claims.insert(0, Claim { road, ..end.claim(Fact::Road, mover).counting(plies) });
             let run = line.run_of_threats(index);
+            let last = line.moves[line.moves.len() - 1];
+            let finish = line.at(line.moves.len() - 1).threat_by(last);
+            let name = name + &finish.as_ref().map(words::means).unwrap_or_default();
             let threats = listed(run.iter().take(THREATS_NAMED).filter_map(|threat| threat.after.last()));
+            let (scene, mv) = (line.at(index), line.moves[index]);
+            let wall = scene.tallest(scene.walls() & mv.destination().bit()).filter(|_| plies > 1);
+            let first = wall.map(|wall| format!("flattens the wall on {wall} and "));
+            let crush = wall.map(|wall| scene.claim(Fact::Flatten, mover).by(mv).on([wall]));
             let manner = match run.len() {
-                0 => ", though it makes no threat yet".to_owned(),
-                1 if plies <= 3 => ", with a threat that no move stops".to_owned(),
-                length if length == plies / 2 && length <= THREATS_NAMED => {
-                    format!(", by the threats {threats} against the best defence")
+                0 => format!("it makes no threat yet, but best play ends in a {name}"),
+                1 if plies <= 3 => {
+                    let (threat, answer) = (words::threatened(&run[0], end.size()), line.moves[index + 1]);
+                    if threat == name && run[0].mv == Some(last) {
+                        format!("it threatens a {name}, and no defence holds")
+                    } else {
+                        format!("it threatens a {threat}, and if {answer}, then {last} completes the {name}")
+                    }
                 }
-                1 => format!(", starting with the threat of a {}", words::road(&run[0].road, end.size())),
-                _ => format!(", by a run of threats that must each be answered, first {threats}"),
+                length if length == plies / 2 && length <= THREATS_NAMED => {
+                    format!("the threats {threats} must each be answered, until {last} completes the {name}")
+                }
+                _ => format!(
+                    "it starts with the threat of a {}, and the attack ends in a {name}",
+                    words::threatened(&run[0], end.size())
+                ),
             };
+            claims.extend(finish.into_iter().chain(crush));
             claims.extend(if run.is_empty() && plies > 1 {
                 vec![line.at(index + 1).claim(Fact::NoThreat, mover)]
             } else {
@@ -64,7 +81,9 @@ fn forcing(line: &Line, index: usize, proof: Proved) -> (String, Vec<Claim>) {
             });
             match proof {
                 _ if plies == 1 => format!("completes the {name}"),
-                Proved::Tinue(_) => format!("forces a road in {plies} plies{manner}"),
+                Proved::Tinue(_) => {
+                    format!("{}forces a road in {plies} plies; {manner}", first.unwrap_or_default())
+                }
                 _ => format!("wins in {plies} plies against the best defence, with a {name}"),
             }
         }
@@ -117,7 +136,7 @@ fn ending(end: &Scene) -> Finding {
 fn allowed(played: &Line, proof: Proved) -> Finding {
     let (them, reply) = (played.at(1).to_move(), played.moves[1]);
     if let Some(threat) = played.at(1).threat_by(reply) {
-        let road = words::road(&threat.road, played.at(0).size());
+        let road = words::threatened(&threat, played.at(0).size());
         return match played.at(0).threat(them) {
             Some(standing) => {
                 let text = format!("Does not stop {them}'s road threat, and {reply} completes the {road}");

@@ -1,26 +1,34 @@
 //! What one move does for its player's road, and against the other's.
 
 use super::claim::{Claim, Fact};
-use super::route::{Route, Way};
+use super::links::{link, wedge};
+use super::route::{self, Route, Way};
 use super::scene::{Scene, placed};
 use super::step::{Aim, Inquiry, Merit, Step, merit};
-use super::words::{self, counted, either, spaced};
-use crate::board::{Bitboard, Color, Kind, Move, Square, bitboard};
-use crate::cpu::{Portable, Tier};
+use super::words::{self, counted, either, listed, spaced};
+use crate::board::{Color, Kind, Move, bitboard};
+
+/// The most squares that a road may lack for them to be named or counted.
+const NEAR: u32 = 3;
 
 pub fn of(step: &Step<'_>, inquiry: &mut Inquiry<'_, '_>) -> [Option<Merit>; 2] {
     let attack = threat(step).or_else(|| tinue_threat(step, inquiry));
-    let block = || disarm(step).or_else(|| block(step)).or_else(|| confront(step)).or_else(|| wedge(step));
+    let block =
+        || disarm(step).or_else(|| weightiest([block(step), confront(step), forestall(step), wedge(step)]));
     [
-        attack.or_else(|| arm(step)).or_else(|| build(step)).or_else(|| link(step)),
+        attack.or_else(|| arm(step)).or_else(|| weightiest([build(step), approach(step), link(step)])),
         step.before.threat(step.them).is_none().then(block).flatten(),
     ]
+}
+
+fn weightiest<const N: usize>(merits: [Option<Merit>; N]) -> Option<Merit> {
+    merits.into_iter().flatten().min_by_key(|merit| -merit.weight)
 }
 
 fn threat(step: &Step<'_>) -> Option<Merit> {
     let &Step { line, index, them, .. } = step;
     let run = line.run_of_threats(index);
-    let road = words::road(&run.first()?.road, step.before.size());
+    let road = words::threatened(run.first()?, step.before.size());
     if run.len() == 1 {
         let (price, claim) = price(step).unzip();
         let phrase = format!("threatens a {road}, so {them} must answer{}", price.unwrap_or_default());
@@ -47,10 +55,10 @@ fn tinue_threat(step: &Step<'_>, inquiry: &mut Inquiry<'_, '_>) -> Option<Merit>
 
 /// Those of `color`'s forcing flats in `scene` that `other` lacks, as far as they are for one road: the
 /// squares, the road, and the claims.
-fn forcing_only_in(scene: &Scene, other: &Scene, color: Color) -> Option<(String, String, Vec<Claim>)> {
+pub fn forcing_only_in(scene: &Scene, other: &Scene, color: Color) -> Option<(String, String, Vec<Claim>)> {
     let (mut claims, others) = (scene.forcing_flats(color), other.forcing_flats(color));
     claims.retain(|claim| others.iter().all(|other| other.mv != claim.mv));
-    let road = |claim: &Claim| words::road(&claim.road, scene.size());
+    let road = |claim: &Claim| words::threatened(claim, scene.size());
     let peers = |claim: &Claim| claims.iter().filter(|other| road(other) == road(claim)).count();
     let name = road(claims.iter().max_by_key(|claim| peers(claim))?);
     claims.retain(|claim| road(claim) == name);
@@ -74,13 +82,16 @@ fn arm(step: &Step<'_>) -> Option<Merit> {
 fn disarm(step: &Step<'_>) -> Option<Merit> {
     let &Step { before, after, them, .. } = step;
     (after.threat(step.us).is_none() && after.forcing_flats(them).is_empty()).then_some(())?;
-    let (squares, road, mut claims) = forcing_only_in(before, after, them)?;
+    let (squares, _, mut claims) = forcing_only_in(before, after, them)?;
+    let (road, means) = (words::road(&claims[0].road, before.size()), words::means(&claims[0]));
     let square = *claims[0].road.iter().find(|square| step.won() & square.bit() != 0)?;
     let verb = if before.height(square) == 0 { "blocks" } else { "cuts" };
     let phrase = if claims.iter().any(|claim| claim.mv.is_some_and(|mv| mv.square() == square)) {
-        format!("{verb} {them}'s {road} at {square}, where {them}'s next flat would have made it a threat")
+        format!(
+            "{verb} {them}'s {road} at {square}, where {them}'s next flat would have made it a threat{means}"
+        )
     } else {
-        format!("{verb} {them}'s {road} at {square}, before a flat on {squares} makes it a threat")
+        format!("{verb} {them}'s {road} at {square}, before a flat on {squares} makes it a threat{means}")
     };
     claims.push(after.tops(step.us, square.bit()));
     merit(Aim::Block, if step.mv.is_spread() { 40 } else { 46 }, phrase, claims)
@@ -89,6 +100,15 @@ fn disarm(step: &Step<'_>) -> Option<Merit> {
 /// How much a road that lacks so many flats matters.
 fn urgency(scene: &Scene, gap: u32) -> Option<i32> {
     (gap <= (u32::from(scene.size()) - 2).clamp(2, 5)).then(|| 58 - 8 * gap.max(2) as i32)
+}
+
+/// A road that is still far off shows in the pieces that it has, not in those that it lacks: those, and the road.
+fn lined_up(scene: &Scene, route: &Route) -> Option<(String, String)> {
+    let Claim { color, road, .. } = &route.claim;
+    let own = route.squares() & scene.road_pieces(*color);
+    let noun = if own.count_ones() == 1 { "piece" } else { "pieces" };
+    let pieces = format!("{color}'s {noun} on {}", listed(bitboard::squares(own)));
+    (route.gap() > NEAR && own != 0).then(|| (pieces, words::road(road, scene.size())))
 }
 
 fn build(step: &Step<'_>) -> Option<Merit> {
@@ -101,7 +121,10 @@ fn build(step: &Step<'_>) -> Option<Merit> {
             Some((result, claim)) => (4, result, claim),
             None => (-6, String::new(), way.gap(after, us).1),
         };
-        let phrase = format!("builds {} (then lacking only {}){result}", route.name, route.lacks);
+        let phrase = match lined_up(before, &route) {
+            Some((pieces, road)) => format!("lines up with {pieces} for a {road}{result}"),
+            None => format!("builds {} (then lacking only {}){result}", route.name, route.lacks),
+        };
         merit(Aim::Build, urgency(after, gap)? + bonus, phrase, [route.claim, earlier, claim])
     });
     merits.max_by_key(|merit| merit.weight)
@@ -135,11 +158,16 @@ fn block(step: &Step<'_>) -> Option<Merit> {
         let weight =
             urgency(before, route.gap())? + 3 * setback.min(3) as i32 - 8 * i32::from(step.mv.is_spread());
         let verb = if before.height(square) == 0 { "blocks" } else { "cuts" };
-        let phrase = format!(
-            "{verb} {} at {square} in good time: it needed just {}, and now {result}",
-            route.name,
-            counted(route.gap(), "flat")
-        );
+        let phrase = match lined_up(before, &route) {
+            Some((pieces, road)) => {
+                format!("{verb} the line of {pieces} at {square}, before it grows into a {road}")
+            }
+            None => format!(
+                "{verb} {} at {square} in good time: it needed just {}, and now {result}",
+                route.name,
+                counted(route.gap(), "flat")
+            ),
+        };
         let earlier = way.gap(before, them).1;
         merit(Aim::Block, weight, phrase, [route.claim, after.tops(us, square.bit()), earlier, later])
     });
@@ -166,36 +194,24 @@ fn confront(step: &Step<'_>) -> Option<Merit> {
     merit(Aim::Block, weight, phrase, [route.claim, given.capture(cut, cut.destination())])
 }
 
-/// The chain that a piece of `color`'s on `square` would make: how many ranks or files it spans, if that is
-/// most of the board and more than any of its parts did; those words; and the claim.
-fn chain(scene: &Scene, color: Color, square: Square) -> Option<(i32, String, Claim)> {
-    let own = scene.road_pieces(color);
-    let group = |seed: Square, pieces: Bitboard| Portable.flood([seed.bit(); 4], pieces)[0];
-    let whole = group(square, own | square.bit());
-    let parts: Vec<Bitboard> =
-        bitboard::squares(scene.around(square) & own).map(|at| group(at, own)).collect();
-    let grows = |way: &Way| parts.iter().all(|&part| way.span(part) < way.span(whole));
-    let way = Way::BOTH.into_iter().filter(grows).max_by_key(|way| way.span(whole))?;
-    let (span, lines) = (way.span(whole), if way == Way::Up { "rank" } else { "file" });
-    let squares = [square].into_iter().chain(bitboard::squares(whole ^ square.bit()));
-    let claim = scene.claim(Fact::Chain, color).on(squares).counting(span);
-    (2 * span >= u32::from(scene.size()).max(5)).then(|| (span as i32, counted(span, lines), claim))
+/// The road that `color` is nearest to in `near`, if it runs through the move's square, needs a capture, and is
+/// further off in `far`.
+fn by_capture(step: &Step<'_>, color: Color, near: &Scene, far: &Scene) -> Option<(i32, Route)> {
+    placed(step.mv)?;
+    let route = Route::of(near, color)?;
+    let is_at_stake = route.squares() & step.won() != 0 && route.cost < route::cost(far, color);
+    (is_at_stake && route.gap() <= NEAR && route.squares() & near.flats(!color) != 0)
+        .then(|| (38 - 4 * route.gap().max(2) as i32, route))
 }
 
-fn link(step: &Step<'_>) -> Option<Merit> {
-    placed(step.mv).filter(|&kind| kind != Kind::Wall)?;
-    let (span, lines, claim) = chain(step.before, step.us, step.mv.square())?;
-    let phrase = format!(
-        "extends {}'s chain of connected pieces over {lines}, as the base for later road threats",
-        step.us
-    );
-    merit(Aim::Build, 12 + 3 * span.min(5), phrase, [claim])
+fn approach(step: &Step<'_>) -> Option<Merit> {
+    let (weight, route) = by_capture(step, step.us, step.after, step.before)?;
+    let phrase = format!("brings {} within reach: it then lacks only {}", route.name, route.lacks);
+    merit(Aim::Build, weight, phrase, [route.claim])
 }
 
-fn wedge(step: &Step<'_>) -> Option<Merit> {
-    let (square, them) = (placed(step.mv).map(|_| step.mv.square())?, step.them);
-    let (span, lines, claim) = chain(step.before, them, square)?;
-    let phrase =
-        format!("takes the square on which {them}'s chain would grow to span {lines} on the way to a road");
-    merit(Aim::Block, 12 + 3 * span.min(5), phrase, [claim])
+fn forestall(step: &Step<'_>) -> Option<Merit> {
+    let (weight, route) = by_capture(step, step.them, step.before, step.after)?;
+    let phrase = format!("blocks {}, which lacked only {}", route.name, route.lacks);
+    merit(Aim::Block, weight, phrase, [route.claim])
 }

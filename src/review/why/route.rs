@@ -42,12 +42,6 @@ impl Way {
         let claim = scene.claim([Fact::GapUp, Fact::GapAcross][self as usize], color);
         (gap, Claim { count: gap.map(|gap| gap as i32), ..claim })
     }
-
-    /// How many ranks or files a connected group covers.
-    pub fn span(self, group: Bitboard) -> u32 {
-        let line = [Square::rank, Square::file][self as usize];
-        bitboard::squares(group).fold(0u8, |lines, square| lines | 1 << line(square)).count_ones()
-    }
 }
 
 impl fmt::Display for Way {

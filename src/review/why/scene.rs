@@ -67,7 +67,9 @@ impl Scene {
     /// That `mv` completes the road of the player to move, if it does.
     pub fn threat_by(&self, mv: Move) -> Option<Claim> {
         let road = self.then(mv).shortest_road(self.to_move())?;
-        Some(Claim { road, ..self.claim(Fact::Threat, self.to_move()).by(mv) })
+        let stack = mv.is_spread().then(|| mv.square());
+        let means = stack.into_iter().chain(bitboard::squares(self.walls() & mv.destination().bit()));
+        Some(Claim { road, ..self.claim(Fact::Threat, self.to_move()).by(mv).on(means) })
     }
 
     /// The flats with which `color` could threaten a road, if there is no threat yet.
@@ -77,8 +79,8 @@ impl Scene {
         };
         let forcing = |mv| {
             let next = given.then(mv);
-            let road = next.threat(color).filter(|_| next.winning_move().is_none())?.road;
-            Some(Claim { road, ..self.claim(Fact::Forcing, color).by(mv) })
+            let Claim { road, squares, .. } = next.threat(color).filter(|_| next.winning_move().is_none())?;
+            Some(Claim { road, squares, ..self.claim(Fact::Forcing, color).by(mv) })
         };
         given
             .legal_moves()
@@ -111,6 +113,12 @@ impl Scene {
 
     pub fn capture(&self, mv: Move, square: Square) -> Claim {
         self.claim(Fact::Capture, self.to_move()).by(mv).on([square]).counting(self.height(square))
+    }
+
+    /// That the player to move cannot take the piece on `square`, if so.
+    pub fn safe(&self, square: Square) -> Option<Claim> {
+        let is_safe = self.outcome().is_none() && self.taker(self.to_move(), square).is_none();
+        is_safe.then(|| self.claim(Fact::Safe, !self.to_move()).on([square]))
     }
 
     /// The wall of the opponent's that `mv` flattens.

@@ -32,10 +32,16 @@ fn wrong_drops(case: &Case) -> Option<Finding> {
         return Some(found(text, vec![after.tops(them, given), instead.tops(us, given)]));
     }
     if more > gain {
-        return Some(found(
-            format!("{start}: it {}, where {best} {}", gains(gain), gains(more)),
-            vec![ours, theirs],
-        ));
+        let found =
+            found(format!("{start}: it {}, where {best} {}", gains(gain), gains(more)), vec![ours, theirs]);
+        let freed = after.owned(them) & !case.start().owned(them) & !instead.owned(them);
+        return Some(match freed {
+            0 => found,
+            _ => found.and(
+                format!(" and does not hand {them} {}", listed(bitboard::squares(freed))),
+                [after.tops(them, freed)],
+            ),
+        });
     }
     let merit = case.missed.first()?;
     let text = format!("{start}: {best} {}", merit.phrase);
@@ -109,7 +115,8 @@ fn smaller_gain(case: &Case) -> Option<Finding> {
 /// The opponent moves into the square that the spread has emptied.
 fn vacated(case: &Case) -> Option<Finding> {
     let (from, after, instead) = (case.mv.square(), case.played.at(1), case.better.at(1));
-    let reply = case.reply().filter(|&reply| placed(reply).is_some() && reply.square() == from)?;
+    let moves_in = after.height(from) == 0 && case.played.at(2).owned(case.them) & from.bit() != 0;
+    let reply = case.reply().filter(|_| moves_in)?;
     (instead.owned(case.us) & from.bit() != 0).then_some(())?;
     let merit = case.allowed.first();
     let does = merit.map_or("takes it over".to_owned(), |merit| merit.phrase.clone());
@@ -119,5 +126,12 @@ fn vacated(case: &Case) -> Option<Finding> {
     );
     let claims = vec![after.playable(reply), instead.tops(case.us, from.bit())];
     let claims = [merit.map_or(Vec::new(), |merit| merit.claims.clone()), claims].concat();
-    Some(finding(merit.map_or(28, |merit| merit.weight + 8), Reason::VacatesSquare, text, claims))
+    // A defender has few squares to spare.
+    let least = if case.start().threat(case.them).is_some() { 48 } else { 28 };
+    Some(finding(
+        merit.map_or(least, |merit| least.max(merit.weight + 8)),
+        Reason::VacatesSquare,
+        text,
+        claims,
+    ))
 }

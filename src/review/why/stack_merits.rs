@@ -35,9 +35,9 @@ fn capture(step: &Step<'_>) -> Option<Merit> {
     let (ours, captives) = before.captives(them, square);
     let mut phrase = format!("takes the stack on {square}");
     let mut claims = vec![before.capture(mv, square), captives];
-    if after.taker(them, square).is_none() {
+    if let Some(safe) = after.safe(square) {
         phrase += &format!(", where {them} cannot take it straight back");
-        claims.push(after.claim(Fact::Safe, us).on([square]));
+        claims.push(safe);
     }
     if ours > 0 {
         phrase += &format!(", and wins back {}", counted(ours, "captive"));
@@ -76,6 +76,8 @@ fn gain(step: &Step<'_>) -> Option<Merit> {
 }
 
 fn restrain(step: &Step<'_>) -> Option<Merit> {
+    // Beside a road in one, the flats that a spread gains do not matter.
+    step.before.threat(step.them).is_none().then_some(())?;
     let (gain, spread, claim) = step.before.best_spread(step.them)?;
     let (left, _, later) = step.after.best_spread(step.them)?;
     let phrase = format!(

@@ -4,14 +4,14 @@ use super::case::{Case, Finding, finding};
 use super::claim::Claim;
 use super::reason::Reason;
 use super::scene::Line;
-use super::words::spaced;
-use crate::board::Square;
+use super::words::{counted, spaced};
+use crate::board::{Square, bitboard};
 
 /// A capture later than this is too far off to blame on the move.
 const LAST_PLY: usize = 4;
 
 pub fn findings(case: &Case) -> Vec<Option<Finding>> {
-    vec![exposed(case), lost(case), missed(case), flattened(case)]
+    vec![exposed(case), target(case), lost(case), missed(case), flattened(case)]
 }
 
 /// What the move at `index` takes and still holds at the end, where `other` does not.
@@ -19,7 +19,18 @@ fn kept(case: &Case, line: &Line, other: &Line, index: usize) -> Option<(Square,
     let (scene, &mv) = (line.at(index), line.moves[..case.plies()].get(index)?);
     let held = |line: &Line| line.at(case.plies()).owned(scene.to_move());
     let square = scene.tallest(scene.taken_by(mv) & held(line) & !held(other))?;
-    Some((square, scene.capture(mv, square)))
+    // One flat in the middle of an exchange says nothing of who wins it.
+    let is_in_exchange = index > 1 && line.moves[index % 2..index].iter().any(|mv| mv.is_spread());
+    (scene.height(square) > 1 || !is_in_exchange).then(|| (square, scene.capture(mv, square)))
+}
+
+/// Adds that the capture at `index` cannot be undone at once, if so.
+fn for_good(found: Finding, line: &Line, index: usize, square: Square) -> Finding {
+    let after = line.at(index + 1);
+    match after.safe(square) {
+        Some(safe) => found.and(format!(", and {} cannot take it straight back", after.to_move()), [safe]),
+        None => found,
+    }
 }
 
 /// The reply takes the very piece that was played.
@@ -27,19 +38,46 @@ fn exposed(case: &Case) -> Option<Finding> {
     let (square, claim) =
         kept(case, &case.played, &case.better, 1).filter(|&(square, _)| square == case.mv.destination())?;
     let scene = case.played.at(1);
-    let text = format!(
-        "Puts the {} where {} takes it with {} and keeps it",
-        scene.name(square),
-        case.them,
-        case.reply()?
-    );
+    let text = format!("Puts the {} where {} takes it with {}", scene.name(square), case.them, case.reply()?);
     let weight = 36 + 6 * scene.height(square).min(6) as i32;
-    Some(case.with_better(finding(weight, Reason::LosesStack, text, [claim])))
+    Some(case.with_better(for_good(
+        finding(weight, Reason::LosesStack, text, [claim]),
+        &case.played,
+        1,
+        square,
+    )))
+}
+
+/// The spread piles captives under a flat, and the opponent goes after them.
+fn target(case: &Case) -> Option<Finding> {
+    let (after, us, them) = (case.played.at(1), case.us, case.them);
+    let piles = case.mv.touched() & !case.mv.square().bit() & after.flats(us);
+    let found = bitboard::squares(piles).filter_map(|square| {
+        let (count, captives) = after.captives(us, square);
+        (count > 0 && after.stack(square) != case.better.at(1).stack(square)).then_some(())?;
+        let in_line = (1..case.played.moves.len()).step_by(2).find_map(|index| {
+            let (scene, mv) = (case.played.at(index), case.played.moves[index]);
+            (scene.taken_by(mv) & square.bit() != 0).then_some((34, scene, mv))
+        });
+        let (weight, scene, taker) = in_line.or_else(|| Some((16, after, after.taker(them, square)?)))?;
+        let when = match &scene.after[1..] {
+            [] => String::new(),
+            first => format!("after {}, ", spaced(first)),
+        };
+        let text = format!(
+            "Builds a target: the stack on {square} holds {} with only a flat on top, and {when}{them} can take it with {taker}",
+            counted(count, "captive")
+        );
+        Some(finding(weight + 2 * count.min(4) as i32, Reason::LosesStack, text, [scene.capture(taker, square), captives]))
+    });
+    found.max_by_key(|found| found.weight).map(|found| case.with_better(found))
 }
 
 fn weight(case: &Case, line: &Line, index: usize, square: Square) -> Option<i32> {
     let height = line.at(index).height(square).min(6) as i32;
-    (case.swing() >= if height > 1 { 1 } else { 2 }).then_some(26 + 4 * height + 3 * case.swing().min(4))
+    let is_lasting = height > 1 || line.at(index + 1).safe(square).is_some();
+    let weight = if is_lasting { 26 } else { 12 } + 4 * height + 3 * case.swing().min(4);
+    (case.swing() >= if height > 1 { 1 } else { 2 }).then_some(weight)
 }
 
 fn lost(case: &Case) -> Option<Finding> {
@@ -49,13 +87,14 @@ fn lost(case: &Case) -> Option<Finding> {
         let text = match &case.played.moves[1..index] {
             [] => format!("Leaves the {name} for {} to take with {taker}", case.them),
             first if case.played.at(1).stack(square) == case.played.at(index).stack(square) => format!(
-                "Leaves the {name} short of support: after {}, {} takes it with {taker} and keeps it",
+                "Leaves the {name} short of support: after {}, {} takes it with {taker}",
                 spaced(first),
                 case.them
             ),
             first => format!("After {}, {} takes the {name} with {taker}", spaced(first), case.them),
         };
-        Some(finding(weight(case, &case.played, index, square)?, Reason::LosesStack, text, [claim]))
+        let found = finding(weight(case, &case.played, index, square)?, Reason::LosesStack, text, [claim]);
+        Some(for_good(found, &case.played, index, square))
     });
     found.max_by_key(|found| found.weight).map(|found| case.with_better(found))
 }
@@ -65,13 +104,14 @@ fn missed(case: &Case) -> Option<Finding> {
         let (square, claim) = kept(case, &case.better, &case.played, index)?;
         let (name, taker) = (case.better.at(index).name(square), case.better.moves[index]);
         let text = match &case.better.moves[..index] {
-            [] => format!("Misses {taker}, which takes the {name} and keeps it"),
+            [] => format!("Misses {taker}, which takes the {name}"),
             first => format!(
-                "Misses the chance to set up a capture: after {}, {taker} takes the {name} and keeps it",
+                "Misses the chance to set up a capture: after {}, {taker} takes the {name}",
                 spaced(first)
             ),
         };
-        Some(finding(weight(case, &case.better, index, square)?, Reason::MissesCapture, text, [claim]))
+        let found = finding(weight(case, &case.better, index, square)?, Reason::MissesCapture, text, [claim]);
+        Some(for_good(found, &case.better, index, square))
     });
     found.max_by_key(|found| found.weight)
 }

@@ -3,7 +3,6 @@
 use super::case::{Case, Finding, finding};
 use super::claim::Fact;
 use super::reason::Reason;
-use super::route::{self, PLACEMENT, Route};
 use super::scene::{Line, placed};
 use super::words::{self, spaced};
 use crate::board::Kind;
@@ -12,35 +11,52 @@ use crate::board::Kind;
 const STRONG_ANSWER: i32 = 40;
 
 pub fn findings(case: &Case) -> Vec<Option<Finding>> {
-    vec![empty_threat(case), weak_defence(case), forced_wall(case), later_threats(case)]
+    vec![empty_threat(case), forced_wall(case), later_threats(case)]
 }
 
+/// The move threatens a road, and the answer ends the attack or does more than answer.
 fn empty_threat(case: &Case) -> Option<Finding> {
     let (reply, run, answered) = (case.reply()?, case.played.run_of_threats(0), case.played.at(2));
-    (run.len() == 1 && case.better.at(1).threat(case.us).is_none() && answered.threat(case.us).is_none())
-        .then_some(())?;
-    let merit = case.allowed.iter().find(|merit| merit.weight >= STRONG_ANSWER)?;
-    let text =
-        format!("The road threat only helps {}: {reply} stops it, and also {}", case.them, merit.phrase);
-    let claims = [merit.claims.clone(), run, vec![answered.claim(Fact::NoThreat, case.us)]].concat();
-    Some(finding(merit.weight + 5, Reason::EmptyThreat, text, claims))
-}
-
-/// Both moves stop a threat, and only the better one sets the road back.
-fn weak_defence(case: &Case) -> Option<Finding> {
-    let (them, after, instead) = (case.them, case.played.at(1), case.better.at(1));
-    let threat =
-        case.start().threat(them).filter(|_| after.threat(them).or(instead.threat(them)).is_none())?;
-    let route = Route::of(after, them)
-        .filter(|route| route.cost < route::cost(instead, them) && route.cost <= 2 * PLACEMENT)?;
-    let square = instead.tallest(route.squares() & instead.owned(case.us))?;
+    (!run.is_empty() && answered.outcome().is_none() && answered.threat(case.us).is_none()).then_some(())?;
+    let (others, stopped) = (case.better.run_of_threats(0), answered.claim(Fact::NoThreat, case.us));
+    let claims = [run.clone(), others.clone(), vec![stopped]].concat();
+    let (best, them) = (case.best, case.them);
+    if let Some(merit) = case
+        .allowed
+        .iter()
+        .find(|merit| merit.weight >= STRONG_ANSWER)
+        .filter(|_| run.len() == 1 || !others.is_empty())
+    {
+        let which = if others.is_empty() {
+            "The road threat".to_owned()
+        } else {
+            format!("Threatens a road, as {best} does, but this threat")
+        };
+        let text = format!("{which} only helps {them}: {reply} stops it, and also {}", merit.phrase);
+        return Some(finding(
+            merit.weight + 5,
+            Reason::EmptyThreat,
+            text,
+            [merit.claims.clone(), claims].concat(),
+        ));
+    }
+    let (plies, end) = (2 * run.len(), case.played.scenes.get(2 * run.len() + 1)?);
+    let (over, answers) = (end.claim(Fact::NoThreat, case.us), spaced(&case.played.moves[1..plies]));
+    let claims = [claims, vec![over]].concat();
+    if let Some(next) = others.get(run.len()) {
+        let text = format!(
+            "Picks the road threat that runs out: after {answers} best play makes no further threat, where after {}, the follow-up {} threatens a {}",
+            spaced(&case.better.moves[..plies]),
+            case.better.moves[plies],
+            words::threatened(next, end.size())
+        );
+        return Some(finding(52, Reason::EmptyThreat, text, claims));
+    }
+    (run.len() == 1 && others.is_empty()).then_some(())?;
     let text = format!(
-        "Stops the threat only for now, as {} still lacks only {}; {} instead takes {square} out of it",
-        route.name, route.lacks, case.best
+        "Spends a road threat too soon: {reply} stops it, and best play has no threat to follow it up"
     );
-    let claims =
-        [route.claim, threat, after.claim(Fact::NoThreat, them), instead.tops(case.us, square.bit())];
-    Some(finding(50, Reason::AllowsRoad, text, claims))
+    Some(case.with_better(finding(36, Reason::EmptyThreat, text, claims)))
 }
 
 fn forced_wall(case: &Case) -> Option<Finding> {
@@ -52,7 +68,7 @@ fn forced_wall(case: &Case) -> Option<Finding> {
     };
     let (index, threat) =
         spent(&case.played).filter(|_| spent(&case.better).is_none() && case.swing() >= 1)?;
-    let (wall, road) = (case.played.moves[index], words::road(&threat.road, case.start().size()));
+    let (wall, road) = (case.played.moves[index], words::threatened(&threat, case.start().size()));
     let text = format!(
         "After {}, {} threatens a {road}, and stopping it with {wall} costs a turn that adds no flat",
         spaced(&case.played.moves[1..index]),
@@ -75,7 +91,7 @@ fn later_threats(case: &Case) -> Option<Finding> {
     .then_some(())?;
     let (after, them) = (case.played.at(1), case.them);
     let lacking = threat.road.iter().filter(|square| after.road_pieces(them) & square.bit() == 0);
-    let road = words::road(&threat.road, case.start().size());
+    let road = words::threatened(&threat, case.start().size());
     let text = format!(
         "Leaves {them} time to build a {road}: after {} it is a threat, and {} must answer",
         spaced(&case.played.moves[1..4]),

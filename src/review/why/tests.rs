@@ -6,7 +6,7 @@ use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
 
-use super::{Case, Claim, Fact, Inquiry, Reason, explain, findings};
+use super::{Case, Claim, Fact, Inquiry, Reason, defences, explain, findings};
 use crate::review::Assessment;
 use crate::review::analyst::{Allowance, Analyst};
 use crate::{
@@ -35,12 +35,38 @@ fn is_road_piece(game: &Game, color: Color, square: Square) -> bool {
     game.stack(square).top().is_some_and(|top| top.0 == color && top.1 != Kind::Wall)
 }
 
+fn board(game: &Game) -> impl Iterator<Item = Square> {
+    let size = game.rules().size();
+    (0..size * size)
+        .filter_map(move |at| format!("{}{}", (b'a' + at % size) as char, at / size + 1).parse().ok())
+}
+
+fn group(game: &Game, color: Color, seed: Square) -> Vec<Square> {
+    let mut joined = vec![seed];
+    while let Some(next) = board(game).find(|&square| {
+        is_road_piece(game, color, square)
+            && !joined.contains(&square)
+            && joined.iter().any(|&other| are_neighbours(square, other))
+    }) {
+        joined.push(next);
+    }
+    joined
+}
+
+/// The stack that `mv` spreads, and the wall that it flattens.
+fn means(game: &Game, mv: Move) -> Vec<Square> {
+    let (next, is_wall) = (after(game, &[mv]), |game: &Game, square| {
+        game.stack(square).top().is_some_and(|top| top.1 == Kind::Wall)
+    });
+    let flattened = board(game)
+        .filter(|&square| square != mv.square() && is_wall(game, square) && !is_wall(&next, square));
+    mv.is_spread().then(|| mv.square()).into_iter().chain(flattened).collect()
+}
+
 /// The fewest empty squares on a road from the first `line` to the last.
 fn gap(game: &Game, color: Color, line: fn(Square) -> u8) -> Option<i32> {
     let size = game.rules().size();
-    let squares = (0..size * size)
-        .filter_map(|at| format!("{}{}", (b'a' + at % size) as char, at / size + 1).parse().ok());
-    let tolls: Vec<(Square, i32)> = squares
+    let tolls: Vec<(Square, i32)> = board(game)
         .map(|square| (square, i32::from(game.stack(square).height() == 0)))
         .filter(|&(square, toll)| toll == 1 || is_road_piece(game, color, square))
         .collect();
@@ -87,7 +113,11 @@ fn holds(start: &Game, claim: &Claim) -> bool {
             let is_open = |square| [None, Some((!color, Kind::Flat))].contains(&top(square));
             lacks(&game, squares) && !squares.is_empty() && squares.iter().all(is_open)
         }
-        Fact::Threat => moved().outcome() == Some(Outcome::Road(color)) && lacks(&moved(), &[]),
+        Fact::Threat => {
+            moved().outcome() == Some(Outcome::Road(color))
+                && lacks(&moved(), &[])
+                && *squares == means(&given_to(&game, color), claim.mv.unwrap())
+        }
         Fact::NoThreat => game.road_threats(color).is_empty(),
         Fact::Tinue => {
             let query = TinueQuery { nodes: Some(100_000), ..TinueQuery::default() };
@@ -106,7 +136,7 @@ fn holds(start: &Game, claim: &Claim) -> bool {
             (owner(&game), owner(&moved())) == (Some(!color), Some(color))
                 && is_count(game.stack(squares[0]).height())
         }
-        Fact::Flatten => top(&squares[0]) == Some((!color, Kind::Wall)) && owner(&moved()) == Some(color),
+        Fact::Flatten => means(&given_to(&game, color), claim.mv.unwrap()).get(1) == squares.first(),
         Fact::Gain => *count == Some(lead(&moved()) - lead(&game)),
         Fact::Flats => is_count(game.flat_count(color) as usize),
         Fact::Tops => squares.iter().all(|square| top(square).is_some_and(|top| top.0 == color)),
@@ -125,24 +155,19 @@ fn holds(start: &Game, claim: &Claim) -> bool {
         Fact::Beside => squares[1..].iter().all(|&other| are_neighbours(squares[0], other)),
         Fact::Apart => !squares[1..].iter().any(|&other| are_neighbours(squares[0], other)),
         Fact::Forcing => {
-            let wins = |mv| lacks(&after(&given_to(&moved(), color), &[mv]), &[]);
+            let given = given_to(&moved(), color);
+            let wins = |mv| lacks(&after(&given, &[mv]), &[]) && *squares == means(&given, mv);
             moved().road_threats(color).into_iter().any(wins) && moved().road_threats(!color).is_empty()
         }
         Fact::GapUp => *count == gap(&game, color, Square::rank),
         Fact::GapAcross => *count == gap(&game, color, Square::file),
-        Fact::Chain => {
-            let mut joined = vec![squares[0]];
-            for _ in squares {
-                let next = |&&square: &&Square| {
-                    !joined.contains(&square) && joined.iter().any(|&other| are_neighbours(square, other))
-                };
-                joined.extend(squares.iter().find(next));
-            }
-            let span = |line| squares.iter().copied().map(line).collect::<BTreeSet<u8>>().len();
-            top(&squares[0]).is_none()
+        Fact::Link => {
+            let [left, right] = [squares[1], squares[2]].map(|seed| group(&game, color, seed));
+            let touches = |group: &[Square], square| group.iter().any(|&other| are_neighbours(square, other));
+            let links = board(&game).filter(|square| top(square).is_none());
+            !left.contains(&squares[2])
                 && squares[1..].iter().all(|&square| is_road_piece(&game, color, square))
-                && joined.len() == squares.len()
-                && [Square::rank, Square::file].map(span).into_iter().any(is_count)
+                && links.filter(|&square| touches(&left, square) && touches(&right, square)).eq([squares[0]])
         }
         Fact::BestSpread => {
             let given = given_to(&game, color);
@@ -231,6 +256,7 @@ fn all_that_could_be_said_of_any_two_lines_is_true() {
             let case = Case::new(start.position(), &played.line, &better.line, &mut inquiry);
             findings(&case, &mut inquiry)
                 .into_iter()
+                .map(|found| defences::framed(&case, found))
                 .map(|found| (found.reason, found.text, found.claims))
                 .collect()
         };
@@ -295,7 +321,7 @@ fn a_forced_road_is_told_with_its_threats() {
         (reason, &*text),
         (
             Reason::MissesTinue,
-            "Misses a tinue: c4 forces a road in 3 plies, with a threat that no move stops."
+            "Misses a tinue: c4 forces a road in 3 plies; it threatens a road from c1 up to c5, and if c5, then d5 completes the road from c1 up to d5."
         )
     );
 }
@@ -335,4 +361,30 @@ fn a_reason_names_its_cause_and_what_follows() {
 fn an_edge_flat_that_builds_a_road_is_not_called_loose() {
     let tps = "2,x5/x2,2,x3/x,1C,2,2,2,x/x,2C,1,1,1,x/x,1,2,1,x2/1,1,2,x3 1 9";
     assert_ne!(told(tps, "f3 b3>", "d5 b3>").0, Reason::LoosePiece);
+}
+
+#[test]
+fn the_difference_is_told_and_not_what_both_moves_do() {
+    let threatened = "x5/x5/2,2,2,2,x/x2,1,x2/1,x4 1 5";
+    let cases = [
+        (threatened, "e3 a5", "c2+ a5", "Stops the threat only for now"),
+        (
+            threatened,
+            "Ce3 a5",
+            "e3 a5",
+            "Both Ce3 and e3 stop Black's threat of a road from a3 across to e3, but Ce3 spends",
+        ),
+        ("x5/x5/1,1,1,x2/x5/2,2,x3 1 4", "e3 d3 a5", "d3 e3 d2", "the road threat that runs out"),
+        ("x6/x6/x6/2S,1,x,1,2S,x/x6/x6 1 6", "f6 a6", "c3 a6", "the only square that links them"),
+        (
+            "x5/x5/1,1,2S,1,1/x2,1C,x2/2,2,x3 2 6",
+            "e5 c2+",
+            "c4 a5",
+            "(by flattening the wall on c3 with the capstone from c2)",
+        ),
+    ];
+    for (tps, played, better, words) in cases {
+        let (_, text) = told(tps, played, better);
+        assert!(text.contains(words), "{text}");
+    }
 }

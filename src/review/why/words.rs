@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 
+use super::claim::Claim;
 use crate::board::{Move, Square};
 
 pub fn spaced(moves: &[Move]) -> String {
@@ -42,6 +43,20 @@ pub fn road(squares: &[Square], size: u8) -> String {
     let (from, to) = (squares[0], squares[squares.len() - 1]);
     let way = if from.rank() == 0 && to.rank() == size - 1 { "up" } else { "across" };
     format!("road from {from} {way} to {to}")
+}
+
+/// The road of a threat, with how it is completed unless that is by a placement.
+pub fn threatened(threat: &Claim, size: u8) -> String {
+    road(&threat.road, size) + &means(threat)
+}
+
+/// Such as " (by a spread from e2)", or nothing for a placement.
+pub fn means(threat: &Claim) -> String {
+    match threat.squares[..] {
+        [from, wall] => format!(" (by flattening the wall on {wall} with the capstone from {from})"),
+        [from] => format!(" (by a spread from {from})"),
+        _ => String::new(),
+    }
 }
 
 /// What a move does to the flat count.

@@ -100,7 +100,7 @@ hasTheory: boolean, total: Continuation, moves: Array<Continuation>, topGames: A
 /**
  * A kind of [`Claim`]. "The square" is the first of its squares.
  */
-export type Fact = "move" | "illegal" | "road" | "flat_win" | "draw" | "route" | "threat" | "no_threat" | "tinue" | "capture" | "flatten" | "gain" | "flats" | "tops" | "captives" | "hard_capstone" | "soft_capstone" | "exits" | "reserve" | "capstone_in_hand" | "beside" | "apart" | "ring" | "forcing" | "gap_up" | "gap_across" | "chain" | "best_spread" | "safe" | "empty";
+export type Fact = "move" | "illegal" | "road" | "flat_win" | "draw" | "route" | "threat" | "no_threat" | "tinue" | "capture" | "flatten" | "gain" | "flats" | "tops" | "captives" | "hard_capstone" | "soft_capstone" | "exits" | "reserve" | "capstone_in_hand" | "beside" | "apart" | "ring" | "forcing" | "gap_up" | "gap_across" | "link" | "best_spread" | "safe" | "empty";
 
 export type Fault = { grade: "blunder" | "mistake" | "inaccuracy", tinue?: string,
 /**
