@@ -93,7 +93,7 @@ fn loose_piece(case: &Case) -> Option<Finding> {
     let gaps = |color| [after, instead].map(|scene| route::nearest(scene, color));
     let ([ours, with_best], [theirs, against_best]) = (gaps(us), gaps(case.them));
     let text = format!(
-        "The flat on {square} hugs the edge, where it has few neighbours; {best} does as much for the road race, and from nearer the centre it can link or capture in every direction"
+        "The flat on {square} hugs the edge, where it has few neighbours; {best} does as much for the road race, and nearer the centre it touches more squares, so it can serve more roads"
     );
     (ring == 0 && inner_ring > 0 && with_best <= ours && against_best >= theirs)
         .then(|| finding(24, Reason::LoosePiece, text, [outer, inner, start.playable(best)]))
