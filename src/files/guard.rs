@@ -33,7 +33,7 @@ pub enum Replaceable<'a> {
     Made(fn(&PtnGame) -> bool),
     /// A list that it made, each line of which passes this test.
     Lines(fn(&str) -> bool),
-    /// A page that it made, which has these words near its start.
+    /// A file that it made, which has these words near its start.
     Marked(&'static str),
 }
 
@@ -47,7 +47,8 @@ impl Replaceable<'_> {
             |error: io::Error| refusal(format!("it may hold games, but cannot be read ({error})"));
         let open = || File::open(path).map(BufReader::new).map_err(unreadable);
         let start = head(open()?).map_err(unreadable)?;
-        if let Some(kind) = kept_kind(&start) {
+        let is_own = matches!(self, Self::Marked(marker) if start.starts_with(marker));
+        if let Some(kind) = kept_kind(&start).filter(|_| !is_own) {
             return Err(refusal(format!("it is {kind}")));
         }
         let is_made: fn(&PtnGame) -> bool = match self {
