@@ -25,6 +25,15 @@ pub struct Node {
     pub roadless: bool,
 }
 
+/// A move's place among its node's, and what that does to its depth.
+#[derive(Clone, Copy)]
+pub enum Turn {
+    /// In plies.
+    First { extension: i32 },
+    /// It must beat alpha in a narrow search, reduced by these 1024ths of a ply, to get a full one.
+    Later { reduction: i32 },
+}
+
 impl Node {
     pub fn root(task: &Task<'_>) -> Self {
         Self {

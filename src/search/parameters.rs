@@ -45,8 +45,10 @@ parameters! {
     /// For each ply that an entry of the table lacks, its score must lie this far from beta.
     table_margin = 128, 30..=400, step 25;
     reverse_futility_base = 20, 0..=100, step 10;
-    reverse_futility_depth = 6, 2..=14, step 1;
+    reverse_futility_depth = 10, 2..=14, step 1;
+    /// For each of the first two plies, and for each further one.
     reverse_futility_margin = 46, 15..=120, step 7;
+    reverse_futility_deep_margin = 24, 5..=80, step 6;
     /// Taken off that margin when the evaluation has risen since the mover's last turn.
     improving_margin = 32, 0..=90, step 8;
     /// Added to that margin, in 256ths of the evaluation's distance from zero.
@@ -61,6 +63,8 @@ parameters! {
     null_move_surplus = 150, 40..=400, step 30;
     /// From this depth, a node without a move from the table loses a ply.
     internal_iterative_reduction_depth = 6, 2..=14, step 1;
+    /// The greatest depth at which the killer move is tried.
+    killer_depth = 2, 0..=8, step 1;
     /// Moves searched before the rest are pruned: the base plus the factor times depth squared, in eighths.
     late_moves_base = 44, 16..=100, step 7;
     late_moves_factor = 4, 1..=14, step 1;
@@ -78,6 +82,9 @@ parameters! {
     most_lead = 250, 60..=600, step 40;
     /// A first move that ranks this far above every other is searched a ply deeper.
     obvious_gap = 350, 100..=900, step 50;
+    /// From this depth, so is the table's move if every other falls this far short of it.
+    singular_depth = 7, 4..=14, step 1;
+    singular_margin = 40, 5..=120, step 12;
     /// Reductions are in 1024ths of a ply.
     reduction_base = 500, 0..=1800, step 150;
     reduction_factor = 480, 100..=1000, step 60;

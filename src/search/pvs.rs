@@ -5,39 +5,26 @@
 
 use std::ops::ControlFlow::{self, Break, Continue};
 
-use arrayvec::ArrayVec;
-
 use super::MAX_PLY;
 use super::busy::Claim;
 use super::eval_cache::StaticEval;
-use super::node::Node;
-use super::picker::Sources;
-use super::pruning::{self, Pruning};
-use super::score::{self, INFINITE, PROVEN, WIN};
+use super::move_loop::{Outlook, TableMove};
+use super::node::{Node, Turn};
+use super::pruning;
+use super::score::{self, PROVEN, WIN};
 use super::shortcuts::table_settles;
-use super::transposition::{Bound, Entry};
-use super::worker::{Ply, ThreadData, Worker};
+use super::worker::Worker;
 use crate::board::{Move, Roads};
 use crate::cpu::Tier;
 use crate::eval::{Risk, RoadFeatures};
 
 /// From this depth, threads avoid each other's moves.
 const SHARING_DEPTH: i32 = 2;
-/// From this depth, a node brings the network up to date for its children.
-const REFRESH_DEPTH: i32 = 2;
 
 impl<'a> Worker<'a> {
     /// Plays `mv` and returns its score: exact inside the window, and a bound outside it.
-    /// All but a node's `first` move must beat alpha in a narrow, reduced search to get a full one.
     #[inline(always)]
-    pub fn search_move<T: Tier>(
-        &mut self,
-        tier: T,
-        node: &Node,
-        mv: Move,
-        first: bool,
-        reduction: i32,
-    ) -> i32 {
+    pub fn search_move<T: Tier>(&mut self, tier: T, node: &Node, mv: Move, turn: Turn) -> i32 {
         let claim = self.claim(node, mv);
         if let Some(claim) = claim {
             if let Some(score) = claim.failure(node) {
@@ -45,8 +32,11 @@ impl<'a> Worker<'a> {
             }
             claim.take();
         }
-        let extended =
-            first && node.ply > 0 && node.depth >= 2 && self.may_extend(node) && self.is_obvious(mv);
+        let (first, extension, reduction) = match turn {
+            Turn::First { extension: 0 } => (true, self.is_obvious(node, mv) as i32, 0),
+            Turn::First { extension } => (true, extension, 0),
+            Turn::Later { reduction } => (false, 0, reduction),
+        };
         self.keys.push(self.position.key());
         let before = self.position.play(mv);
         if let Some(slot) = self.thread.eval_cache.slot(self.position.key()) {
@@ -56,7 +46,7 @@ impl<'a> Worker<'a> {
         // A placement opens no road for the opponent. Only at the root can it complete the mover's own.
         let roadless = node.ply > 0 && !mv.is_spread() && !self.thread.plies[node.ply].threatened;
         let mut full = Node { roadless, ..node.child(mv) };
-        full.depth += extended as i32;
+        full.depth += extension;
         if full.depth > reduction >> 10 {
             self.shared.table.prefetch(tier, self.position.key());
         }
@@ -80,20 +70,6 @@ impl<'a> Worker<'a> {
         self.keys.pop();
         claim.inspect(|claim| claim.release(node, (!self.aborted).then_some(score)));
         score
-    }
-
-    #[inline(always)]
-    fn may_extend(&self, node: &Node) -> bool {
-        node.ply as i32 + node.depth < self.longest_path
-    }
-
-    /// Whether the policy network is known to rank `mv` far above every other move.
-    #[inline(always)]
-    fn is_obvious(&self, mv: Move) -> bool {
-        let Some([best, second, ..]) = self.thread.policy_cache.get(self.position.key()) else {
-            return false;
-        };
-        best.mv() == mv && best.prior() - second.prior() > self.parameters.obvious_gap
     }
 
     /// `None` on one thread, and where moves are too quickly searched to be shared out.
@@ -254,9 +230,9 @@ impl<'a> Worker<'a> {
         {
             node.depth -= 1;
         }
-        let lead = risk.scale((estimate + evaluation) / 2 - node.beta, -8);
-        let pruning = Pruning::new(&self.parameters, &node, lead);
-        let score = self.search_moves(tier, node, pruning, table_move, evaluation, quiet);
+        let outlook = Outlook { evaluation, estimate, risk, quiet };
+        let extension = entry.map_or(0, |entry| self.singular_extension(tier, &node, &outlook, &entry));
+        let score = self.search_moves(tier, node, &outlook, table_move, TableMove::First { extension });
         // A proof stands even where pruning keeps the search from finding it again.
         match entry {
             Some(entry) if node.on_pv && entry.score != score && entry.proves(score) => {
@@ -265,148 +241,5 @@ impl<'a> Worker<'a> {
             }
             _ => score,
         }
-    }
-
-    /// A move to try against a threat in the hope of a cut-off that spares the ranking, or `Move::NONE`.
-    #[inline(always)]
-    fn likely_defence(&self, node: &Node, table_move: Move) -> Move {
-        let may_cut = !node.on_pv && (node.expects_cut || node.depth <= 0);
-        if !may_cut || table_move != Move::NONE || self.thread.policy_cache.get(self.position.key()).is_some()
-        {
-            return Move::NONE;
-        }
-        self.shared.history.defence(self.position.to_move(), node.previous)
-    }
-
-    #[inline(always)]
-    fn search_moves<T: Tier>(
-        &mut self,
-        tier: T,
-        mut node: Node,
-        pruning: Pruning,
-        table_move: Move,
-        evaluation: i32,
-        quiet: bool,
-    ) -> i32 {
-        let (ply, depth) = (node.ply, node.depth);
-        if depth >= REFRESH_DEPTH {
-            self.thread.evaluator.refresh(tier, &self.position);
-        }
-        let defence = if quiet { Move::NONE } else { self.likely_defence(&node, table_move) };
-        let killer = self.thread.plies[ply].killer.filter(|_| quiet);
-        self.thread.plies[ply].picker.start(table_move, killer.unwrap_or(defence));
-
-        let mut best = Entry { mv: Move::NONE, score: -INFINITE, depth, bound: Bound::Upper };
-        let mut failed = ArrayVec::<Move, 32>::new();
-        let mut tried = 0;
-        // Moves that another thread was searching wait here, with their reductions, until the picker is done.
-        let (mut deferred, mut picking) = (ArrayVec::<(Move, i32), 16>::new(), true);
-        loop {
-            let (must_go_on, widest_gap) = (best.score <= -PROVEN, pruning.widest_gap(tried));
-            picking &= widest_gap >= 0 || must_go_on;
-            let ThreadData { policy_cache, plies, evaluator, .. } = &mut *self.thread;
-            let (Ply { picker, road_features, .. }, position) = (&mut plies[ply], &self.position);
-            let (history, parameters) = (self.shared.history, &self.parameters);
-            let mut sources = Sources {
-                position,
-                road_features,
-                recent: node.recent(),
-                evaluator,
-                history,
-                parameters,
-                policy_cache,
-            };
-            if must_go_on {
-                picker.forget_best();
-            }
-            let pick = if picking { picker.next(tier, &mut sources) } else { None };
-            let (mv, reduction) = match pick {
-                Some(pick) if pick.rank_gap <= widest_gap || must_go_on => {
-                    let choice = (pick.mv, pruning.reduction(&self.parameters, tried, pick.rank_gap));
-                    if !must_go_on && self.is_busy(&node, pick.mv) && deferred.try_push(choice).is_ok() {
-                        tried += 1;
-                        continue;
-                    }
-                    choice
-                }
-                _ if deferred.is_empty() => break,
-                _ => {
-                    picking = false;
-                    deferred.remove(0)
-                }
-            };
-            let score = self.search_move(tier, &node, mv, best.score == -INFINITE, reduction);
-            if self.aborted {
-                return 0;
-            }
-            // Neither a move that loses on the spot nor a guessed defence counts as tried.
-            tried += (score > ply as i32 + 2 - WIN && mv != defence) as i32;
-            best.score = best.score.max(score);
-            if score > node.alpha {
-                (best.mv, best.bound, node.alpha) = (mv, Bound::Exact, score);
-                if node.on_pv {
-                    self.extend_line(ply, mv);
-                }
-                if score >= node.beta {
-                    best.bound = Bound::Lower;
-                    if quiet {
-                        self.thread.plies[ply].killer = Some(mv);
-                    } else {
-                        self.shared.history.note_defence(self.position.to_move(), node.previous, mv);
-                    }
-                    self.shared.history.update(
-                        &self.parameters,
-                        self.position.to_move(),
-                        node.recent(),
-                        mv,
-                        &failed,
-                        depth.max(1),
-                    );
-                    break;
-                }
-            }
-            let _ = failed.try_push(mv);
-        }
-        if best.bound == Bound::Lower && depth > 0 && best.score.abs().max(node.beta.abs()) < PROVEN {
-            // A shallow search overstates how far it cleared beta.
-            best.score -= (best.score - node.beta) * self.parameters.cut_off_doubt / (16 * (depth + 1));
-        }
-        if best.bound == Bound::Upper && depth > 0 && ply >= 2 && node.previous != Move::NONE {
-            self.shared.history.reward_unanswered(
-                &self.parameters,
-                !self.position.to_move(),
-                node.earlier,
-                node.previous,
-                depth,
-            );
-        }
-        if !quiet {
-            // The moves that were left out lose to the threat, unless they draw by the rule.
-            best.score = best.score.max(ply as i32 + 2 - WIN);
-            if best.score < 0
-                && best.bound != Bound::Lower
-                && let Some(mv) = self.drawing_move(&node)
-            {
-                let bound = if node.beta <= 0 {
-                    Bound::Lower
-                } else if node.alpha < 0 {
-                    Bound::Exact
-                } else {
-                    Bound::Upper
-                };
-                best = Entry { mv, score: 0, depth, bound };
-                self.thread.plies[ply].line = vec![mv];
-            }
-        } else if best.score.abs() < PROVEN && best.settles(evaluation) {
-            self.shared.corrections.learn(
-                &self.parameters,
-                &self.position,
-                node.previous,
-                best.score - evaluation,
-                depth,
-            );
-        }
-        self.shared.table.store(self.table_key(&node), ply, best);
-        best.score
     }
 }

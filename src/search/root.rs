@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::MAX_PLY;
-use super::node::Node;
+use super::node::{Node, Turn};
 use super::pruning::Pruning;
 use super::root_move::{RootMove, biased};
 use super::score::{self, INFINITE, PROVEN, WIN};
@@ -115,8 +115,8 @@ impl Worker<'_> {
                 (pruning.reduction(&self.parameters, index as i32, rank_gap), self.nodes);
             let unbiased =
                 Node { alpha: biased(node.alpha, -root.bias), beta: biased(node.beta, -root.bias), ..node };
-            let mut score =
-                biased(self.search_move(tier, &unbiased, root.mv, turn == 0, reduction), root.bias);
+            let turn = if turn == 0 { Turn::First { extension: 0 } } else { Turn::Later { reduction } };
+            let mut score = biased(self.search_move(tier, &unbiased, root.mv, turn), root.bias);
             root.nodes += self.nodes - nodes_before;
             if self.aborted {
                 break;

@@ -39,7 +39,8 @@ impl Worker<'_> {
     ) -> Option<i32> {
         // Evaluations are the less sure the more lopsided they are.
         let margin = self.parameters.reverse_futility_base
-            + self.parameters.reverse_futility_margin * node.depth
+            + self.parameters.reverse_futility_margin * node.depth.min(2)
+            + self.parameters.reverse_futility_deep_margin * (node.depth - 2).max(0)
             + estimate.abs().min(1000) * self.parameters.lopsided_margin / 256
             - improving as i32 * self.parameters.improving_margin;
         let margin = risk.scale(margin, self.parameters.reverse_futility_risk);

@@ -22,7 +22,9 @@ impl Budget {
         let remaining = clock.remaining.min(DAY).saturating_sub(overhead);
         let stones = position.reserve(Color::White).total().min(position.reserve(Color::Black).total());
         // Without an increment the clock must also outlast a long fight between stacks.
-        let expected = stones / 2 + if clock.increment.is_zero() { 20 } else { 8 };
+        let fight = if clock.increment.is_zero() { 12 } else { 0 };
+        // Small boards are solved while several stones are left.
+        let expected = stones / 2 + fight + if position.size() <= 4 { 2 } else { 8 };
         let moves = clock.moves_to_go.map_or(expected, |moves| moves.clamp(1, expected));
         let share = remaining / moves + clock.increment.min(DAY) * 3 / 4;
         // The increment only arrives after the move, so the limit depends on what is on the clock.
