@@ -280,6 +280,14 @@ fn told(tps: &str, played: &str, better: &str) -> (Reason, String) {
     (why.reason, why.text)
 }
 
+/// Each case is a TPS, the line played, the better line, and words that the sentence must hold.
+fn assert_each_says(cases: &[(&str, &str, &str, &str)]) {
+    for &(tps, played, better, words) in cases {
+        let (_, text) = told(tps, played, better);
+        assert!(text.contains(words), "{text}");
+    }
+}
+
 #[test]
 fn like_is_compared_with_like() {
     let (reason, text) = told("2,x5/x6/x6/x6/x6/x5,1 1 2", "Cd2 c3", "d2 c3");
@@ -351,10 +359,7 @@ fn a_reason_names_its_cause_and_what_follows() {
             "leaves c3 empty, and Black's c3 threatens",
         ),
     ];
-    for (tps, played, better, words) in cases {
-        let (_, text) = told(tps, played, better);
-        assert!(text.contains(words), "{text}");
-    }
+    assert_each_says(&cases);
 }
 
 #[test]
@@ -383,8 +388,5 @@ fn the_difference_is_told_and_not_what_both_moves_do() {
             "(by flattening the wall on c3 with the capstone from c2)",
         ),
     ];
-    for (tps, played, better, words) in cases {
-        let (_, text) = told(tps, played, better);
-        assert!(text.contains(words), "{text}");
-    }
+    assert_each_says(&cases);
 }
