@@ -94,6 +94,18 @@ test("positions, links and the server's moves are read, and faults are named", a
   assert.equal(await page.locator(".recent a").count(), 3);
 });
 
+test("a link is followed even if the view that it leaves changes just then", async (t) => {
+  const page = await visit(t, native, { hash: "#review" });
+  await paste(page, GAME);
+  await sees(page, ".turning-point", "−100%");
+  await page.getByRole("link", { name: "Other games" }).evaluate((link) => {
+    link.click();
+    for (const key of ["End", "ArrowLeft"])
+      document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  });
+  await sees(page, ".opener", "Review a game");
+});
+
 test("a large file from Windows keeps every game, and names the line of a broken one", async (t) => {
   const page = await visit(t, native);
   const game = (number) =>
