@@ -1,11 +1,11 @@
 //! A move beside a better one, as each idea gets to see them.
 
-use super::claim::Claim;
+use super::claim::{Claim, Fact};
 use super::merits;
 use super::reason::Reason;
 use super::scene::{Line, Scene};
 use super::step::{Aim, Inquiry, Merit};
-use crate::board::{Color, Move, Position};
+use crate::board::{Color, Move, Position, bitboard};
 
 /// Two merits of one aim differ only if their weights do by this much.
 const MARGIN: i32 = 4;
@@ -46,27 +46,41 @@ pub struct Case {
     pub missed: Vec<Merit>,
     /// What the reply does, and the reply to the better move does not.
     pub allowed: Vec<Merit>,
+    /// The most that the reply does.
+    pub replied: Option<Merit>,
 }
 
 impl Case {
     pub fn new(start: &Position, played: &[Move], better: &[Move], inquiry: &mut Inquiry<'_, '_>) -> Self {
         let (played, better) = (Line::new(start, played), Line::new(start, better));
-        let mut surplus = |line, other, index| {
-            let mut merits = merits::of(line, index, inquiry);
+        let replies = merits::of(&played, 1, inquiry);
+        let (replied, own) = (replies.first().cloned(), merits::of(&better, 0, inquiry));
+        let mut surplus = |mut merits: Vec<Merit>, other, index| {
             let others = if merits.is_empty() { Vec::new() } else { merits::of(other, index, inquiry) };
             merits.retain(|merit| !is_matched(merit, &others));
             merits
         };
-        let (mut missed, allowed) = (surplus(&better, &played, 0), surplus(&played, &better, 1));
+        let (mut missed, allowed) = (surplus(own, &played, 0), surplus(replies, &better, 1));
         let us = start.to_move();
         // A threat is no difference if the move makes one too, and a slow plan is none between two defences.
         let both_threaten = [&played, &better].iter().all(|line| line.at(1).threat(us).is_some());
         missed.retain(|merit| !(both_threaten && merit.aim == Aim::Threaten));
+        missed.retain(|merit| !merit.claims.iter().any(|claim| is_shared(claim, &played)));
         if played.at(0).threat(!us).is_some() {
             missed.iter_mut().filter(|merit| merit.aim == Aim::Build).for_each(|merit| merit.weight -= 16);
             missed.sort_by_key(|merit| -merit.weight);
         }
-        Self { us, them: !us, mv: played.moves[0], best: better.moves[0], played, better, missed, allowed }
+        Self {
+            us,
+            them: !us,
+            mv: played.moves[0],
+            best: better.moves[0],
+            played,
+            better,
+            missed,
+            allowed,
+            replied,
+        }
     }
 
     pub fn start(&self) -> &Scene {
@@ -91,6 +105,23 @@ impl Case {
         }
     }
 
+    /// Goes on to say which square that the opponent's `threat` needs the better move holds, or else what it does.
+    pub fn with_cut(&self, finding: Finding, threat: &Claim) -> Finding {
+        let (us, best, instead) = (self.us, self.best, self.better.at(1));
+        let held = instead.owned(us) & !self.played.at(1).owned(us);
+        let way = threat.mv.filter(|_| threat.fact == Fact::Threat).map_or(0, Move::touched);
+        let mut needed = threat.road.iter().copied().chain(bitboard::squares(way));
+        let Some(square) = needed.find(|square| held & square.bit() != 0) else {
+            return self.with_better(finding);
+        };
+        let text = match self.start().owned(us) & square.bit() {
+            0 => format!("; {best} takes {square} out of that road first"),
+            _ => format!("; that threat needs {square}, which {us} has just given up and {best} keeps"),
+        };
+        let claims = [instead.tops(us, square.bit())];
+        Finding { weight: finding.weight.max(40), ..finding }.and(text, claims)
+    }
+
     /// The plies at which both lines can be compared.
     pub fn plies(&self) -> usize {
         self.played.moves.len().min(self.better.moves.len())
@@ -105,6 +136,14 @@ impl Case {
         };
         if self.plies() >= 2 && at(self.plies() - 1) > 0 { at(self.plies()) } else { 0 }
     }
+}
+
+/// Whether the better move prepares a forcing flat, or rules one out, and the `played` one does so too.
+fn is_shared(claim: &Claim, played: &Line) -> bool {
+    let is_ours = claim.color == played.at(0).to_move();
+    claim.fact == Fact::Forcing
+        && played.at(1).threat(claim.color).is_none()
+        && is_ours == played.at(1).forcing_flats(claim.color).iter().any(|other| other.mv == claim.mv)
 }
 
 pub fn is_matched(merit: &Merit, others: &[Merit]) -> bool {

@@ -47,7 +47,7 @@ fn missed(case: &Case) -> Option<Finding> {
         format!("{opening} {}", merit.phrase),
         [merit.claims.clone(), claims].concat(),
     );
-    Some(match merits.next().filter(|second| second.weight >= merits::NOTABLE) {
+    Some(match merits.next().filter(|second| merits::is_worth_adding(merit, second)) {
         Some(second) => Finding { weight: found.weight + 3, ..found }
             .and(format!("; it also {}", second.phrase), second.claims.clone()),
         None => found,
@@ -80,7 +80,7 @@ fn allowed(case: &Case, inquiry: &mut Inquiry<'_, '_>) -> Option<Finding> {
     // Nearly every reply builds or blocks something, so that counts only on the better move's own square.
     let is_telling = |merit: &&Merit| match merit.aim {
         Aim::Build | Aim::Block => takes_the_square(case, reply),
-        aim => !matches!(aim, Aim::Harden | Aim::Restrain),
+        aim => !matches!(aim, Aim::Harden | Aim::Restrain | Aim::Guard),
     };
     let merit = case.allowed.iter().find(is_telling)?;
     let found = |bonus, text| finding(merit.weight + bonus, reasons(merit.aim).1, text, merit.claims.clone());
@@ -146,7 +146,7 @@ fn prevention(case: &Case, found: Finding, merit: &Merit, inquiry: &mut Inquiry<
         return Some(found.and(text, [threat]));
     }
     if !is_matched(merit, &merits::of(&same, 1, inquiry)) {
-        return Some(case.with_better(found));
+        return Some(case.with_cut(found, &merit.claims[0]));
     }
     let (scene, answer) = inquiry.choice(same.end(), case.us)?;
     let square = scene.tallest(scene.taken_by(answer) & reply.touched())?;

@@ -25,6 +25,9 @@ pub fn framed(case: &Case, found: Finding) -> Finding {
     let Some(claims) = stopped(case).filter(|[threat, ..]| !found.claims.contains(threat)) else {
         return found;
     };
+    if found.text.contains(", but ") {
+        return found;
+    }
     let road = words::threatened(&claims[0], case.start().size());
     let (mv, best) = (case.mv, case.best);
     let clause = found.text[..1].to_lowercase() + &found.text[1..];

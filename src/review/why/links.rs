@@ -1,6 +1,7 @@
 //! The square that alone joins two groups of one player's.
 
 use super::claim::{Claim, Fact};
+use super::route::Route;
 use super::scene::placed;
 use super::step::{Aim, Merit, Step, merit};
 use crate::board::{Color, Kind, Square, bitboard};
@@ -9,6 +10,8 @@ use crate::cpu::{Portable, Tier};
 /// The weight of joining the two largest such groups of `color`'s, their names, and the claim.
 fn groups(step: &Step<'_>, color: Color) -> Option<(i32, String, Claim)> {
     let (scene, square) = (step.before, placed(step.mv).map(|_| step.mv.square())?);
+    // Groups that lead to no road are not worth joining.
+    Route::through(scene, color, square)?;
     let own = scene.road_pieces(color);
     let group = |seed: Square| Portable.flood([seed.bit(); 4], own)[0];
     let ends = || bitboard::squares(scene.around(square) & own);

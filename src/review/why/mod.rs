@@ -11,6 +11,7 @@ mod defences;
 mod endgame;
 mod links;
 mod merits;
+mod paths;
 mod placements;
 mod reason;
 mod results;
@@ -43,7 +44,7 @@ use crate::board::Position;
 pub struct Why {
     /// The kind of fault, by which faults can be counted.
     pub reason: Reason,
-    /// One plain sentence.
+    /// A plain sentence or two.
     pub text: String,
     /// What the sentence says, as data. The first matters most.
     pub claims: Vec<Claim>,
@@ -97,6 +98,7 @@ fn findings(case: &Case, inquiry: &mut Inquiry<'_, '_>) -> Vec<Finding> {
         tempo::findings,
         defences::findings,
         endgame::findings,
+        paths::findings,
     ];
     ideas.into_iter().flat_map(|idea| idea(case)).chain(contrast::findings(case, inquiry)).flatten().collect()
 }
@@ -107,7 +109,7 @@ pub(crate) fn purpose(start: &Position, best: &Assessment, inquiry: &mut Inquiry
     let (phrase, claims) = results::success(&line, best.proof).or_else(|| {
         let merits = merits::of(&line, 0, inquiry);
         let weightiest = merits.first()?;
-        let second = merits.get(1).filter(|second| second.weight >= merits::NOTABLE);
+        let second = merits.get(1).filter(|second| merits::is_worth_adding(weightiest, second));
         let both = || [Some(weightiest), second].into_iter().flatten();
         let phrases: Vec<&str> = both().map(|merit| &*merit.phrase).collect();
         Some((phrases.join("; it also "), both().flat_map(|merit| merit.claims.clone()).collect()))

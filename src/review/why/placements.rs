@@ -90,7 +90,7 @@ fn loose_piece(case: &Case) -> Option<Finding> {
         return Some(finding(22, Reason::LoosePiece, text, claims));
     }
     let instead = case.better.at(1);
-    let gaps = |color| [after, instead].map(|scene| route::nearest(scene, color));
+    let gaps = |color| [after, instead].map(|scene| route::nearest(scene, color).0.unwrap_or(u32::MAX));
     let ([ours, with_best], [theirs, against_best]) = (gaps(us), gaps(case.them));
     let text = format!(
         "The flat on {square} hugs the edge, where it has few neighbours; {best} does as much for the road race, and nearer the centre it touches more squares, so it can serve more roads"

@@ -159,9 +159,6 @@ fn allowed(played: &Line, proof: Proved) -> Finding {
 
 /// The final count, such as "on flats, 12 to 10".
 fn count(end: &Scene, winner: Color) -> (String, [Claim; 3]) {
-    let flats = |color| end.flats(color).count_ones();
-    let komi = if end.rules().half_komi() == 0 { "" } else { " before komi" };
-    let claim = |color| end.claim(Fact::Flats, color).counting(flats(color));
-    let claims = [end.claim(Fact::FlatWin, winner), claim(winner), claim(!winner)];
-    (format!("on flats, {} to {}{komi}", flats(winner), flats(!winner)), claims)
+    let (score, [ours, theirs]) = end.score(winner, "");
+    (format!("on flats, {score}"), [end.claim(Fact::FlatWin, winner), ours, theirs])
 }

@@ -49,8 +49,13 @@ fn price(step: &Step<'_>) -> Option<(String, Claim)> {
 
 fn tinue_threat(step: &Step<'_>, inquiry: &mut Inquiry<'_, '_>) -> Option<Merit> {
     let first = inquiry.tinue(step.after, step.us)?;
-    let phrase = format!("threatens to force a road, starting with {first}, so {} must defend", step.them);
-    merit(Aim::Threaten, 56, phrase, [step.after.claim(Fact::Tinue, step.us).by(first)])
+    let opening = step.after.forcing(step.us, first)?;
+    let phrase = format!(
+        "sets up a run of threats that would force a road, so {} must defend: the first is {first}, for a {}",
+        step.them,
+        words::threatened(&opening, step.after.size())
+    );
+    merit(Aim::Threaten, 56, phrase, [opening, step.after.claim(Fact::Tinue, step.us).by(first)])
 }
 
 /// Those of `color`'s forcing flats in `scene` that `other` lacks, as far as they are for one road: the
@@ -118,14 +123,21 @@ fn build(step: &Step<'_>) -> Option<Merit> {
         let ((was, earlier), gap) = (way.gap(before, us), route.gap());
         was.is_none_or(|was| gap < was).then_some(())?;
         let (bonus, result, claim) = match pressure(step, way, gap) {
-            Some((result, claim)) => (4, result, claim),
-            None => (-6, String::new(), way.gap(after, us).1),
+            Some((result, claim)) => (4, result, Some(claim)),
+            None => (-6, String::new(), None),
         };
         let phrase = match lined_up(before, &route) {
             Some((pieces, road)) => format!("lines up with {pieces} for a {road}{result}"),
-            None => format!("builds {} (then lacking only {}){result}", route.name, route.lacks),
+            None => {
+                format!("brings {} within {} ({}){result}", route.name, counted(gap, "flat"), route.lacks)
+            }
         };
-        merit(Aim::Build, urgency(after, gap)? + bonus, phrase, [route.claim, earlier, claim])
+        merit(
+            Aim::Build,
+            urgency(after, gap)? + bonus,
+            phrase,
+            [route.claim, earlier, way.gap(after, us).1].into_iter().chain(claim).collect::<Vec<_>>(),
+        )
     });
     merits.max_by_key(|merit| merit.weight)
 }
@@ -179,7 +191,7 @@ fn confront(step: &Step<'_>) -> Option<Merit> {
     let &Step { after, us, them, .. } = step;
     let kind = placed(step.mv).filter(|&kind| kind != Kind::Flat)?;
     let routes = Way::BOTH.into_iter().filter_map(|way| Route::open(after, them, way, 0));
-    let route = routes.min_by_key(Route::gap)?;
+    let route = routes.min_by_key(Route::gap).filter(|route| route.gap() <= NEAR)?;
     let targets = after.around(step.mv.square()) & route.squares() & after.flats(them);
     let given = after.given_to(us)?;
     let is_cut = |mv: &Move| mv.is_spread() && mv.square() == step.mv.square() && mv.touched() & targets != 0;

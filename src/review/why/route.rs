@@ -54,9 +54,10 @@ pub fn cost(scene: &Scene, color: Color) -> u32 {
     Route::of(scene, color).map_or(NONE, |route| route.cost.min(NONE))
 }
 
-/// The smaller of the two gaps.
-pub fn nearest(scene: &Scene, color: Color) -> u32 {
-    Way::BOTH.into_iter().filter_map(|way| way.gap(scene, color).0).min().unwrap_or(u32::MAX)
+/// The smaller of the two gaps, and both as claims.
+pub fn nearest(scene: &Scene, color: Color) -> (Option<u32>, [Claim; 2]) {
+    let [(up, first), (across, second)] = Way::BOTH.map(|way| way.gap(scene, color));
+    (up.into_iter().chain(across).min(), [first, second])
 }
 
 /// That a move has left both of `color`'s gaps as they were, if it has.
@@ -68,13 +69,25 @@ pub fn unchanged(before: &Scene, after: &Scene, color: Color) -> Option<Vec<Clai
 impl Route {
     /// The cheapest, by placements and captures.
     pub fn of(scene: &Scene, color: Color) -> Option<Self> {
+        Self::past(scene, color, 0)
+    }
+
+    /// The cheapest that runs through the empty `square`, which costs nothing. `None` if that is a long way round.
+    pub fn through(scene: &Scene, color: Color, square: Square) -> Option<Self> {
+        Self::past(scene, color, square.bit())
+    }
+
+    fn past(scene: &Scene, color: Color, free: Bitboard) -> Option<Self> {
         let own = scene.road_pieces(color);
         let hard: Bitboard =
             bitboard::squares(own).filter(|&square| scene.is_hard(square)).map(Square::bit).sum();
         let prey = |takers| scene.flats(!color) & bitboard::neighbours(takers);
-        let tolls = [(own, 0), (scene.empty(), PLACEMENT), (prey(hard), EASY_CAPTURE), (prey(own), CAPTURE)];
+        let tolls =
+            [(own | free, 0), (scene.empty(), PLACEMENT), (prey(hard), EASY_CAPTURE), (prey(own), CAPTURE)];
         let routes = Way::BOTH.into_iter().filter_map(|way| Self::by(scene, color, way, &tolls, 0));
-        routes.min_by_key(|route| (route.cost, route.claim.road.len()))
+        routes
+            .filter(|route| free & !route.squares() == 0)
+            .min_by_key(|route| (route.cost, route.claim.road.len()))
     }
 
     /// Of the shortest by placements alone, one through a square among `preferred`.

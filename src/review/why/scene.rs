@@ -72,22 +72,33 @@ impl Scene {
         Some(Claim { road, ..self.claim(Fact::Threat, self.to_move()).by(mv).on(means) })
     }
 
+    /// That `color` could threaten a road with `mv`, and not lose at once.
+    pub fn forcing(&self, color: Color, mv: Move) -> Option<Claim> {
+        let next = self.given_to(color)?.then(mv);
+        let Claim { road, squares, .. } = next.threat(color).filter(|_| next.winning_move().is_none())?;
+        Some(Claim { road, squares, ..self.claim(Fact::Forcing, color).by(mv) })
+    }
+
     /// The flats with which `color` could threaten a road, if there is no threat yet.
     pub fn forcing_flats(&self, color: Color) -> Vec<Claim> {
         let Some(given) = self.given_to(color).filter(|_| self.threat(color).is_none()) else {
             return Vec::new();
         };
-        let forcing = |mv| {
-            let next = given.then(mv);
-            let Claim { road, squares, .. } = next.threat(color).filter(|_| next.winning_move().is_none())?;
-            Some(Claim { road, squares, ..self.claim(Fact::Forcing, color).by(mv) })
-        };
         given
             .legal_moves()
             .into_iter()
             .filter(|&mv| placed(mv) == Some(Kind::Flat))
-            .filter_map(forcing)
+            .filter_map(|mv| self.forcing(color, mv))
             .collect()
+    }
+
+    /// Such as "12 to 10 before komi", with `color`'s flats first.
+    pub fn score(&self, color: Color, unit: &str) -> (String, [Claim; 2]) {
+        let [ours, theirs] = [color, !color].map(|color| self.flats(color).count_ones());
+        let komi = if self.rules().half_komi() == 0 { "" } else { " before komi" };
+        let claims = [(color, ours), (!color, theirs)]
+            .map(|(color, flats)| self.claim(Fact::Flats, color).counting(flats));
+        (format!("{ours}{unit} to {theirs}{komi}"), claims)
     }
 
     /// The spread of `color`'s that gains the most flats, and how many.

@@ -118,7 +118,7 @@ fn vacated(case: &Case) -> Option<Finding> {
     let moves_in = after.height(from) == 0 && case.played.at(2).owned(case.them) & from.bit() != 0;
     let reply = case.reply().filter(|_| moves_in)?;
     (instead.owned(case.us) & from.bit() != 0).then_some(())?;
-    let merit = case.allowed.first();
+    let merit = case.allowed.first().or(case.replied.as_ref());
     let does = merit.map_or("takes it over".to_owned(), |merit| merit.phrase.clone());
     let text = format!(
         "The spread leaves {from} empty, and {}'s {reply} {does}; {} keeps that square",
@@ -129,7 +129,7 @@ fn vacated(case: &Case) -> Option<Finding> {
     // A defender has few squares to spare.
     let least = if case.start().threat(case.them).is_some() { 48 } else { 28 };
     Some(finding(
-        merit.map_or(least, |merit| least.max(merit.weight + 8)),
+        case.allowed.first().map_or(least, |merit| least.max(merit.weight + 8)),
         Reason::VacatesSquare,
         text,
         claims,

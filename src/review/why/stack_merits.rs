@@ -9,7 +9,7 @@ use crate::board::{Kind, bitboard};
 pub fn of(step: &Step<'_>, inquiry: &mut Inquiry<'_, '_>) -> [Option<Merit>; 6] {
     [
         flatten(step).or_else(|| capture(step)),
-        attack(step, inquiry),
+        attack(step, inquiry).or_else(|| besiege(step)),
         guard(step),
         gain(step),
         restrain(step),
@@ -55,6 +55,26 @@ fn attack(step: &Step<'_>, inquiry: &mut Inquiry<'_, '_>) -> Option<Merit> {
     let target = after.tallest(given.taken_by(next) & prey).filter(|_| next.square() == square)?;
     let phrase = format!("attacks the {}, threatening to take it with {next}", after.name(target));
     merit(Aim::Attack, 38 + 3 * after.height(target).min(6) as i32, phrase, [given.capture(next, target)])
+}
+
+/// A new wall or capstone could take a stack, and no flat could take it back.
+fn besiege(step: &Step<'_>) -> Option<Merit> {
+    let (after, square) = (step.after, step.mv.square());
+    let piece = if placed(step.mv).filter(|&kind| kind != Kind::Flat)? == Kind::Cap {
+        "the capstone"
+    } else {
+        "a wall"
+    };
+    let stack = after.tallest(after.around(square) & after.flats(step.them) & after.tall())?;
+    let given = after.given_to(step.us)?;
+    let taker = given
+        .legal_moves()
+        .into_iter()
+        .find(|mv| mv.is_spread() && mv.square() == square && mv.destination() == stack)?;
+    let phrase = format!(
+        "puts {piece} beside the stack on {stack}, which has only a flat on top, ready to take it with {taker}"
+    );
+    merit(Aim::Attack, 20 + 3 * after.height(stack).min(6) as i32, phrase, [given.capture(taker, stack)])
 }
 
 /// A new piece stands by a stack of ours that the opponent can take, ready to take it back.

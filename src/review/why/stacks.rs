@@ -1,9 +1,9 @@
 //! Captures that the lines differ by, other than the first move's of a stack.
 
 use super::case::{Case, Finding, finding};
-use super::claim::Claim;
+use super::claim::{Claim, Fact};
 use super::reason::Reason;
-use super::scene::Line;
+use super::scene::{Line, placed};
 use super::words::{counted, spaced};
 use crate::board::{Square, bitboard};
 
@@ -11,7 +11,7 @@ use crate::board::{Square, bitboard};
 const LAST_PLY: usize = 4;
 
 pub fn findings(case: &Case) -> Vec<Option<Finding>> {
-    vec![exposed(case), target(case), lost(case), missed(case), flattened(case)]
+    vec![exposed(case), target(case), lost(case), missed(case), flattened(case), open_lane(case)]
 }
 
 /// What the move at `index` takes and still holds at the end, where `other` does not.
@@ -114,6 +114,20 @@ fn missed(case: &Case) -> Option<Finding> {
         Some(for_good(found, &case.better, index, square))
     });
     found.max_by_key(|found| found.weight)
+}
+
+/// The reply spreads a stack along a line that the better wall or capstone would have shut.
+fn open_lane(case: &Case) -> Option<Finding> {
+    let (reply, best, them, instead) = (case.reply()?, case.best, case.them, case.better.at(1));
+    let is_shut = placed(best).is_some() && instead.outcome().is_none() && !instead.is_legal(reply);
+    (reply.is_spread() && reply.carried() > 1 && is_shut && reply.touched() & best.square().bit() != 0)
+        .then_some(())?;
+    let text = format!(
+        "Leaves a lane open for {them}'s stack on {}, which spreads along it with {reply}; {best} shuts that lane",
+        reply.square()
+    );
+    let claims = [case.played.at(1).playable(reply), instead.claim(Fact::Illegal, them).by(reply)];
+    Some(finding(34, Reason::AllowsSpread, text, claims))
 }
 
 fn flattened(case: &Case) -> Option<Finding> {

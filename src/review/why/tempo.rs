@@ -3,15 +3,17 @@
 use super::case::{Case, Finding, finding};
 use super::claim::Fact;
 use super::reason::Reason;
+use super::route::{self, Route};
 use super::scene::{Line, placed};
-use super::words::{self, spaced};
+use super::step::Aim;
+use super::words::{self, counted, spaced};
 use crate::board::Kind;
 
 /// An answer with a merit of this weight gains more than the threat did.
 const STRONG_ANSWER: i32 = 40;
 
 pub fn findings(case: &Case) -> Vec<Option<Finding>> {
-    vec![empty_threat(case), forced_wall(case), later_threats(case)]
+    vec![empty_threat(case), forced_wall(case), later_threats(case), misjudged_race(case)]
 }
 
 /// The move threatens a road, and the answer ends the attack or does more than answer.
@@ -78,9 +80,9 @@ fn forced_wall(case: &Case) -> Option<Finding> {
         if index == 2 { 50 } else { 38 },
         Reason::ForcedWall,
         text,
-        [threat, case.played.at(index).gain(wall).1],
+        [threat.clone(), case.played.at(index).gain(wall).1],
     );
-    Some(case.with_better(found))
+    Some(case.with_cut(found, &threat))
 }
 
 /// The opponent's threats begin a move later, and do not come at all after the better move.
@@ -89,23 +91,41 @@ fn later_threats(case: &Case) -> Option<Finding> {
     (case.better.moves.len() >= 4
         && case.better.scenes.iter().skip(1).all(|scene| scene.threat(case.them).is_none()))
     .then_some(())?;
-    let (after, them) = (case.played.at(1), case.them);
-    let lacking = threat.road.iter().filter(|square| after.road_pieces(them) & square.bit() == 0);
+    let them = case.them;
     let road = words::threatened(&threat, case.start().size());
     let text = format!(
         "Leaves {them} time to build a {road}: after {} it is a threat, and {} must answer",
         spaced(&case.played.moves[1..4]),
         case.us
     );
-    let instead = case.better.at(1);
-    let taken =
-        lacking.copied().find(|square| instead.owned(case.us) & !after.owned(case.us) & square.bit() != 0);
-    let found = finding(30, Reason::AllowsThreats, text, [threat]);
-    Some(match taken {
-        Some(square) => Finding { weight: 40, ..found }.and(
-            format!("; {} takes {square} out of that road first", case.best),
-            [instead.tops(case.us, square.bit())],
-        ),
-        None => case.with_better(found),
-    })
+    Some(case.with_cut(finding(30, Reason::AllowsThreats, text, [threat.clone()]), &threat))
+}
+
+/// One move builds and the other blocks, and the count of the two roads says which was due.
+fn misjudged_race(case: &Case) -> Option<Finding> {
+    let (start, after, us, them) = (case.start(), case.played.at(1), case.us, case.them);
+    (start.threat(them).is_none() && after.threat(us).is_none() && placed(case.mv).is_some()).then_some(())?;
+    let merit = case.missed.first()?;
+    let [(ours, our_gaps), (theirs, their_gaps)] = [us, them].map(|color| route::nearest(start, color));
+    let (ours, theirs) = (ours?, theirs?);
+    let is_on_their_way = || {
+        Route::through(start, them, case.mv.square())
+            .is_some_and(|road| road.cost <= route::cost(start, them))
+    };
+    let builds = route::nearest(after, us).0 < Some(ours);
+    let (reason, fault) = match merit.aim {
+        Aim::Build if ours <= theirs && theirs > 2 && !builds && is_on_their_way() => {
+            (Reason::MissesRoad, "Blocks when there is time to build")
+        }
+        Aim::Block if ours > theirs && theirs <= 3 && builds => (Reason::AllowsRoad, "Races from behind"),
+        _ => return None,
+    };
+    let text = format!(
+        "{fault}: {them}'s shortest road needs {}, and {us}'s needs {}; {} {}",
+        counted(theirs, "flat"),
+        counted(ours, "flat"),
+        case.best,
+        merit.phrase
+    );
+    Some(finding(merit.weight + 6, reason, text, [&merit.claims[..], &our_gaps, &their_gaps].concat()))
 }

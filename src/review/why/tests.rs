@@ -363,6 +363,17 @@ fn a_reason_names_its_cause_and_what_follows() {
 }
 
 #[test]
+fn a_quiet_move_is_told_by_the_road_that_it_serves() {
+    let cases = [
+        ("x6/x6/x,2,2,x3/x6/x6/1,x4,1 1 4", "c1 b6 f6 e4", "e4 a6", "Now Black takes e4 after b6 f6"),
+        ("x6/x6/x2,2,2,2,x/x6/1,1,x4/x6 1 4", "c2 f6", "Sb4 a6", "Races from behind"),
+        ("x6/x6/x6/x6/x2,2,x3/x2,12,x2,1 1 9", "f6 a6", "Sd1 a6", "the stack on c1"),
+        ("2,1,x/2,1,x/x,2,1S 1 5", "a1 c2", "b2> b2", "Fills the board without a safe lead"),
+    ];
+    assert_each_says(&cases);
+}
+
+#[test]
 fn an_edge_flat_that_builds_a_road_is_not_called_loose() {
     let tps = "2,x5/x2,2,x3/x,1C,2,2,2,x/x,2C,1,1,1,x/x,1,2,1,x2/1,1,2,x3 1 9";
     assert_ne!(told(tps, "f3 b3>", "d5 b3>").0, Reason::LoosePiece);
