@@ -21,14 +21,18 @@ impl Budget {
         const DAY: Duration = Duration::from_secs(86_400);
         let remaining = clock.remaining.min(DAY).saturating_sub(overhead);
         let stones = position.reserve(Color::White).total().min(position.reserve(Color::Black).total());
-        // Without an increment the clock must also outlast a long fight between stacks.
-        let fight = if clock.increment.is_zero() { 12 } else { 0 };
-        // Small boards are solved while several stones are left.
-        let expected = stones / 2 + fight + if position.size() <= 4 { 2 } else { 8 };
+        // Small boards are solved while several stones are left. On the others, games are decided late, in fights
+        // that place few stones. Without an increment the clock must outlast even a long one.
+        let expected = match (u32::from(position.size()), clock.increment.is_zero()) {
+            (..=4, false) => stones / 2 + 2,
+            (..=4, true) => stones / 2 + 14,
+            (size, false) => stones * 3 / 4 + 2 * size - 2,
+            (_, true) => stones / 2 + 20,
+        };
         let moves = clock.moves_to_go.map_or(expected, |moves| moves.clamp(1, expected));
         let share = remaining / moves + clock.increment.min(DAY) * 3 / 4;
         // The increment only arrives after the move, so the limit depends on what is on the clock.
-        let limit = (share * 4).min(if moves == 1 { remaining * 4 / 5 } else { remaining / 2 });
+        let limit = (share * 7).min(remaining * if moves == 1 { 4 } else { 3 } / 5);
         Self { target: share.min(limit), limit }
     }
 
