@@ -3,9 +3,10 @@
 use super::claim::{Claim, Fact};
 use super::merits;
 use super::reason::Reason;
+use super::route::Way;
 use super::scene::{Line, Scene};
 use super::step::{Aim, Inquiry, Merit};
-use crate::board::{Color, Move, Position, bitboard};
+use crate::board::{Color, Move, Position, Square, bitboard};
 
 /// Two merits of one aim differ only if their weights do by this much.
 const MARGIN: i32 = 4;
@@ -68,8 +69,9 @@ impl Case {
         missed.retain(|merit| !merit.claims.iter().any(|claim| is_shared(claim, &played)));
         if played.at(0).threat(!us).is_some() {
             missed.iter_mut().filter(|merit| merit.aim == Aim::Build).for_each(|merit| merit.weight -= 16);
-            missed.sort_by_key(|merit| -merit.weight);
         }
+        missed.iter_mut().filter(|merit| is_idle(merit, &played)).for_each(|merit| merit.weight -= 14);
+        missed.sort_by_key(|merit| -merit.weight);
         Self {
             us,
             them: !us,
@@ -138,12 +140,30 @@ impl Case {
     }
 }
 
-/// Whether the better move prepares a forcing flat, or rules one out, and the `played` one does so too.
+/// Whether the claim is of what the better move does to a road, and the `played` one does as much.
 fn is_shared(claim: &Claim, played: &Line) -> bool {
-    let is_ours = claim.color == played.at(0).to_move();
-    claim.fact == Fact::Forcing
-        && played.at(1).threat(claim.color).is_none()
-        && is_ours == played.at(1).forcing_flats(claim.color).iter().any(|other| other.mv == claim.mv)
+    let (after, is_ours) = (played.at(1), claim.color == played.at(0).to_move());
+    let way = match claim.fact {
+        Fact::Forcing => {
+            let is_forcing = after.forcing_flats(claim.color).iter().any(|other| other.mv == claim.mv);
+            return after.threat(claim.color).is_none() && is_ours == is_forcing;
+        }
+        Fact::GapUp if claim.after.len() == 1 => Way::Up,
+        Fact::GapAcross if claim.after.len() == 1 => Way::Across,
+        _ => return false,
+    };
+    let [gap, claimed] =
+        [way.gap(after, claim.color).1.count, claim.count].map(|gap| gap.unwrap_or(i32::MAX));
+    if is_ours { gap <= claimed } else { gap >= claimed }
+}
+
+/// Whether the merit is a precaution against a spread that the opponent does not go on to make.
+fn is_idle(merit: &Merit, played: &Line) -> bool {
+    let claim = &merit.claims[0];
+    let stack = claim.mv.map(Move::square).or(claim.squares.first().copied()).map_or(0, Square::bit);
+    let mut replies = played.moves.iter().skip(1).step_by(2);
+    matches!(merit.aim, Aim::Guard | Aim::Restrain)
+        && !replies.any(|mv| mv.is_spread() && mv.touched() & stack != 0)
 }
 
 pub fn is_matched(merit: &Merit, others: &[Merit]) -> bool {

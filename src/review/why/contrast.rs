@@ -128,7 +128,12 @@ fn prevention(case: &Case, found: Finding, merit: &Merit, inquiry: &mut Inquiry<
         };
         return Some(match square {
             Some(square) => found.and(
-                format!("; {best} {how} {square} before that can happen"),
+                match case.start().stack(square) == after.stack(square) {
+                    true => format!(
+                        "; the move itself makes that possible by giving up {square}, which {best} keeps"
+                    ),
+                    false => format!("; {best} {how} {square} before that can happen"),
+                },
                 [after.tops(case.us, square.bit()), ruled_out],
             ),
             None => case.with_better(found),
@@ -145,7 +150,9 @@ fn prevention(case: &Case, found: Finding, merit: &Merit, inquiry: &mut Inquiry<
         };
         return Some(found.and(text, [threat]));
     }
-    if !is_matched(merit, &merits::of(&same, 1, inquiry)) {
+    // That short line shows no run of threats, so any threat in it matches one.
+    let least = Merit { weight: if merit.aim == Aim::Threaten { 0 } else { merit.weight }, ..merit.clone() };
+    if !is_matched(&least, &merits::of(&same, 1, inquiry)) {
         return Some(case.with_cut(found, &merit.claims[0]));
     }
     let (scene, answer) = inquiry.choice(same.end(), case.us)?;
@@ -157,7 +164,11 @@ fn prevention(case: &Case, found: Finding, merit: &Merit, inquiry: &mut Inquiry<
 fn lost_square(case: &Case) -> Option<Finding> {
     let reply = case.reply().filter(|&reply| takes_the_square(case, reply))?;
     let text = format!("Lets {} take {} first", case.them, reply.square());
-    Some(finding(2, Reason::LosesSquare, text, [case.played.at(1).playable(reply)]))
+    let found = finding(2, Reason::LosesSquare, text, [case.played.at(1).playable(reply)]);
+    Some(match &case.replied {
+        Some(merit) => found.and(format!(", with {reply}, which {}", merit.phrase), merit.claims.clone()),
+        None => found,
+    })
 }
 
 fn lost_flats(case: &Case) -> Option<Finding> {

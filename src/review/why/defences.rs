@@ -45,14 +45,15 @@ pub fn framed(case: &Case, found: Finding) -> Finding {
 fn weak(case: &Case) -> Option<Finding> {
     let (them, after, instead) = (case.them, case.played.at(1), case.better.at(1));
     let route = Route::of(after, them)
-        .filter(|route| route.cost < route::cost(instead, them) && route.cost <= 2 * PLACEMENT)?;
+        .filter(|route| route.cost < route::cost(instead, them) && route.cost <= 4 * PLACEMENT)?;
     let square = instead.tallest(route.squares() & instead.owned(case.us))?;
     let text = format!(
         "Stops the threat only for now, as {} still lacks only {}; {} instead takes {square} out of it",
         route.name, route.lacks, case.best
     );
     let claims = [route.claim, instead.tops(case.us, square.bit())];
-    Some(finding(50, Reason::AllowsRoad, text, claims).and("", stopped(case)?))
+    let weight = if route.cost <= 2 * PLACEMENT { 50 } else { 32 };
+    Some(finding(weight, Reason::AllowsRoad, text, claims).and("", stopped(case)?))
 }
 
 /// The opponent can threaten again with a flat, along a road that the better move breaks.

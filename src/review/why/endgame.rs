@@ -53,7 +53,7 @@ fn filling(case: &Case) -> Option<Finding> {
     (-CLOSE_RACE..=2).contains(&after.half_flat_lead(us)).then_some(())?;
     let (score, counts) = after.score(us, " flats");
     let text = format!(
-        "Fills the board without a safe lead: with only {} empty, the game can soon be ended, and {us} has {score}; {best} keeps more squares open",
+        "Leaves the board nearly full without a safe lead: with only {} empty, the game can soon be ended, and {us} has {score}; {best} keeps more squares open",
         listed(bitboard::squares(after.empty()))
     );
     let open =

@@ -3,9 +3,9 @@
 use super::case::{Case, Finding, finding};
 use super::claim::Fact;
 use super::reason::Reason;
-use super::scene::placed;
+use super::scene::{Scene, placed};
 use super::words::{counted, gains, listed};
-use crate::board::{Kind, bitboard};
+use crate::board::{Kind, Square, bitboard};
 
 pub fn findings(case: &Case) -> Vec<Option<Finding>> {
     if case.mv.is_spread() {
@@ -43,7 +43,20 @@ fn wrong_drops(case: &Case) -> Option<Finding> {
             ),
         });
     }
-    let merit = case.missed.first()?;
+    let Some(merit) = case.missed.first() else {
+        let exposed = |scene: &Scene, square: Square| {
+            Some(scene.captives(us, square)).filter(|_| scene.flats(us) & square.bit() != 0)
+        };
+        let (square, (count, claim)) = bitboard::squares(mv.touched()).find_map(|square| {
+            let least = exposed(instead, square).map_or(0, |(count, _)| count);
+            Some((square, exposed(after, square).filter(|&(count, _)| count > least)?))
+        })?;
+        let text = format!(
+            "{start}: it leaves {} with only a flat on top on {square}, which {best} avoids",
+            counted(count, "captive")
+        );
+        return Some(finding(25, Reason::WrongDrops, text, [claim, case.start().playable(best)]));
+    };
     let text = format!("{start}: {best} {}", merit.phrase);
     Some(finding(merit.weight + 8, Reason::WrongDrops, text, merit.claims.clone()))
 }

@@ -59,7 +59,7 @@ fn target(case: &Case) -> Option<Finding> {
             let (scene, mv) = (case.played.at(index), case.played.moves[index]);
             (scene.taken_by(mv) & square.bit() != 0).then_some((34, scene, mv))
         });
-        let (weight, scene, taker) = in_line.or_else(|| Some((16, after, after.taker(them, square)?)))?;
+        let (weight, scene, taker) = in_line.or_else(|| Some((4, after, after.taker(them, square)?)))?;
         let when = match &scene.after[1..] {
             [] => String::new(),
             first => format!("after {}, ", spaced(first)),
@@ -93,7 +93,9 @@ fn lost(case: &Case) -> Option<Finding> {
             ),
             first => format!("After {}, {} takes the {name} with {taker}", spaced(first), case.them),
         };
-        let found = finding(weight(case, &case.played, index, square)?, Reason::LosesStack, text, [claim]);
+        let is_open_anyway = index == 1 && case.better.at(1).taker(case.them, square) == Some(taker);
+        let weight = weight(case, &case.played, index, square).filter(|_| !is_open_anyway)?;
+        let found = finding(weight, Reason::LosesStack, text, [claim]);
         Some(for_good(found, &case.played, index, square))
     });
     found.max_by_key(|found| found.weight).map(|found| case.with_better(found))

@@ -47,17 +47,16 @@ fn empty_threat(case: &Case) -> Option<Finding> {
     let claims = [claims, vec![over]].concat();
     if let Some(next) = others.get(run.len()) {
         let text = format!(
-            "Picks the road threat that runs out: after {answers} best play makes no further threat, where after {}, the follow-up {} threatens a {}",
-            spaced(&case.better.moves[..plies]),
+            "Picks the road threat that runs out: after {answers}, best play goes on with a quiet move; {best} keeps a further threat in hand, as after {}, {} threatens a {}",
+            spaced(&case.better.moves[1..plies]),
             case.better.moves[plies],
             words::threatened(next, end.size())
         );
         return Some(finding(52, Reason::EmptyThreat, text, claims));
     }
     (run.len() == 1 && others.is_empty()).then_some(())?;
-    let text = format!(
-        "Spends a road threat too soon: {reply} stops it, and best play has no threat to follow it up"
-    );
+    let text =
+        format!("Spends a road threat too soon: {reply} stops it, and best play goes on with a quiet move");
     Some(case.with_better(finding(36, Reason::EmptyThreat, text, claims)))
 }
 
@@ -98,7 +97,7 @@ fn later_threats(case: &Case) -> Option<Finding> {
         spaced(&case.played.moves[1..4]),
         case.us
     );
-    Some(case.with_cut(finding(30, Reason::AllowsThreats, text, [threat.clone()]), &threat))
+    Some(case.with_cut(finding(20, Reason::AllowsThreats, text, [threat.clone()]), &threat))
 }
 
 /// One move builds and the other blocks, and the count of the two roads says which was due.

@@ -368,9 +368,15 @@ fn a_quiet_move_is_told_by_the_road_that_it_serves() {
         ("x6/x6/x,2,2,x3/x6/x6/1,x4,1 1 4", "c1 b6 f6 e4", "e4 a6", "Now Black takes e4 after b6 f6"),
         ("x6/x6/x2,2,2,2,x/x6/1,1,x4/x6 1 4", "c2 f6", "Sb4 a6", "Races from behind"),
         ("x6/x6/x6/x6/x2,2,x3/x2,12,x2,1 1 9", "f6 a6", "Sd1 a6", "the stack on c1"),
-        ("2,1,x/2,1,x/x,2,1S 1 5", "a1 c2", "b2> b2", "Fills the board without a safe lead"),
+        ("2,1,x/2,1,x/x,2,1S 1 5", "a1 c2", "b2> b2", "nearly full without a safe lead"),
     ];
     assert_each_says(&cases);
+}
+
+#[test]
+fn a_square_that_the_move_gives_away_is_not_said_to_be_taken_by_the_better_one() {
+    let tps = "2,x,1,21,x2/x,2,1,2,12S,1/1,212S,1221C,1,2,x/2,2,2S,2,1,1/x,221S,2,2C,2,1/1,1,1,1,2,2 1 25";
+    assert_each_says(&[(tps, "c4< 3c4+21 f2< e1< c1> c1", "e6 a2 f4", "by giving up c4, which e6 keeps")]);
 }
 
 #[test]
