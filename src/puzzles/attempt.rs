@@ -175,9 +175,8 @@ impl<'a> Try<'a> {
     fn margin(&self, tried: &Assessment, allowance: Allowance, analyst: &mut Analyst<'_>) -> f64 {
         let (solver, kind) = (self.game.to_move(), self.puzzle.kind);
         let best = self.best(allowance, analyst);
-        if tried.is_won_by(!solver) && !best.is_won_by(!solver)
-            || self.game.position().winning_move().is_some()
-        {
+        let holds_out_as_long = best.is_won_by(!solver) && tried.line.len() >= best.line.len();
+        if tried.is_won_by(!solver) && !holds_out_as_long || self.game.position().winning_move().is_some() {
             return f64::NEG_INFINITY;
         }
         let tolerance =

@@ -10,6 +10,8 @@ use crate::review::{Assessment, Cost, Effort, Judgement, MISTAKE, Reason, Why};
 
 /// The review's first looks get this part of the confirming nodes.
 const REVIEW_DIVISOR: u64 = 25;
+/// A solution that leaves less than these chances only puts the loss off.
+const HOPELESS: f64 = 2.0;
 
 impl Engine {
     /// An exercise for each mistake, blunder, and missed or allowed tinue of `sides` in `game` that searches
@@ -47,6 +49,7 @@ fn confirm(
     let misses_tinue = best.is_tinue_for(mover) && (!played.is_won_by(mover) || best.line.len() == 1);
     let allows_win = played.is_won_by(!mover) && !best.is_won_by(!mover);
     if best.line[0] == judged.mv
+        || best.chances(mover) < HOPELESS
         || !(misses_tinue || allows_win || Cost::of(mover, &best, &played).points >= MISTAKE)
     {
         return None;

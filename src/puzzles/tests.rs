@@ -51,6 +51,18 @@ fn the_short_shipped_tinues_are_proved_and_no_other_move_is_as_fast() {
 }
 
 #[test]
+fn a_lost_position_is_no_exercise_and_a_faster_loss_solves_nothing() {
+    let tps = "x2,2,1,x2/1,12S,2,1,1,1/2,x2,11,2221C,2/x3,12C,121S,2/x,2,2,1,1,x/2,x2,2,1,1 2 20";
+    let defence = puzzle(tps, PuzzleKind::Defend, "d1>").unwrap();
+    for faster in ["c5>", "a3"] {
+        assert!(matches!(attempt(&defence, faster), Ok(Attempt::Wrong { .. })), "{faster}");
+    }
+    let mut game = defence.start.clone();
+    game.play_moves("f2 2e3>").unwrap();
+    assert!(Engine::new().find_exercises(&game, &[crate::Color::Black], 30_000, &Stop::new()).is_empty());
+}
+
+#[test]
 fn the_engine_defends_a_tinue_and_takes_any_win() {
     let fork = puzzle(FORK, PuzzleKind::Tinue, "c4 c5 d5").unwrap();
     assert_eq!(attempt(&fork, "c4"), Ok(Attempt::Continues { reply: moves("c5")[0] }));
