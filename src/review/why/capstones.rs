@@ -60,7 +60,9 @@ fn shut_in(case: &Case) -> Option<Finding> {
 fn far_off(case: &Case) -> Option<Finding> {
     let (square, other, after, instead) =
         (case.mv.destination(), case.best.destination(), case.played.at(1), case.better.at(1));
-    (instead.top_kind(other) == Kind::Cap && after.around(square) & prey(after, case.us) == 0)
+    (other != square
+        && instead.top_kind(other) == Kind::Cap
+        && after.around(square) & prey(after, case.us) == 0)
         .then_some(())?;
     let target = instead.tallest(instead.around(other) & prey(instead, case.us))?;
     let text = format!(

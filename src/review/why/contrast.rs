@@ -86,14 +86,15 @@ fn allowed(case: &Case, inquiry: &mut Inquiry<'_, '_>) -> Option<Finding> {
     let found = |bonus, text| finding(merit.weight + bonus, reasons(merit.aim).1, text, merit.claims.clone());
     if takes_the_square(case, reply) {
         let left = found(10, format!("Leaves the key square to {them}, whose {reply} {}", merit.phrase));
-        let is_the_same_road = |own: &&Merit| {
-            matches!(
-                (own.aim, merit.aim),
-                (Aim::Build, Aim::Block) | (Aim::Block, Aim::Build | Aim::Threaten)
-            )
+        let is_the_same_point = |own: &&Merit| {
+            own.phrase == merit.phrase
+                || matches!(
+                    (own.aim, merit.aim),
+                    (Aim::Build, Aim::Block) | (Aim::Block, Aim::Build | Aim::Threaten)
+                )
         };
         return Some(
-            match case.missed.iter().find(|own| !is_the_same_road(own) && own.weight >= merits::NOTABLE) {
+            match case.missed.iter().find(|own| !is_the_same_point(own) && own.weight >= merits::NOTABLE) {
                 Some(own) => {
                     left.and(format!("; {}'s own {} {}", case.us, case.best, own.phrase), own.claims.clone())
                 }

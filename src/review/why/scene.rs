@@ -110,11 +110,19 @@ impl Scene {
         Some((gain, mv, Claim { fact: Fact::BestSpread, ..claim }))
     }
 
-    /// A move with which `color` could take the opponent's piece on `square`: of those, the best for the flat count.
+    /// A move with which `color` could take the opponent's piece on `square` and not lose at once: of those, the best
+    /// for the flat count.
     pub fn taker(&self, color: Color, square: Square) -> Option<Move> {
         let given = self.given_to(color)?;
-        let takes = |&mv: &Move| mv.touched() & square.bit() != 0 && given.taken_by(mv) & square.bit() != 0;
-        given.legal_moves().into_iter().filter(takes).min_by_key(|&mv| -given.gain(mv).0)
+        let is_sound =
+            |&mv: &Move| given.then(mv).given_to(!color).is_none_or(|next| next.winning_move().is_none());
+        given.takers(square).filter(is_sound).min_by_key(|&mv| -given.gain(mv).0)
+    }
+
+    fn takers(&self, square: Square) -> impl Iterator<Item = Move> {
+        let takes =
+            move |&mv: &Move| mv.touched() & square.bit() != 0 && self.taken_by(mv) & square.bit() != 0;
+        self.legal_moves().into_iter().filter(takes)
     }
 
     /// The opponent's squares that `mv` takes.
@@ -128,7 +136,7 @@ impl Scene {
 
     /// That the player to move cannot take the piece on `square`, if so.
     pub fn safe(&self, square: Square) -> Option<Claim> {
-        let is_safe = self.outcome().is_none() && self.taker(self.to_move(), square).is_none();
+        let is_safe = self.outcome().is_none() && self.takers(square).next().is_none();
         is_safe.then(|| self.claim(Fact::Safe, !self.to_move()).on([square]))
     }
 

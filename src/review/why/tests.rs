@@ -380,6 +380,13 @@ fn a_square_that_the_move_gives_away_is_not_said_to_be_taken_by_the_better_one()
 }
 
 #[test]
+fn a_recapture_that_loses_at_once_is_not_held_against_a_move() {
+    let tps = "2,1,2,2,1,1/x,21C,1,12C,2,1/x,1,112S,12,x2/x,2,1,21,21S,x/x,1,2,2,2,x/x2,1,x,2,x 2 20";
+    let (_, text) = told(tps, "c2+ 2e3- d1", "b1 c1< b3-");
+    assert!(!text.contains("2d3<"), "{text}");
+}
+
+#[test]
 fn an_edge_flat_that_builds_a_road_is_not_called_loose() {
     let tps = "2,x5/x2,2,x3/x,1C,2,2,2,x/x,2C,1,1,1,x/x,1,2,1,x2/1,1,2,x3 1 9";
     assert_ne!(told(tps, "f3 b3>", "d5 b3>").0, Reason::LoosePiece);
