@@ -117,7 +117,7 @@ impl Case {
             return self.with_better(finding);
         };
         let text = match self.start().owned(us) & square.bit() {
-            0 => format!("; {best} takes {square} out of that road first"),
+            0 => format!("; {best} first takes {square}, which that threat needs"),
             _ => format!("; that threat needs {square}, which {us} has just given up and {best} keeps"),
         };
         let claims = [instead.tops(us, square.bit())];

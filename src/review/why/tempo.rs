@@ -47,7 +47,7 @@ fn empty_threat(case: &Case) -> Option<Finding> {
     let claims = [claims, vec![over]].concat();
     if let Some(next) = others.get(run.len()) {
         let text = format!(
-            "Picks the road threat that runs out: after {answers}, best play goes on with a quiet move; {best} keeps a further threat in hand, as after {}, {} threatens a {}",
+            "Picks the road threat that runs out: after {answers}, the best next move is no threat; {best} keeps a further threat in hand, as after {}, {} threatens a {}",
             spaced(&case.better.moves[1..plies]),
             case.better.moves[plies],
             words::threatened(next, end.size())
@@ -56,7 +56,7 @@ fn empty_threat(case: &Case) -> Option<Finding> {
     }
     (run.len() == 1 && others.is_empty()).then_some(())?;
     let text =
-        format!("Spends a road threat too soon: {reply} stops it, and best play goes on with a quiet move");
+        format!("Spends a road threat too soon: {reply} stops it, and the best next move is no threat");
     Some(case.with_better(finding(36, Reason::EmptyThreat, text, claims)))
 }
 
@@ -111,7 +111,7 @@ fn misjudged_race(case: &Case) -> Option<Finding> {
         Route::through(start, them, case.mv.square())
             .is_some_and(|road| road.cost <= route::cost(start, them))
     };
-    let builds = route::nearest(after, us).0 < Some(ours);
+    let builds = route::nearest(after, us).0.is_some_and(|gap| gap < ours);
     let (reason, fault) = match merit.aim {
         Aim::Build if ours <= theirs && theirs > 2 && !builds && is_on_their_way() => {
             (Reason::MissesRoad, "Blocks when there is time to build")
