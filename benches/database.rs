@@ -1,7 +1,7 @@
-//! Times the database as whole processes: `cargo bench --bench database -- [GAMES] [FILE...]`.
+//! Times the database as whole processes: `cargo bench --features unstable-internals --bench database -- [GAMES]`.
 //!
-//! GAMES is a million by default. They come from the files, which `waystone selfplay` wrote, or else from a quick
-//! player here. It imports a tenth of them and then all, and needs about 2.5 kB of temporary disk for each.
+//! GAMES is a million by default. It imports a tenth of them and then all, and needs about 2.5 kB of temporary disk
+//! for each.
 
 use std::collections::HashSet;
 use std::fs::File;
@@ -12,10 +12,11 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
-use rand::seq::IndexedRandom;
 use rand::{RngExt, SeedableRng};
 use rand_chacha::ChaCha8Rng;
-use waystone::{Direction, Game, Kind, Move, Position, Rules, Square};
+use rayon::prelude::{IntoParallelIterator, ParallelIterator};
+use waystone::unstable::policy_game;
+use waystone::{Engine, Game, Rules};
 
 const RUNS: usize = 5;
 const FILTERS: [&[&str]; 8] = [
@@ -29,65 +30,27 @@ const FILTERS: [&[&str]; 8] = [
     &["--no-bots"],
 ];
 
-/// A whole 6x6 game by a player far quicker than the engine. It opens in the corners and then mostly takes the most
-/// central square, so that games share their openings as real ones do. Later it places and spreads at random.
-fn play(rng: &mut ChaCha8Rng, squares: &[Square]) -> Result<Game> {
-    let rules = Rules::new(6)?.with_half_komi(if rng.random_bool(0.7) { 4 } else { 0 })?;
-    let (mut game, mut board) = (Game::new(rules), Position::new(rules));
-    while board.outcome().is_none() {
-        let ply = game.moves().len();
-        let skipped = (0..20).take_while(|_| ply < 12 && rng.random_bool(0.35)).count();
-        let square = match ply {
-            0..2 => squares[squares.len() - 1 - skipped],
-            2..12 => {
-                *squares.iter().filter(|&&at| game.stack(at).is_empty()).nth(skipped).unwrap_or(&squares[0])
-            }
-            _ => squares[rng.random_range(0..squares.len())],
-        };
-        let mv = if ply < 12 || rng.random_bool(0.3) {
-            let kinds = [(Kind::Flat, 86), (Kind::Wall, 9), (Kind::Cap, 5)];
-            Some(Move::place(
-                square,
-                if ply < 6 { Kind::Flat } else { kinds.choose_weighted(rng, |kind| kind.1)?.0 },
-            ))
-        } else {
-            let direction =
-                [Direction::Up, Direction::Down, Direction::Left, Direction::Right][rng.random_range(0..4)];
-            let drops: Vec<u8> = (0..rng.random_range(1..=2)).map(|_| rng.random_range(1..=2)).collect();
-            Move::from_drops(square, direction, &drops)
-        };
-        if let Some(mv) = mv.filter(|&mv| board.play(mv).is_ok()) {
-            game.play(mv)?;
-        }
-    }
-    Ok(game)
-}
-
-/// The games of the files in turn, or without any file those of the quick player.
-fn games(files: &[String]) -> Result<Box<dyn Iterator<Item = Result<Game>>>> {
-    if !files.is_empty() {
-        let readers: Vec<_> =
-            files.iter().map(|file| waystone::self_play_games(file.as_ref())).collect::<Result<_>>()?;
-        return Ok(Box::new(readers.into_iter().flatten()));
-    }
-    let (mut rng, mut squares) = (ChaCha8Rng::seed_from_u64(1), Vec::from_iter(Rules::new(6)?.squares()));
-    squares.sort_by_key(|square| {
-        (2 * square.file()).abs_diff(5).pow(2) + (2 * square.rank()).abs_diff(5).pow(2)
-    });
-    Ok(Box::new(std::iter::repeat_with(move || play(&mut rng, &squares))))
+/// Endless 6x6 self-play on every core. A third of it is at komi 0, and the rest at komi 2.
+fn games() -> Result<impl Iterator<Item = Game>> {
+    const BATCH: u64 = 1000;
+    let (engine, plain) = (Engine::new(), Rules::new(6)?);
+    let rules = [plain, plain.with_half_komi(4)?, plain.with_half_komi(4)?];
+    Ok((0..).flat_map(move |batch| {
+        let seeds = (batch * BATCH..(batch + 1) * BATCH).into_par_iter();
+        seeds.map(|seed| policy_game(&engine, rules[seed as usize % 3], seed)).collect::<Vec<_>>()
+    }))
 }
 
 /// Gives the games players, ratings and dates. Returns the first of 60 plies or more, and the mean length.
-fn write_games(path: &Path, count: usize, files: &[String]) -> Result<(String, f64)> {
+fn write_games(path: &Path, count: usize) -> Result<(String, f64)> {
     let (mut rng, mut file) = (ChaCha8Rng::seed_from_u64(2), BufWriter::new(File::create(path)?));
-    let (mut games, mut seen, mut plies, mut long) = (games(files)?, HashSet::new(), 0, None);
-    while seen.len() < count {
-        let too_few = || format!("the files hold only {} distinct games, not {count}", seen.len());
-        let (game, mut hasher) = (games.next().with_context(too_few)??, DefaultHasher::new());
+    let (mut seen, mut plies, mut long) = (HashSet::new(), 0, None);
+    let is_new = |game: &Game| {
+        let mut hasher = DefaultHasher::new();
         game.moves().hash(&mut hasher);
-        if !seen.insert(hasher.finish()) {
-            continue;
-        }
+        seen.insert(hasher.finish())
+    };
+    for (number, game) in games()?.filter(is_new).take(count).enumerate() {
         let mut record = game.to_ptn();
         for side in 1..=2 {
             // A few players have most of the games.
@@ -98,10 +61,7 @@ fn write_games(path: &Path, count: usize, files: &[String]) -> Result<(String, f
             );
             record.set_tag(&format!("Rating{side}"), rng.random_range(1000..2200));
         }
-        record.set_tag(
-            "Date",
-            format!("{}.{:02}.15", 2016 + 10 * seen.len() / count, rng.random_range(1..=12)),
-        );
+        record.set_tag("Date", format!("{}.{:02}.15", 2016 + 10 * number / count, rng.random_range(1..=12)));
         record.set_tag("Event", if rng.random_bool(0.05) { "Tournament" } else { "Online Play" });
         writeln!(file, "{record}")?;
         plies += game.moves().len();
@@ -144,10 +104,10 @@ fn time(folder: &Path, args: &[&str], runs: usize) -> Result<[f64; 2]> {
     Ok(times.map(|mut times| *times.select_nth_unstable_by(runs / 2, f64::total_cmp).1))
 }
 
-fn measure(count: usize, files: &[String]) -> Result<()> {
+fn measure(count: usize) -> Result<()> {
     let (scratch, mut out) = (tempfile::tempdir()?, io::stdout());
     let folder = scratch.path();
-    let (long, plies) = write_games(&folder.join("games.ptn"), count, files)?;
+    let (long, plies) = write_games(&folder.join("games.ptn"), count)?;
     std::fs::write(folder.join("long.ptn"), long)?;
     let [clock, cpu] = time(folder, &["db", "add", "games.db", "games.ptn"], 1)?;
     let (rate, memory, disk) =
@@ -178,10 +138,9 @@ fn measure(count: usize, files: &[String]) -> Result<()> {
 fn main() -> Result<()> {
     // `cargo test --all-targets` runs this too, but without the flag.
     if std::env::args().any(|arg| arg == "--bench") {
-        let args = std::env::args().skip(1).filter(|arg| !arg.starts_with("--"));
-        let (counts, files): (Vec<_>, Vec<_>) = args.partition(|arg| arg.parse::<usize>().is_ok());
-        let count = counts.first().map_or(Ok(1_000_000), |count| count.parse())?;
-        [count / 10, count].into_iter().try_for_each(|count| measure(count, &files))?;
+        let count = std::env::args().skip(1).find(|arg| !arg.starts_with("--"));
+        let count = count.map_or(Ok(1_000_000), |count| count.parse())?;
+        [count / 10, count].into_iter().try_for_each(measure)?;
     }
     Ok(())
 }

@@ -40,6 +40,8 @@ mod theory;
 mod tinue;
 #[cfg(feature = "cli")]
 mod train;
+#[cfg(feature = "unstable-internals")]
+pub mod unstable;
 #[cfg(feature = "cli")]
 mod web;
 
@@ -61,9 +63,6 @@ pub use game::{
 pub use notation::{ParseMoveError, ParseSquareError, TpsError};
 pub use play::{Duel, Ending, PlayError, Referee};
 pub use tinue::{RuledOut, TinueProof, TinueQuery, TinueReport, TinueScope, TinueVerdict, Win};
-#[cfg(feature = "cli")]
-#[doc(hidden)]
-pub use train::self_play_games;
 
 /// Portable Tak Notation: whole games, with their tags, comments, marks and branches.
 pub mod ptn {
@@ -75,19 +74,3 @@ pub mod ptn {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/library.md")]
 struct LibraryPage;
-
-/// Internals for the benches. They may change in any release.
-#[cfg(feature = "unstable-internals")]
-pub mod unstable {
-    use crate::{Game, Move};
-
-    /// Counts the move paths of `depth` plies.
-    pub fn perft(game: &Game, depth: u32) -> u64 {
-        crate::board::perft(game.position(), depth)
-    }
-
-    /// A move that wins at once.
-    pub fn winning_move(game: &Game) -> Option<Move> {
-        game.position().winning_move()
-    }
-}

@@ -9,7 +9,6 @@ use anyhow::{Context, Result, anyhow, ensure};
 
 use super::records::{MAX_BYTES, Record};
 use crate::files::Appender;
-use crate::game::Game;
 
 const MAGIC: &[u8; 8] = b"WAYSTDAT";
 const VERSION: u32 = 2;
@@ -22,17 +21,6 @@ pub struct Reader<R = File> {
     version: u32,
     /// Where the next record starts.
     offset: u64,
-}
-
-/// The games of a file without their scores, for the database's benchmark.
-pub fn self_play_games(path: &Path) -> Result<impl Iterator<Item = Result<Game>> + use<>> {
-    let mut reader = Reader::open(path)?;
-    Ok(std::iter::from_fn(move || reader.read().transpose()).map(|record| {
-        let Record { rules, plies, .. } = record?;
-        let mut game = Game::new(rules);
-        plies.iter().try_for_each(|ply| game.play(ply.played))?;
-        Ok(game)
-    }))
 }
 
 impl Reader {

@@ -24,5 +24,3 @@ pub mod tune;
 mod value_model;
 mod variety;
 mod vector;
-
-pub use data_file::self_play_games;
