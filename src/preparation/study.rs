@@ -38,10 +38,11 @@ pub fn study(habits: &Habits, targets: &[Target], name: &str) -> PtnGame {
             None => "the engine finds nothing better".to_owned(),
         };
         let chance = 100.0 * step.chance;
-        forks[at]
-            .ply
-            .comments
-            .push(format!("*Target {rank}: {verdict}. Our chance to get here is {chance:.0}%"));
+        let mut comment = format!("*Target {rank}: {verdict}. Our chance to get here is {chance:.0}%");
+        if target.price >= 0.5 {
+            comment += &format!(", and our moves on the way give up {:.1}%", target.price / 10.0);
+        }
+        forks[at].ply.comments.push(comment);
         let mut game = step.game.clone();
         if let Some(answer) = target.answer.filter(|answer| game.play(answer.mv).is_ok()) {
             at = follow(&mut forks, at, &game);

@@ -6,7 +6,7 @@ use ahash::{AHashMap, AHashSet};
 use anyhow::Result;
 
 use super::habits::Habits;
-use crate::board::Move;
+use crate::board::{Color, Move};
 use crate::explorer::{Key, Verdict};
 use crate::game::Game;
 
@@ -22,7 +22,8 @@ pub struct Target {
     pub answer: Option<Verdict>,
 }
 
-/// The best `count`, of which all but the first lose something. `judge` gives the best move in each of some
+/// The best `count`. All but the first lose something, in a line where the opponent gives away more than we do.
+/// `judge` gives the best move in each of some
 /// unfinished games.
 pub fn targets(
     habits: &Habits,
@@ -55,10 +56,12 @@ pub fn targets(
         let loss = best - judged.score(&steps[step].game);
         (loss, better.copied().filter(|_| loss > 0.0))
     };
+    let given_away = |step: usize, color: Color| {
+        let moves = habits.path(step).into_iter().filter(|&step| steps[step].mover() == color);
+        moves.fold(0.0, |sum, step| sum + loss(step).0)
+    };
     let target = |step: usize| {
-        let ours = habits.path(step).into_iter().filter(|&step| steps[step].mover() != habits.color);
-        let price = ours.fold(0.0, |price, step| price + loss(step).0);
-        let (loss, better) = loss(step);
+        let ((loss, better), price) = (loss(step), given_away(step, !habits.color));
         Target { step, loss, better, price, answer: judged.best(&steps[step].game) }
     };
     let mut targets: Vec<Target> = habits.theirs().map(target).collect();
@@ -67,8 +70,9 @@ pub fn targets(
         gains.map(|gain| (gain * steps[target.step].chance).to_bits())
     };
     targets.sort_by_key(|target| std::cmp::Reverse(worth(target)));
-    targets.truncate(targets.iter().take_while(|target| target.loss > 0.0).count().clamp(1, count));
-    Ok(targets)
+    let pays = |target: &Target| target.loss > 0.0 && given_away(target.step, habits.color) > target.price;
+    let kept = targets.into_iter().enumerate().filter(|(rank, target)| *rank == 0 || pays(target));
+    Ok(kept.map(|(_, target)| target).take(count).collect())
 }
 
 /// By key, the best move of each position, as [`Key::stored`] gives it.
