@@ -87,10 +87,11 @@ fn explore_merges_images_and_answers_in_the_users_orientation() {
 #[test]
 fn the_shipped_theory_needs_no_flag() {
     let folder = Folder::with_games("[Size \"6\"][Komi \"2\"] 1. c3 d4 2. Sa1");
-    for line in ["explore", "explore|--size|5|--komi|2", "explore|--size|6", "explore|--db|@db|--komi|2"] {
+    for line in ["explore", "explore|--size|5|--komi|2", "explore|--size|6", "explore|--db|@db|--size|6"] {
         let moves = &folder.run(&format!("{line}|--json")).json()["moves"];
         assert!(moves[0]["engine"]["nodes"].as_u64() > Some(900_000), "{line}: {moves}");
     }
+    assert!(folder.run("explore|--db|@db|--size|6").success().contains("The verdicts are for 6x6, komi 2."));
     assert!(folder.run("explore|--moves|a1 f6").success().contains("The verdicts are for 6x6, komi 2."));
     assert_eq!(folder.run("theory|show|--json").success().lines().count(), 4);
     let review = folder.run("annotate|--db|@db|--nodes|50|--json").json();
@@ -110,6 +111,7 @@ fn games_are_found_by_filters_and_by_position() {
         ("--komi|2", 0),
         ("--id|2", 1),
         ("--size|5|--moves|a1 e4 c2 c4 b2", 2),
+        ("--moves|a1 e4 c2 c4 b2", 2),
         ("x5/x2,2,x,1/x5/x,1,1,x2/2,x4 2 9|--white|North", 1),
     ];
     for (filters, games) in cases {
@@ -239,6 +241,17 @@ fn prepare_finds_the_habit_that_loses_and_answers_it() {
         let moves: Vec<_> = moves.map(|mv| mv.as_str().unwrap().parse().unwrap()).collect();
         assert!(lines.iter().any(|line| line.moves().starts_with(&moves)), "{target} in {text}");
     }
+}
+
+#[test]
+fn prepare_leaves_out_a_line_that_costs_more_than_it_gains() {
+    // White's wall in the corner throws away more than Black's timid answer does.
+    let lines = ["a1 e5 e4 b1", "a1 e5 Sa5 b1"];
+    let folder =
+        Folder::with_games(&(0..4).map(|id| game(id, "South", "North", lines[id % 2])).collect::<String>());
+    let report = folder.run("prepare|--db|@db|--player|North|--color|black|--nodes|2000|--json").json();
+    let lines: Vec<_> = report["targets"].as_array().unwrap().iter().map(|target| &target["line"]).collect();
+    assert_eq!(lines, [&json!(["a1", "e5", "e4", "b1"])]);
 }
 
 #[test]

@@ -11,7 +11,7 @@ use super::drawing::counted;
 use super::filters::Filters;
 use super::input::{Input, warn_of_komi};
 use super::output::Force;
-use super::start::{Start, commonest_board};
+use super::start::Start;
 use super::workers::Workers;
 use crate::board::Color;
 use crate::database::Database;
@@ -90,7 +90,7 @@ pub fn run(args: Args) -> Result<()> {
     let filter = database.filter(&query)?;
     let name = database.spelling(&args.player[0])?;
     let none = || format!("no game of {} as {color} passes the filters", excerpt(&name));
-    let usual = commonest_board(&database, &filter)?.with_context(none)?;
+    let usual = database.commonest_board(&filter)?.with_context(none)?;
 
     let (start, mut games) =
         (Start::new(&args.input, args.theory.as_deref(), || Ok(Some(usual)))?, Vec::new());
@@ -101,7 +101,7 @@ pub fn run(args: Args) -> Result<()> {
     })?;
     let game = games.pop().context("there is no position to start from")?;
     let total = database.explore(game.position(), &filter)?.total.games();
-    ensure!(total > 0, "{} and reaches this position", none());
+    ensure!(total > 0, "{} and reaches this position of {}", none(), describe(&game.rules()));
     let min_games = args.min_games.unwrap_or(if total < FEW_GAMES { 1 } else { 2 });
     let limits = Limits { positions: args.positions.into(), min_games };
     let habits = Habits::walk(&database, &filter, &game, color, &limits)?;

@@ -1,14 +1,11 @@
 //! The position that `explore` and `prepare` start from, whose rules a theory file or a database can supply.
 
-use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
 use super::input::{Input, Loaded};
 use crate::board::Rules;
-use crate::database::Database;
-use crate::explorer::Filter;
 use crate::game::Game;
 use crate::notation::write_komi;
 use crate::theory::{Book, Theory, describe, shipped};
@@ -62,14 +59,4 @@ pub fn read_book(path: &Path) -> Result<Book> {
 
 pub fn read_theory(path: &Path) -> Result<Theory> {
     Theory::from_book(&read_book(path)?).with_context(|| format!("cannot read {}", path.display()))
-}
-
-/// The commonest size and komi among the games that pass the filter.
-pub fn commonest_board(database: &Database, filter: &Filter) -> Result<Option<Rules>> {
-    let mut boards = BTreeMap::<_, u32>::new();
-    database.find(None, filter, |_, facts| *boards.entry((facts.size, facts.half_komi)).or_default() += 1)?;
-    let Some(((size, half_komi), _)) = boards.into_iter().max_by_key(|&(_, games)| games) else {
-        return Ok(None);
-    };
-    Ok(Some(Rules::new(size.into())?.with_half_komi(half_komi.into())?))
 }

@@ -91,15 +91,19 @@ pub fn last_id(connection: &Connection) -> Result<u32> {
     Ok(connection.query_row("SELECT coalesce(max(id), 0) FROM games", [], |row| row.get(0))?)
 }
 
-/// Calls `visit` with each game's id and facts, in ascending order.
-pub fn for_each_game(connection: &Connection, mut visit: impl FnMut(u32, &Facts)) -> Result<()> {
-    for chunk in 0..=last_id(connection)? / CHUNK {
+/// Calls `visit` with each game's id and facts, the last added first, for as long as it returns `true`.
+pub fn for_each_game(connection: &Connection, mut visit: impl FnMut(u32, &Facts) -> bool) -> Result<()> {
+    let mut goes_on = true;
+    for chunk in (0..=last_id(connection)? / CHUNK).rev() {
         read_chunk(connection, chunk, |data| {
-            let games = (chunk * CHUNK..).zip(data.as_chunks().0.iter().map(unpack));
+            let games = (chunk * CHUNK..(chunk + 1) * CHUNK).zip(data.as_chunks().0.iter().map(unpack));
             // No game has the id 0.
-            games.filter(|(_, facts)| facts.size != 0).for_each(|(id, facts)| visit(id, &facts));
+            goes_on = games.rev().all(|(id, facts)| facts.size == 0 || visit(id, &facts));
             Ok(())
         })?;
+        if !goes_on {
+            break;
+        }
     }
     Ok(())
 }

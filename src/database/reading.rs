@@ -1,5 +1,6 @@
 //! Queries. Each is one short transaction, so a slow reader never holds up an import.
 
+use std::collections::BTreeMap;
 use std::io::{self, Cursor, Read};
 use std::path::{Path, PathBuf};
 
@@ -8,7 +9,7 @@ use rusqlite::{Connection, OptionalExtension};
 
 use super::writing::player_id;
 use super::{index, schema};
-use crate::board::Position;
+use crate::board::{Position, Rules};
 use crate::explorer::{Counter, Facts, Filter, Key, Query, Table};
 use crate::notation::excerpt;
 
@@ -76,8 +77,30 @@ impl Database {
         };
         self.read(|connection| match position.map(Key::of) {
             Some(key) => index::for_each_visit(connection, key.value, |id, facts, _| test(id, facts)),
-            None => index::for_each_game(connection, test),
+            None => index::for_each_game(connection, |id, facts| {
+                test(id, facts);
+                true
+            }),
         })
+    }
+
+    /// The commonest size and komi among the last games to be added that pass the filter.
+    pub fn commonest_board(&self, filter: &Filter) -> Result<Option<Rules>> {
+        const GAMES: u32 = 20_000;
+        let (mut boards, mut games) = (BTreeMap::<_, u32>::new(), 0);
+        self.read(|connection| {
+            index::for_each_game(connection, |_, facts| {
+                if filter.admits(facts) {
+                    *boards.entry((facts.size, facts.half_komi)).or_default() += 1;
+                    games += 1;
+                }
+                games < GAMES
+            })
+        })?;
+        let Some(((size, half_komi), _)) = boards.into_iter().max_by_key(|&(_, games)| games) else {
+            return Ok(None);
+        };
+        Ok(Some(Rules::new(size.into())?.with_half_komi(half_komi.into())?))
     }
 
     /// The ids of what [`Database::find`] finds, in the order in which the games were added.

@@ -33,7 +33,7 @@ CREATE TABLE games (
     heading_checksum INTEGER NOT NULL,
     ptn TEXT NOT NULL
 );
-CREATE INDEX games_by_checksum ON games (moves_checksum, heading_checksum);
+CREATE INDEX games_by_checksum ON games (moves_checksum, date, heading_checksum);
 CREATE INDEX games_by_playtak_id ON games (playtak_id) WHERE playtak_id IS NOT NULL;
 CREATE TRIGGER games_stay BEFORE DELETE ON games BEGIN
     SELECT RAISE(ABORT, 'the index would still count the game; copy the others with `waystone db games`');

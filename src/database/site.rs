@@ -22,7 +22,9 @@ pub fn read_site_games(
     let cannot_read = || format!("cannot read {}", path.display());
     let not_the_sites = || format!("{}: it is neither our database nor playtak.com's", cannot_read());
     let connection = schema::connect(path, OpenFlags::SQLITE_OPEN_READ_ONLY).with_context(cannot_read)?;
-    let mut select = connection.prepare("SELECT * FROM games").with_context(not_the_sites)?;
+    let has_games = connection.table_exists(None::<&str>, "games").with_context(cannot_read)?;
+    ensure!(has_games, not_the_sites());
+    let mut select = connection.prepare("SELECT * FROM games").with_context(cannot_read)?;
     let columns: Vec<String> = select.column_names().map(str::to_lowercase).collect();
     for needed in NEEDED {
         ensure!(

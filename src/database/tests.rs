@@ -211,6 +211,15 @@ fn a_game_that_is_played_again_and_again_is_kept_each_time() {
 }
 
 #[test]
+fn a_copy_with_fewer_tags_is_found_among_many_games_with_its_moves() {
+    let games = |tags: &str| -> Vec<_> {
+        (1990..2030).map(|year| format!("[Date \"{year}.03.04\"]{tags}{MOVES}")).collect()
+    };
+    let scratch = Scratch::new();
+    assert_eq!([r#"[Time "10:00"][Round "2"]"#, ""].map(|tags| scratch.add(&games(tags))), [40, 0]);
+}
+
+#[test]
 fn a_copy_adds_its_tags_comments_and_branches() {
     let games = [
         "[Size \"5\"][Player1 \"?\"] 1. a1 e5 {first} 2. c3' d3\n\n{2w1}\n2. b2 b3",

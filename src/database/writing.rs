@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
+use ahash::AHashSet;
 use anyhow::{Context, Result};
 use rusqlite::{Connection, ErrorCode, OptionalExtension, TransactionBehavior, params};
 
@@ -38,6 +39,10 @@ impl Entry {
             heading_checksum: heading.checksum(),
             visits: explorer::visits(game),
         }
+    }
+
+    fn date(&self) -> Option<String> {
+        self.facts.day.map(|day| day.to_string())
     }
 }
 
@@ -124,18 +129,23 @@ fn start_log(connection: &Connection) -> rusqlite::Result<()> {
     }
 }
 
-/// The limits keep an import linear when many games have the same moves.
+/// Of the games with the same moves: those with the same id, those with the same tags, those of the same day, and
+/// any. The limits keep an import linear when there are many.
 const CANDIDATES: &str = "
     SELECT id, ptn FROM games WHERE playtak_id = ?1 AND +moves_checksum = ?2
-    UNION ALL SELECT * FROM (SELECT id, ptn FROM games WHERE moves_checksum = ?2 AND heading_checksum = ?3 LIMIT 16)
+    UNION ALL SELECT * FROM (
+        SELECT id, ptn FROM games WHERE moves_checksum = ?2 AND date IS ?4 AND heading_checksum = ?3 LIMIT 16)
+    UNION ALL SELECT * FROM (SELECT id, ptn FROM games WHERE moves_checksum = ?2 AND date IS ?4 LIMIT 16)
     UNION ALL SELECT * FROM (SELECT id, ptn FROM games WHERE moves_checksum = ?2 LIMIT 8)";
 
 /// Whether the game was there already.
 fn merge_into_copy(connection: &Connection, additions: &mut Additions, entry: &Entry) -> Result<bool> {
     let mut select = connection.prepare_cached(CANDIDATES)?;
-    let keys = (entry.playtak_id, entry.moves_checksum, entry.heading_checksum);
-    let candidates: Vec<(u32, String)> =
+    let keys = (entry.playtak_id, entry.moves_checksum, entry.heading_checksum, entry.date());
+    let mut candidates: Vec<(u32, String)> =
         select.query_map(keys, |row| row.try_into())?.collect::<Result<_, _>>()?;
+    let mut seen = AHashSet::new();
+    candidates.retain(|(id, _)| seen.insert(*id));
     if candidates.is_empty() || candidates.iter().any(|(_, ptn)| *ptn == entry.ptn) {
         return Ok(!candidates.is_empty());
     }
@@ -175,7 +185,7 @@ fn store(connection: &Connection, additions: &mut Additions, id: u32, entry: &En
         black,
         white_rating,
         black_rating,
-        facts.day.map(|day| day.to_string()),
+        entry.date(),
         facts.result.map(|result| result.to_string()),
         facts.size,
         f64::from(facts.half_komi) / 2.0,

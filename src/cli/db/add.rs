@@ -35,7 +35,7 @@ pub struct Args {
     /// PTN files, folders of them, `-` for stdin, playtak.com's games_anon.db, or another database of ours
     #[arg(value_name = "INPUT", required = true)]
     inputs: Vec<PathBuf>,
-    /// The board size of PTN games that have no Size tag
+    /// The board size of the PTN games, for those without a Size tag; one of another size is named and skipped
     #[arg(long, value_name = "N", value_parser = parse_size)]
     size: Option<Rules>,
     /// Komi in flats, in place of the PTN games' own
@@ -72,7 +72,7 @@ pub fn run(args: Args) -> Result<()> {
     stored?;
     ensure!(!stop.is_stopped(), "interrupted; the same command adds the rest");
     ensure!(reader.join().is_ok(), "the input could not be read to its end");
-    ensure!(broken == 0, "{broken} of {} games could not be read", added + known + broken);
+    ensure!(broken == 0, "{broken} of {} games or inputs could not be read", added + known + broken);
     Ok(())
 }
 

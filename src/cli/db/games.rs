@@ -9,6 +9,7 @@ use crate::cli::common::note;
 use crate::cli::drawing::counted;
 use crate::cli::filters::Selection;
 use crate::cli::input::Input;
+use crate::cli::start::Start;
 use crate::database::Database;
 
 #[derive(clap::Args)]
@@ -29,15 +30,18 @@ pub fn run(args: Args) -> Result<()> {
     let filter = database.filter(&args.selection.query(input.size, input.komi)?)?;
     let (mut ids, mut broken) = (Vec::new(), Ok(()));
     if input.source.is_some() || input.moves.is_some() {
-        broken = input.for_each(|loaded| {
+        broken = Start::new(input, None, || database.commonest_board(&filter))?.for_each(|loaded| {
             ids.extend(database.ids(Some(loaded.game.position()), &filter)?);
-            Ok(true)
+            Ok(())
         });
         ids.sort_unstable();
         ids.dedup();
     } else {
         ensure!(input.ply.is_none(), "--ply needs a game to pick a position from");
         ids = database.ids(None, &filter)?;
+    }
+    for id in args.id.iter().filter(|id| ids.binary_search(id).is_err()) {
+        log::warn!("no game with the id {id} passes the filters");
     }
     ids.retain(|id| args.id.is_empty() || args.id.contains(id));
     let found = counted(ids.len() as u32, "game");

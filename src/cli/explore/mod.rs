@@ -10,7 +10,7 @@ use super::common::print_json;
 use super::filters::Selection;
 use super::identity::identified;
 use super::input::Input;
-use super::start::{Start, commonest_board};
+use super::start::Start;
 use super::workers::Workers;
 use crate::board::Move;
 use crate::database::Database;
@@ -61,9 +61,7 @@ pub fn run(args: Args) -> Result<()> {
     let nodes = args.nodes.or((args.db.is_none() && args.theory.is_none()).then_some(DEFAULT_NODES));
     let search = nodes.map(|nodes| Workers::new(None).map(|workers| (workers, nodes))).transpose()?;
     let start = Start::new(&args.input, args.theory.as_deref(), || {
-        // It takes a look at every game, which only a search or a missing size is worth.
-        let games = games.as_ref().filter(|_| args.input.size.is_none() || search.is_some());
-        let usual = games.map_or(Ok(None), |(database, filter)| commonest_board(database, filter))?;
+        let usual = games.as_ref().map_or(Ok(None), |(database, filter)| database.commonest_board(filter))?;
         Ok(usual.or(args.input.size.is_none().then(|| shipped_rules()[0])))
     })?;
     start.for_each(|loaded| {

@@ -67,9 +67,12 @@ impl Args {
         Ok(theory)
     }
 
-    fn people(&self) -> Result<Option<People>> {
+    fn people(&self, rules: Rules) -> Result<Option<People>> {
         let Some(database) = self.db.as_deref().map(Database::open).transpose()? else { return Ok(None) };
-        let filter = database.filter(&self.selection.query(None, None)?)?;
+        let filter = database.filter(&self.selection.query(Some(rules), None)?)?;
+        if database.commonest_board(&filter)?.is_none() {
+            log::warn!("the database has no {0}x{0} game that passes the filters", rules.size());
+        }
         Ok(Some(People { database, filter, min_games: self.min_games }))
     }
 }
@@ -78,7 +81,8 @@ pub fn run(args: &Args) -> Result<()> {
     let stop = stop_on_interrupt()?;
     let mut target = Target::claim(&args.file)?;
     let mut theory = args.theory(&target)?;
-    let (mut planner, workers) = (Planner::new(args.shard, args.people()?), Workers::new(args.threads)?);
+    let (mut planner, workers) =
+        (Planner::new(args.shard, args.people(theory.rules())?), Workers::new(args.threads)?);
     let (bar, mut saved) = (progress_bar(args.positions.into(), "positions"), Instant::now());
     let mut grow = || -> Result<()> {
         while theory.nodes().len() < args.positions as usize && !stop.is_stopped() {

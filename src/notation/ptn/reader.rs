@@ -9,7 +9,8 @@ use super::{PtnError, PtnErrorKind, PtnGame, parser, tags};
 use crate::notation::lines::{Lines, MAX_MEGABYTES, decode};
 use crate::notation::links;
 
-const LEAST_BUFFER: usize = 1 << 16;
+/// Small, as the games in it wait until a pipe has filled it.
+const LEAST_BUFFER: usize = 1 << 12;
 /// Bounds the memory that a parsed game takes.
 const MAX_TOKENS: usize = 1_000_000;
 
