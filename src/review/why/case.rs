@@ -6,7 +6,7 @@ use super::reason::Reason;
 use super::route::Way;
 use super::scene::{Line, Scene};
 use super::step::{Aim, Inquiry, Merit};
-use crate::board::{Color, Move, Position, Square, bitboard};
+use crate::board::{Bitboard, Color, Move, Position, Square, bitboard};
 
 /// Two merits of one aim differ only if their weights do by this much.
 const MARGIN: i32 = 4;
@@ -107,21 +107,34 @@ impl Case {
         }
     }
 
+    /// The squares that are ours after the better move, and not after the move.
+    pub fn held(&self) -> Bitboard {
+        self.better.at(1).owned(self.us) & !self.played.at(1).owned(self.us)
+    }
+
+    /// The first of these squares that only the better move holds, and that it does.
+    pub fn cut(&self, squares: impl IntoIterator<Item = Square>) -> Option<(Square, Claim)> {
+        let square = squares.into_iter().find(|square| self.held() & square.bit() != 0)?;
+        Some((square, self.better.at(1).tops(self.us, square.bit())))
+    }
+
+    /// The square that the move empties, if the better move keeps it.
+    pub fn vacated(&self) -> Option<(Square, Claim)> {
+        self.cut([self.mv.square()]).filter(|&(square, _)| self.played.at(1).height(square) == 0)
+    }
+
     /// Goes on to say which square that the opponent's `threat` needs the better move holds, or else what it does.
     pub fn with_cut(&self, finding: Finding, threat: &Claim) -> Finding {
-        let (us, best, instead) = (self.us, self.best, self.better.at(1));
-        let held = instead.owned(us) & !self.played.at(1).owned(us);
+        let (us, best) = (self.us, self.best);
         let way = threat.mv.filter(|_| threat.fact == Fact::Threat).map_or(0, Move::touched);
-        let mut needed = threat.road.iter().copied().chain(bitboard::squares(way));
-        let Some(square) = needed.find(|square| held & square.bit() != 0) else {
+        let Some((square, held)) = self.cut(threat.road.iter().copied().chain(bitboard::squares(way))) else {
             return self.with_better(finding);
         };
         let text = match self.start().owned(us) & square.bit() {
             0 => format!("; {best} first takes {square}, which that threat needs"),
             _ => format!("; that threat needs {square}, which {us} has just given up and {best} keeps"),
         };
-        let claims = [instead.tops(us, square.bit())];
-        Finding { weight: finding.weight.max(40), ..finding }.and(text, claims)
+        Finding { weight: finding.weight.max(40), ..finding }.and(text, [held])
     }
 
     /// The plies at which both lines can be compared.

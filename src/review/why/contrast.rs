@@ -8,7 +8,7 @@ use super::route;
 use super::scene::{Line, placed};
 use super::step::{Aim, Inquiry, Merit};
 use super::words::{counted, spaced};
-use crate::board::{Color, Kind, Move, bitboard};
+use crate::board::{Kind, Move, bitboard};
 
 pub fn findings(case: &Case, inquiry: &mut Inquiry<'_, '_>) -> [Option<Finding>; 4] {
     [allowed(case, inquiry), missed(case), lost_square(case), lost_flats(case)]
@@ -120,9 +120,8 @@ fn prevention(case: &Case, found: Finding, merit: &Merit, inquiry: &mut Inquiry<
     if !after.is_legal(reply) {
         let ruled_out = after.claim(Fact::Illegal, case.them).by(reply);
         // The first square on the reply's way that the better move has changed hands, or closed.
-        let held = after.owned(case.us) & !case.played.at(1).owned(case.us);
         let closed = (after.walls() | after.caps()) & !(case.played.at(1).walls() | case.played.at(1).caps());
-        let (how, square) = if held & reply.square().bit() != 0 {
+        let (how, square) = if case.held() & reply.square().bit() != 0 {
             (if reply.is_spread() { "takes control of" } else { "holds" }, Some(reply.square()))
         } else {
             ("shuts its way at", bitboard::squares(reply.touched() & closed & after.owned(case.us)).next())
@@ -175,15 +174,8 @@ fn lost_square(case: &Case) -> Option<Finding> {
 fn lost_flats(case: &Case) -> Option<Finding> {
     let plies = case.plies();
     let count = |line: &Line| {
-        let (end, flats) = (line.at(plies), |color| line.at(plies).flats(color).count_ones());
-        let claim = |color: Color| end.claim(Fact::Flats, color).counting(flats(color));
-        let text = format!(
-            "{} to {} after {}",
-            counted(flats(case.us), "flat"),
-            flats(case.them),
-            spaced(&end.after)
-        );
-        (text, [claim(case.us), claim(case.them)])
+        let ([ours, theirs], claims) = line.at(plies).flat_counts(case.us);
+        (format!("{} to {theirs} after {}", counted(ours, "flat"), spaced(&line.at(plies).after)), claims)
     };
     let [(played, ours), (better, others)] = [&case.played, &case.better].map(count);
     let text = format!("Falls back in the flat race: {} has {played}, but {better}", case.us);

@@ -61,14 +61,13 @@ fn renewable(case: &Case) -> Option<Finding> {
     let (them, after, instead) = (case.them, case.played.at(1), case.better.at(1));
     instead.forcing_flats(them).is_empty().then_some(())?;
     let (squares, road, claims) = forcing_only_in(after, instead, them)?;
-    let taken = instead.owned(case.us) & !after.owned(case.us);
-    let square = *claims[0].road.iter().find(|square| taken & square.bit() != 0)?;
+    let (square, held) = case.cut(claims[0].road.iter().copied())?;
     let text = format!(
         "Stops the threat only for now, as {them}'s flat on {squares} would threaten again, with a {road}; {} instead takes {square} out of it",
         case.best
     );
     let found = finding(49, Reason::AllowsRoad, text, claims);
-    Some(found.and("", [instead.tops(case.us, square.bit())]).and("", stopped(case)?))
+    Some(found.and("", [held]).and("", stopped(case)?))
 }
 
 /// The better defence also scores.

@@ -10,8 +10,6 @@ use crate::cpu::{Portable, Tier};
 /// The weight of joining the two largest such groups of `color`'s, their names, and the claim.
 fn groups(step: &Step<'_>, color: Color) -> Option<(i32, String, Claim)> {
     let (scene, square) = (step.before, placed(step.mv).map(|_| step.mv.square())?);
-    // Groups that lead to no road are not worth joining.
-    Route::through(scene, color, square)?;
     let own = scene.road_pieces(color);
     let group = |seed: Square| Portable.flood([seed.bit(); 4], own)[0];
     let ends = || bitboard::squares(scene.around(square) & own);
@@ -22,6 +20,8 @@ fn groups(step: &Step<'_>, color: Color) -> Option<(i32, String, Claim)> {
         .filter(|&(left, right)| group(left) < group(right) && links(left, right) == square.bit())
         .map(|(left, right)| ((group(left) | group(right)).count_ones(), left, right))
         .max()?;
+    // Groups that lead to no road are not worth joining.
+    Route::through(scene, color, square)?;
     let claim = scene.claim(Fact::Link, color).on([square, left, right]);
     Some((20 + 2 * pieces.min(6) as i32, format!("{color}'s groups at {left} and {right}"), claim))
 }

@@ -41,11 +41,11 @@ impl Stake {
     }
 }
 
-/// The index of the move that puts a piece on `square`, among those from `first` on that one player makes.
-fn placement_on(line: &Line, first: usize, square: Square) -> Option<usize> {
+/// The index of the opponent's move that puts a piece on `square`.
+fn reply_on(line: &Line, square: Square) -> Option<usize> {
     let is_there =
         |&index: &usize| placed(line.moves[index]).is_some() && line.moves[index].square() == square;
-    (first..line.moves.len()).step_by(2).find(is_there)
+    (1..line.moves.len()).step_by(2).find(is_there)
 }
 
 fn crossing(case: &Case) -> Option<Finding> {
@@ -85,7 +85,7 @@ fn crossing(case: &Case) -> Option<Finding> {
     let pieces = stakes.iter().map(|stake| stake.pieces.count_ones().min(4) as i32).sum::<i32>();
     let claims = stakes.into_iter().map(|stake| stake.claim).chain([case.start().playable(best)]);
     let found = finding(if is_clear { 24 } else { 10 } + pieces, reason, text, Vec::from_iter(claims));
-    let Some(index) = placement_on(&case.played, 1, square) else { return Some(found) };
+    let Some(index) = reply_on(&case.played, square) else { return Some(found) };
     let when = if index == 1 {
         "at once".to_owned()
     } else {
@@ -112,9 +112,7 @@ fn delayed(case: &Case) -> Option<Finding> {
 
 /// The spread empties a square that the opponent's nearest road then runs through.
 fn unblocked(case: &Case) -> Option<Finding> {
-    let (from, after, them) = (case.mv.square(), case.played.at(1), case.them);
-    (case.mv.is_spread() && after.height(from) == 0).then_some(())?;
-    (case.better.at(1).owned(case.us) & from.bit() != 0).then_some(())?;
+    let ((from, kept), after, them) = (case.vacated()?, case.played.at(1), case.them);
     let route =
         Route::of(after, them).filter(|route| route.squares() & from.bit() != 0 && route.gap() <= 3)?;
     (route.cost < route::cost(case.better.at(1), them)).then_some(())?;
@@ -123,6 +121,6 @@ fn unblocked(case: &Case) -> Option<Finding> {
         "Moves a blocker out of the way: with {from} empty, {} lacks only {}; {} keeps that square",
         route.name, route.lacks, case.best
     );
-    let claims = [route.claim, case.better.at(1).tops(case.us, from.bit()), case.start().playable(case.best)];
+    let claims = [route.claim, kept, case.start().playable(case.best)];
     Some(finding(if is_used { 47 } else { 30 }, Reason::VacatesSquare, text, claims))
 }

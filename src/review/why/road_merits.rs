@@ -6,7 +6,7 @@ use super::route::{self, Route, Way};
 use super::scene::{Scene, placed};
 use super::step::{Aim, Inquiry, Merit, Step, merit};
 use super::words::{self, counted, either, listed, spaced};
-use crate::board::{Color, Kind, Move, bitboard};
+use crate::board::{Color, bitboard};
 
 /// The most squares that a road may lack for them to be named or counted.
 const NEAR: u32 = 3;
@@ -188,22 +188,15 @@ fn block(step: &Step<'_>) -> Option<Merit> {
 
 /// A capstone or a wall arrives beside the opponent's nearest road, which it can then step onto.
 fn confront(step: &Step<'_>) -> Option<Merit> {
-    let &Step { after, us, them, .. } = step;
-    let kind = placed(step.mv).filter(|&kind| kind != Kind::Flat)?;
+    let (after, them, piece) = (step.after, step.them, step.noble()?);
     let routes = Way::BOTH.into_iter().filter_map(|way| Route::open(after, them, way, 0));
     let route = routes.min_by_key(Route::gap).filter(|route| route.gap() <= NEAR)?;
     let targets = after.around(step.mv.square()) & route.squares() & after.flats(them);
-    let given = after.given_to(us)?;
-    let is_cut = |mv: &Move| mv.is_spread() && mv.square() == step.mv.square() && mv.touched() & targets != 0;
-    let cut = given.legal_moves().into_iter().find(is_cut)?;
-    let phrase = format!(
-        "posts {} beside {}, ready to cut it at {} with {cut}",
-        if kind == Kind::Cap { "the capstone" } else { "a wall" },
-        route.name,
-        cut.destination()
-    );
+    let (cut, capture) = step.next_capture(targets)?;
+    let phrase =
+        format!("posts {piece} beside {}, ready to cut it at {} with {cut}", route.name, cut.destination());
     let weight = urgency(after, route.gap())?.min(38) - 2;
-    merit(Aim::Block, weight, phrase, [route.claim, given.capture(cut, cut.destination())])
+    merit(Aim::Block, weight, phrase, [route.claim, capture])
 }
 
 /// The road that `color` is nearest to in `near`, if it runs through the move's square, needs a capture, and is

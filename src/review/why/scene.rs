@@ -92,12 +92,16 @@ impl Scene {
             .collect()
     }
 
+    /// With `color`'s first.
+    pub fn flat_counts(&self, color: Color) -> ([u32; 2], [Claim; 2]) {
+        let (colors, count) = ([color, !color], |color| self.flats(color).count_ones());
+        (colors.map(count), colors.map(|color| self.claim(Fact::Flats, color).counting(count(color))))
+    }
+
     /// Such as "12 to 10 before komi", with `color`'s flats first.
     pub fn score(&self, color: Color, unit: &str) -> (String, [Claim; 2]) {
-        let [ours, theirs] = [color, !color].map(|color| self.flats(color).count_ones());
+        let ([ours, theirs], claims) = self.flat_counts(color);
         let komi = if self.rules().half_komi() == 0 { "" } else { " before komi" };
-        let claims = [(color, ours), (!color, theirs)]
-            .map(|(color, flats)| self.claim(Fact::Flats, color).counting(flats));
         (format!("{ours}{unit} to {theirs}{komi}"), claims)
     }
 

@@ -127,17 +127,15 @@ fn smaller_gain(case: &Case) -> Option<Finding> {
 
 /// The opponent moves into the square that the spread has emptied.
 fn vacated(case: &Case) -> Option<Finding> {
-    let (from, after, instead) = (case.mv.square(), case.played.at(1), case.better.at(1));
-    let moves_in = after.height(from) == 0 && case.played.at(2).owned(case.them) & from.bit() != 0;
-    let reply = case.reply().filter(|_| moves_in)?;
-    (instead.owned(case.us) & from.bit() != 0).then_some(())?;
+    let ((from, kept), after) = (case.vacated()?, case.played.at(1));
+    let reply = case.reply().filter(|_| case.played.at(2).owned(case.them) & from.bit() != 0)?;
     let merit = case.allowed.first().or(case.replied.as_ref());
     let does = merit.map_or("takes it over".to_owned(), |merit| merit.phrase.clone());
     let text = format!(
         "The spread leaves {from} empty, and {}'s {reply} {does}; {} keeps that square",
         case.them, case.best
     );
-    let claims = vec![after.playable(reply), instead.tops(case.us, from.bit())];
+    let claims = vec![after.playable(reply), kept];
     let claims = [merit.map_or(Vec::new(), |merit| merit.claims.clone()), claims].concat();
     // A defender has few squares to spare.
     let least = if case.start().threat(case.them).is_some() { 48 } else { 28 };

@@ -59,22 +59,13 @@ fn attack(step: &Step<'_>, inquiry: &mut Inquiry<'_, '_>) -> Option<Merit> {
 
 /// A new wall or capstone could take a stack, and no flat could take it back.
 fn besiege(step: &Step<'_>) -> Option<Merit> {
-    let (after, square) = (step.after, step.mv.square());
-    let piece = if placed(step.mv).filter(|&kind| kind != Kind::Flat)? == Kind::Cap {
-        "the capstone"
-    } else {
-        "a wall"
-    };
-    let stack = after.tallest(after.around(square) & after.flats(step.them) & after.tall())?;
-    let given = after.given_to(step.us)?;
-    let taker = given
-        .legal_moves()
-        .into_iter()
-        .find(|mv| mv.is_spread() && mv.square() == square && mv.destination() == stack)?;
+    let (after, piece) = (step.after, step.noble()?);
+    let stack = after.tallest(after.around(step.mv.square()) & after.flats(step.them) & after.tall())?;
+    let (taker, capture) = step.next_capture(stack.bit())?;
     let phrase = format!(
         "puts {piece} beside the stack on {stack}, which has only a flat on top, ready to take it with {taker}"
     );
-    merit(Aim::Attack, 20 + 3 * after.height(stack).min(6) as i32, phrase, [given.capture(taker, stack)])
+    merit(Aim::Attack, 20 + 3 * after.height(stack).min(6) as i32, phrase, [capture])
 }
 
 /// A new piece stands by a stack of ours that the opponent can take, ready to take it back.

@@ -2,8 +2,8 @@
 
 use super::claim::Claim;
 use super::route::{self, PLACEMENT};
-use super::scene::{Line, Scene};
-use crate::board::{Bitboard, Color, Move};
+use super::scene::{Line, Scene, placed};
+use crate::board::{Bitboard, Color, Kind, Move};
 use crate::game::Game;
 use crate::review::analyst::{Allowance, Analyst};
 
@@ -77,6 +77,20 @@ impl<'a> Step<'a> {
         let us = before.to_move();
         let step = Self { line, index, before, mv, after, us, them: !us };
         (!before.in_swap() && after.outcome().is_none()).then_some(step)
+    }
+
+    /// The name of the wall or capstone that the move places.
+    pub fn noble(&self) -> Option<&'static str> {
+        let kind = placed(self.mv).filter(|&kind| kind != Kind::Flat)?;
+        Some(if kind == Kind::Cap { "the capstone" } else { "a wall" })
+    }
+
+    /// A move with which the piece just placed could step onto one of `targets` next, and that it takes it.
+    pub fn next_capture(&self, targets: Bitboard) -> Option<(Move, Claim)> {
+        let given = self.after.given_to(self.us)?;
+        let takes = |mv: &Move| mv.square() == self.mv.square() && mv.touched() & targets != 0;
+        let mv = given.legal_moves().into_iter().find(takes)?;
+        Some((mv, given.capture(mv, mv.destination())))
     }
 
     /// The squares that the move has made ours.
