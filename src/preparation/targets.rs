@@ -23,8 +23,7 @@ pub struct Target {
 }
 
 /// The best `count`. All but the first lose something, in a line where the opponent gives away more than we do.
-/// `judge` gives the best move in each of some
-/// unfinished games.
+/// `judge` gives the best move in each of some unfinished games.
 pub fn targets(
     habits: &Habits,
     count: usize,
