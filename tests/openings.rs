@@ -87,7 +87,13 @@ fn explore_merges_images_and_answers_in_the_users_orientation() {
 #[test]
 fn the_shipped_theory_needs_no_flag() {
     let folder = Folder::with_games("[Size \"6\"][Komi \"2\"] 1. c3 d4 2. Sa1");
-    for line in ["explore", "explore|--size|5|--komi|2", "explore|--size|6", "explore|--db|@db|--size|6"] {
+    for line in [
+        "explore",
+        "explore|--size|5|--komi|2",
+        "explore|--size|6",
+        "explore|--db|@db|--komi|2",
+        "explore|--db|@db|--size|6",
+    ] {
         let moves = &folder.run(&format!("{line}|--json")).json()["moves"];
         assert!(moves[0]["engine"]["nodes"].as_u64() > Some(900_000), "{line}: {moves}");
     }

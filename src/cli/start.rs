@@ -1,4 +1,4 @@
-//! The position that `explore` and `prepare` start from, whose rules a theory file or a database can supply.
+//! The position that `explore`, `prepare` and `db games` start from, whose rules a theory or a database can supply.
 
 use std::path::Path;
 
