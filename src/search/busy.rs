@@ -90,7 +90,7 @@ mod tests {
             previous: Move::NONE,
             earlier: [Move::NONE; 2],
             reversible: 0,
-            reduction: 0,
+            reduction: None,
             on_pv: false,
             expects_cut: false,
             roadless: false,

@@ -99,25 +99,39 @@ impl Deepening<'_, '_> {
     /// Finds the best of `moves`, widening a window around the last score until the new one fits.
     fn aspire<T: Tier>(&mut self, tier: T, depth: i32, moves: &mut [RootMove]) {
         let mut width = self.worker.parameters.aspiration_window;
-        let last = moves[0].score;
+        let (leader, last) = (moves[0].mv, moves[0].score);
         let narrow = depth >= 4 && last.abs() < PROVEN;
         let (mut alpha, mut beta) = if narrow { (last - width, last + width) } else { (-INFINITE, INFINITE) };
         self.worker.longest_path = depth + depth * self.worker.parameters.extension_share / 16;
+        // A score that keeps rising is followed at less depth.
+        let mut rises = 0;
         loop {
-            let node = Node { alpha, beta, depth, ..Node::root(self.worker.shared.task) };
+            let node = Node { alpha, beta, depth: depth - rises, ..Node::root(self.worker.shared.task) };
             let score = tier.run(
                 #[inline(always)]
                 || self.worker.search_root(tier, node, moves),
             );
-            width *= 2;
+            width += width * self.worker.parameters.aspiration_growth / 16;
             if self.worker.aborted || (alpha < score && score < beta) {
                 return;
             } else if score <= alpha {
+                if alpha > -PROVEN && beta < PROVEN {
+                    beta = (alpha + beta) / 2 + 1;
+                }
                 alpha = if score - width <= -PROVEN { -INFINITE } else { score - width };
+                rises = 0;
+            } else if moves[0].mv == leader && self.is_past_target() {
+                // How much better the same move has become would not change what is played.
+                return;
             } else {
                 beta = if score + width >= PROVEN { INFINITE } else { score + width };
+                rises = (rises + (score < PROVEN) as i32).min(2);
             }
         }
+    }
+
+    fn is_past_target(&self) -> bool {
+        self.budget.is_some_and(|budget| self.worker.shared.task.started.elapsed() > budget.target)
     }
 
     fn can_afford_more(&mut self, stable: u32, former_score: i32, best: &RootMove) -> bool {

@@ -16,12 +16,21 @@ const CONTEXTS: usize = 128;
 /// The opponent's last move, and the player's own before it.
 pub type Recent = [Move; 2];
 
+/// A move for each outline of an earlier one.
+type Replies = [AtomicU16; OUTLINES];
+
+const fn no_replies() -> Replies {
+    [const { AtomicU16::new(Move::NONE.bits()) }; OUTLINES]
+}
+
 pub struct History {
     by_move: Box<[[Statistic; MOVE_SLOTS]; 2]>,
     /// By colour and by context: after each of the `Recent` moves.
     after: Vec<[[Statistic; OUTLINES]; 2]>,
     /// By colour and by the move that made a threat: the last defence to cut off (its countermove).
-    defences: Box<[[AtomicU16; OUTLINES]; 2]>,
+    defences: Box<[Replies; 2]>,
+    /// The same where nothing was threatened, after each of the `Recent` moves.
+    replies: Box<[[Replies; 2]; 2]>,
 }
 
 impl Default for History {
@@ -29,7 +38,8 @@ impl Default for History {
         Self {
             by_move: Box::new([const { Statistic::zeros() }; 2]),
             after: (0..2 * CONTEXTS).map(|_| [const { Statistic::zeros() }; 2]).collect(),
-            defences: Box::new([const { [const { AtomicU16::new(Move::NONE.bits()) }; OUTLINES] }; 2]),
+            defences: Box::new([const { no_replies() }; 2]),
+            replies: Box::new([const { [const { no_replies() }; 2] }; 2]),
         }
     }
 }
@@ -38,7 +48,8 @@ impl History {
     pub fn clear(&mut self) {
         self.by_move.as_flattened_mut().fill_with(Statistic::default);
         self.after.as_flattened_mut().as_flattened_mut().fill_with(Statistic::default);
-        self.defences.as_flattened_mut().fill_with(|| Move::NONE.bits().into());
+        self.defences.fill_with(no_replies);
+        self.replies.as_flattened_mut().fill_with(no_replies);
     }
 
     /// `color`'s last good answer to a threat made by `previous`, or `Move::NONE`.
@@ -50,6 +61,21 @@ impl History {
     #[inline(always)]
     pub fn note_defence(&self, color: Color, previous: Move, defence: Move) {
         self.defences[color.index()][outline(previous)].store(defence.bits(), Relaxed);
+    }
+
+    /// The moves that last cut off after each of the `recent` ones: the countermove and the follow-up.
+    #[inline(always)]
+    pub fn replies(&self, color: Color, recent: Recent) -> [Move; 2] {
+        [0, 1].map(|back| {
+            Move::from_bits(self.replies[color.index()][back][outline(recent[back])].load(Relaxed))
+        })
+    }
+
+    #[inline(always)]
+    pub fn note_reply(&self, color: Color, recent: Recent, reply: Move) {
+        for (replies, earlier) in self.replies[color.index()].iter().zip(recent) {
+            replies[outline(earlier)].store(reply.bits(), Relaxed);
+        }
     }
 
     /// The tables for `color`'s moves at one node.
@@ -70,7 +96,8 @@ impl History {
         failed: &[Move],
         depth: i32,
     ) {
-        let bonus = (parameters.history_bonus * depth).min(parameters.history_bonus_limit);
+        let bonus =
+            (parameters.history_base + parameters.history_bonus * depth).min(parameters.history_bonus_limit);
         self.nudge(color, recent, best, bonus);
         for &mv in failed {
             self.nudge(color, recent, mv, -bonus * parameters.history_malus / 16);

@@ -2,7 +2,7 @@
 
 use arrayvec::ArrayVec;
 
-use super::node::{Node, Turn};
+use super::node::{Node, Outlook, Turn};
 use super::picker::Sources;
 use super::pruning::Pruning;
 use super::score::{INFINITE, PROVEN, WIN};
@@ -10,20 +10,9 @@ use super::transposition::{Bound, Entry};
 use super::worker::{Ply, ThreadData, Worker};
 use crate::board::Move;
 use crate::cpu::Tier;
-use crate::eval::Risk;
 
 /// From this depth, a node brings the network up to date for its children.
 const REFRESH_DEPTH: i32 = 2;
-
-/// What is known of a node before its moves.
-pub struct Outlook {
-    pub evaluation: i32,
-    /// The evaluation, or the table's score where that says more.
-    pub estimate: i32,
-    pub risk: Risk,
-    /// It is under no threat.
-    pub quiet: bool,
-}
 
 /// What becomes of the transposition table's move.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,6 +34,19 @@ impl Worker<'_> {
             return Move::NONE;
         }
         self.shared.history.defence(self.position.to_move(), node.previous)
+    }
+
+    /// Teaches the move order that `mv` cut off after others had `failed`.
+    #[inline(always)]
+    fn note_cut_off(&mut self, node: &Node, quiet: bool, mv: Move, failed: &[Move]) {
+        let (history, us) = (self.shared.history, self.position.to_move());
+        if quiet {
+            self.thread.plies[node.ply].killer = Some(mv);
+            history.note_reply(us, node.recent(), mv);
+        } else {
+            history.note_defence(us, node.previous, mv);
+        }
+        history.update(&self.parameters, us, node.recent(), mv, failed, node.depth.max(1));
     }
 
     #[inline(always)]
@@ -71,9 +73,8 @@ impl Worker<'_> {
         table_move: Move,
         role: TableMove,
     ) -> i32 {
-        let &Outlook { evaluation, estimate, risk, quiet } = outlook;
-        let lead = risk.scale((estimate + evaluation) / 2 - node.beta, -8);
-        let pruning = Pruning::new(&self.parameters, &node, lead);
+        let &Outlook { evaluation, quiet, .. } = outlook;
+        let pruning = Pruning::new(&self.parameters, &node, outlook, table_move != Move::NONE);
         let (ply, depth) = (node.ply, node.depth);
         if depth >= REFRESH_DEPTH {
             self.thread.evaluator.refresh(tier, &self.position);
@@ -82,14 +83,17 @@ impl Worker<'_> {
         // A killer is worth trying only where its cut-off would spare the ranking.
         let killer = self.thread.plies[ply].killer.filter(|_| quiet && depth <= self.parameters.killer_depth);
         self.thread.plies[ply].picker.start(table_move, killer.unwrap_or(defence));
+        let earlier_killer =
+            ply.checked_sub(2).and_then(|ply| self.thread.plies[ply].killer).unwrap_or(Move::NONE);
 
         let mut best = Entry { mv: Move::NONE, score: -INFINITE, depth, bound: Bound::Upper };
         let mut failed = ArrayVec::<Move, 32>::new();
         let mut tried = 0;
         // Moves that another thread was searching wait here, with their reductions, until the picker is done.
-        let (mut deferred, mut picking) = (ArrayVec::<(Move, i32), 16>::new(), true);
+        let (mut deferred, mut picking) = (ArrayVec::<(Move, Option<i32>), 16>::new(), true);
         loop {
-            let (must_go_on, widest_gap) = (best.score <= -PROVEN, pruning.widest_gap(tried));
+            let must_go_on = best.score <= -PROVEN;
+            let widest_gap = pruning.widest_gap(tried, self.thread.plies[ply].picker.crowding);
             picking &= widest_gap >= 0 || must_go_on;
             let ThreadData { policy_cache, plies, evaluator, .. } = &mut *self.thread;
             let (Ply { picker, road_features, .. }, position) = (&mut plies[ply], &self.position);
@@ -98,6 +102,8 @@ impl Worker<'_> {
                 position,
                 road_features,
                 recent: node.recent(),
+                depth,
+                earlier_killer,
                 evaluator,
                 history,
                 parameters,
@@ -142,25 +148,17 @@ impl Worker<'_> {
                 }
                 if score >= node.beta {
                     best.bound = Bound::Lower;
-                    if quiet {
-                        self.thread.plies[ply].killer = Some(mv);
-                    } else {
-                        self.shared.history.note_defence(self.position.to_move(), node.previous, mv);
-                    }
-                    self.shared.history.update(
-                        &self.parameters,
-                        self.position.to_move(),
-                        node.recent(),
-                        mv,
-                        &failed,
-                        depth.max(1),
-                    );
+                    self.note_cut_off(&Node { depth, ..node }, quiet, mv, &failed);
                     break;
                 }
                 // A second improvement is less likely than the first.
                 node.depth -= (node.depth > 2 && score.abs() < PROVEN && mv != table_move) as i32;
             }
             let _ = failed.try_push(mv);
+        }
+        if best.bound == Bound::Upper && depth > 0 && best.score.abs().max(node.alpha.abs()) < PROVEN {
+            // The moves that were pruned may have come closer.
+            best.score += (node.alpha - best.score) * self.parameters.fail_low_doubt / (16 * (depth + 1));
         }
         if role == TableMove::Excluded {
             return best.score;
@@ -199,7 +197,7 @@ impl Worker<'_> {
             self.shared.corrections.learn(
                 &self.parameters,
                 &self.position,
-                node.previous,
+                &node,
                 best.score - evaluation,
                 depth,
             );

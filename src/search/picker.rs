@@ -8,6 +8,10 @@ use crate::board::{Move, Position};
 use crate::cpu::Tier;
 use crate::eval::{Evaluator, Ranked, RoadFeatures};
 
+/// A move that ranks within this of the best one is its rival.
+const RIVALRY: i32 = 512;
+const USUAL_CROWDING: i32 = 250;
+
 /// One ply's moves. The buffer is kept from node to node.
 #[derive(Default)]
 pub struct Picker {
@@ -20,6 +24,8 @@ pub struct Picker {
     moves: Vec<Ranked>,
     best: Ranked,
     last: Ranked,
+    /// How many and how close the best move's rivals are, beside the usual. Each is then the less likely to cut off.
+    pub crowding: i32,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -44,6 +50,9 @@ pub struct Sources<'a> {
     pub position: &'a Position,
     pub road_features: &'a mut Option<RoadFeatures>,
     pub recent: Recent,
+    pub depth: i32,
+    /// The killer move of two plies up, or `Move::NONE`.
+    pub earlier_killer: Move,
     pub evaluator: &'a mut Evaluator,
     pub history: &'a History,
     pub parameters: &'a Parameters,
@@ -54,7 +63,7 @@ impl Picker {
     /// The hints need not be legal.
     #[inline(always)]
     pub fn start(&mut self, table_move: Move, killer: Move) {
-        self.stage = Stage::TableMove;
+        (self.stage, self.crowding) = (Stage::TableMove, 0);
         self.hints = [Some(table_move), (killer != table_move).then_some(killer)];
     }
 
@@ -125,9 +134,23 @@ impl Picker {
                 list
             }
         };
-        let history = sources.history.after(sources.position.to_move(), sources.recent);
+        let closeness = |rival: &Ranked| (RIVALRY - list[0].prior() + rival.prior()).max(0);
+        self.crowding = list[1..8].iter().map(closeness).sum::<i32>() / 4 - USUAL_CROWDING;
+
+        let (parameters, us) = (sources.parameters, sources.position.to_move());
+        let history = sources.history.after(us, sources.recent);
+        let [countermove, follow_up] = sources.history.replies(us, sources.recent);
+        // History is learned mostly near the horizon.
+        let trust = 64 - (sources.depth.clamp(0, 10) - 3) * parameters.history_fade;
         for (listed, ranked) in self.shortlist.iter_mut().zip(list) {
-            *listed = ranked.with_bonus(history.score(sources.parameters, ranked.mv()));
+            let mv = ranked.mv();
+            let bonus = ((history.score(parameters, mv) * trust) >> 6)
+                + (mv == countermove) as i32 * parameters.countermove_bonus
+                + (mv == follow_up) as i32 * parameters.follow_up_bonus
+                + (mv == sources.earlier_killer) as i32 * parameters.earlier_killer_bonus
+                + mv.is_spread() as i32 * parameters.spread_bonus
+                + (mv.pattern() > 1) as i32 * parameters.stack_spread_bonus;
+            *listed = ranked.with_bonus(bonus);
         }
     }
 

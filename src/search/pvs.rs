@@ -8,8 +8,8 @@ use std::ops::ControlFlow::{self, Break, Continue};
 use super::MAX_PLY;
 use super::busy::Claim;
 use super::eval_cache::StaticEval;
-use super::move_loop::{Outlook, TableMove};
-use super::node::{Node, Turn};
+use super::move_loop::TableMove;
+use super::node::{Node, Outlook, Turn};
 use super::pruning;
 use super::score::{self, PROVEN, WIN};
 use super::shortcuts::table_settles;
@@ -33,8 +33,8 @@ impl<'a> Worker<'a> {
             claim.take();
         }
         let (first, extension, reduction) = match turn {
-            Turn::First { extension: 0 } => (true, self.is_obvious(node, mv) as i32, 0),
-            Turn::First { extension } => (true, extension, 0),
+            Turn::First { extension: 0 } => (true, self.is_obvious(node, mv) as i32, None),
+            Turn::First { extension } => (true, extension, None),
             Turn::Later { reduction } => (false, 0, reduction),
         };
         self.keys.push(self.position.key());
@@ -47,7 +47,7 @@ impl<'a> Worker<'a> {
         let roadless = node.ply > 0 && !mv.is_spread() && !self.thread.plies[node.ply].threatened;
         let mut full = Node { roadless, ..node.child(mv) };
         full.depth += extension;
-        if full.depth > reduction >> 10 {
+        if full.depth > reduction.unwrap_or(0).max(0) >> 10 {
             self.shared.table.prefetch(tier, self.position.key());
         }
         let mut score = node.alpha + 1;
@@ -116,12 +116,11 @@ impl<'a> Worker<'a> {
                     Break(score) => return score,
                 },
             };
-        let corrected =
-            evaluation + self.shared.corrections.get(&self.parameters, &self.position, node.previous);
-        let evaluation = score::faded(&self.parameters, corrected, node.reversible);
-        if node.reduction > 0 {
-            node.depth =
-                pruning::reduced_depth(&self.parameters, node, threatened, evaluation - node.beta, risk);
+        let correction = self.shared.corrections.get(&self.parameters, &self.position, node);
+        let evaluation = score::faded(&self.parameters, evaluation + correction, node.reversible);
+        let outlook = Outlook { evaluation, correction, estimate: evaluation, risk, quiet: !threatened };
+        if let Some(reduction) = node.reduction {
+            node.depth = pruning::reduced_depth(&self.parameters, node, &outlook, reduction);
         }
         let parent = &self.thread.plies[ply - 1];
         if ply > 1 && !threatened && !parent.threatened && node.previous != Move::NONE {
@@ -138,7 +137,7 @@ impl<'a> Worker<'a> {
             self.thread.plies[ply].threatened = threatened;
             tier.run(
                 #[inline(always)]
-                || self.expand(tier, *node, evaluation, risk, !threatened),
+                || self.expand(tier, *node, outlook),
             )
         };
         // The move that ends the game level may have been pruned, or lie past the horizon.
@@ -190,9 +189,8 @@ impl<'a> Worker<'a> {
         Continue(static_eval)
     }
 
-    /// A `quiet` node is under no threat.
     #[inline(always)]
-    fn expand<T: Tier>(&mut self, tier: T, mut node: Node, evaluation: i32, risk: Risk, quiet: bool) -> i32 {
+    fn expand<T: Tier>(&mut self, tier: T, mut node: Node, mut outlook: Outlook) -> i32 {
         // There is no win in one here, so a win takes two plies at least.
         let fastest_win = WIN - node.ply as i32 - 2;
         if node.alpha >= fastest_win {
@@ -208,17 +206,17 @@ impl<'a> Worker<'a> {
             return entry.score;
         }
 
+        let Outlook { evaluation, quiet, .. } = outlook;
         let improving = node.ply >= 2 && evaluation > self.thread.plies[node.ply - 2].evaluation;
         self.thread.plies[node.ply].evaluation = evaluation;
-        let estimate = match entry {
-            Some(entry) if entry.score.abs() < PROVEN && entry.settles(evaluation) => entry.score,
-            _ => evaluation,
-        };
-        if quiet && !node.on_pv && estimate >= node.beta && node.beta > -PROVEN {
-            if let Some(score) = self.reverse_futility_pruning(&node, estimate, risk, improving) {
+        if let Some(entry) = entry.filter(|entry| entry.score.abs() < PROVEN && entry.settles(evaluation)) {
+            outlook.estimate = entry.score;
+        }
+        if quiet && !node.on_pv && outlook.estimate >= node.beta && node.beta > -PROVEN {
+            if let Some(score) = self.reverse_futility_pruning(&node, &outlook, improving) {
                 return score;
             }
-            if let Some(score) = self.null_move_pruning(tier, &node, estimate) {
+            if let Some(score) = self.null_move_pruning(tier, &node, outlook.estimate) {
                 return score;
             }
         }
@@ -230,7 +228,6 @@ impl<'a> Worker<'a> {
         {
             node.depth -= 1;
         }
-        let outlook = Outlook { evaluation, estimate, risk, quiet };
         let extension = entry.map_or(0, |entry| self.singular_extension(tier, &node, &outlook, &entry));
         let score = self.search_moves(tier, node, &outlook, table_move, TableMove::First { extension });
         // A proof stands even where pruning keeps the search from finding it again.

@@ -88,7 +88,7 @@ impl Worker<'_> {
     #[inline(always)]
     pub fn search_root<T: Tier>(&mut self, tier: T, mut node: Node, moves: &mut [RootMove]) -> i32 {
         let mut best = -INFINITE;
-        let pruning = Pruning::new(&self.parameters, &node, 0);
+        let pruning = Pruning::at_root(&self.parameters, node.depth);
         let weak = self.shared.task.candidates;
         let count = pruning.late_move_count.max(weak.map_or(0, |weak| weak.count));
         let mut deferred = Vec::new();

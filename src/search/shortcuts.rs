@@ -2,16 +2,18 @@
 //! futility pruning and null move pruning.
 
 use super::Parameters;
-use super::node::Node;
+use super::node::{Node, Outlook};
 use super::score::PROVEN;
 use super::transposition::Entry;
 use super::worker::Worker;
 use crate::board::Move;
 use crate::cpu::Tier;
-use crate::eval::Risk;
 
 /// How many plies too shallow an entry may be, if its score is far enough from beta.
 const MOST_SHORTFALL: i32 = 2;
+/// The usual size of a correction, and the largest that widens a margin.
+const USUAL_CORRECTION: i32 = 25;
+const MOST_CORRECTION: i32 = 120;
 
 /// Whether the entry's score can stand for a search of the node.
 #[inline(always)]
@@ -33,15 +35,17 @@ impl Worker<'_> {
     pub fn reverse_futility_pruning(
         &self,
         node: &Node,
-        estimate: i32,
-        risk: Risk,
+        &Outlook { correction, estimate, risk, .. }: &Outlook,
         improving: bool,
     ) -> Option<i32> {
-        // Evaluations are the less sure the more lopsided they are.
+        // Evaluations are the less sure the more lopsided they are, and the more they had to be corrected.
         let margin = self.parameters.reverse_futility_base
             + self.parameters.reverse_futility_margin * node.depth.min(2)
             + self.parameters.reverse_futility_deep_margin * (node.depth - 2).max(0)
             + estimate.abs().min(1000) * self.parameters.lopsided_margin / 256
+            + (correction.abs().min(MOST_CORRECTION) - USUAL_CORRECTION) * self.parameters.correction_margin
+                / 16
+            + node.previous.is_spread() as i32 * self.parameters.spread_margin
             - improving as i32 * self.parameters.improving_margin;
         let margin = risk.scale(margin, self.parameters.reverse_futility_risk);
         let is_clear = node.depth <= self.parameters.reverse_futility_depth && estimate - margin >= node.beta;

@@ -6,7 +6,7 @@ use super::Clock;
 use crate::board::{Color, Position};
 
 /// A score that falls by this much in an iteration earns half as much time again.
-const WORRYING_FALL: f64 = 100.0;
+const WORRYING_FALL: f64 = 70.0;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Budget {
@@ -39,9 +39,9 @@ impl Budget {
     /// Whether to start another iteration. A best move that has stood for `stable` iterations and
     /// took `effort` (0 to 1) of the nodes needs less time, and one whose score had a `fall` needs more.
     pub fn allows_more(&self, elapsed: Duration, stable: u32, effort: f64, fall: i32) -> bool {
-        let worry = 1.0 + (0.5 * fall as f64 / WORRYING_FALL).clamp(-0.1, 0.5);
-        let unrest = [1.5, 1.15, 0.95, 0.85, 0.75][stable.min(4) as usize];
-        elapsed < self.target.mul_f64(0.8 * worry * unrest * (1.5 - effort).max(0.55))
+        let worry = 1.0 + (0.5 * fall as f64 / WORRYING_FALL).clamp(-0.13, 0.75);
+        let unrest = [1.9, 1.3, 0.97, 0.83, 0.7][stable.min(4) as usize];
+        elapsed < self.target.mul_f64(0.77 * worry * unrest * (1.75 - 1.35 * effort).max(0.48))
     }
 }
 
