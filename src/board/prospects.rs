@@ -22,14 +22,19 @@ impl Prospects {
 
     #[inline(always)]
     pub fn of<T: Tier>(tier: T, position: &Position, color: Color, roads: &Roads) -> Self {
-        let far = beyond(position, roads);
+        let far = beyond(roads, position.empty());
         Self::from_floods(position, roads, far, tier.flood(far, position.road_pieces(color)))
     }
 
-    /// The mover's and the opponent's.
+    /// The mover's and the opponent's, if each could place on its `open` squares.
     #[inline(always)]
-    pub fn both<T: Tier>(tier: T, position: &Position, [ours, theirs]: &[Roads; 2]) -> [Self; 2] {
-        let far = [beyond(position, ours), beyond(position, theirs)];
+    pub fn both<T: Tier>(
+        tier: T,
+        position: &Position,
+        [ours, theirs]: &[Roads; 2],
+        open: [Bitboard; 2],
+    ) -> [Self; 2] {
+        let far = [beyond(ours, open[0]), beyond(theirs, open[1])];
         let joined = tier.floods(far, position.both_road_pieces());
         [
             Self::from_floods(position, ours, far[0], joined[0]),
@@ -82,10 +87,10 @@ impl Prospects {
 
 /// The frontiers, one placement further on.
 #[inline(always)]
-fn beyond(position: &Position, roads: &Roads) -> [Bitboard; 4] {
+fn beyond(roads: &Roads, open: Bitboard) -> [Bitboard; 4] {
     let mut far = roads.frontier;
     for side in &mut far {
-        *side |= neighbours(*side & position.empty());
+        *side |= neighbours(*side & open);
     }
     far
 }

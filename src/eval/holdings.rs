@@ -22,6 +22,8 @@ pub struct Holding {
     /// Among the stones that a spread can uncover: the owner's, and the opponent's.
     pub friends: u32,
     pub captives: u32,
+    /// Which of them are friends, from the top down.
+    pub like_top: u32,
     /// The friends right under the top, up to two.
     pub friends_on_top: u32,
     /// The squares that the stack can enter, by direction.
@@ -29,6 +31,8 @@ pub struct Holding {
     pub range: Bitboard,
     /// By direction: the most that a spread adds to its owner's flat lead, or 0.
     pub swings: [u32; 4],
+    /// The best of those for the opponent, once it has taken the stack.
+    pub captors_swing: u32,
 }
 
 /// The top pieces. A loop over lanes gets a copy, as choosing between two loads would make it gather them.
@@ -65,8 +69,9 @@ pub struct Holdings {
     beneath: [u32; BATCH],
     pub ranges: [Bitboard; BATCH],
     /// How far a friend can be left on each square, and how far an enemy flat can be covered.
-    gain_reach: [Bitboard; BATCH],
-    cover_reach: [Bitboard; BATCH],
+    reach: [[Bitboard; BATCH]; 2],
+    /// The same for its captor.
+    captors_reach: [[Bitboard; BATCH]; 2],
 }
 
 impl Holdings {
@@ -82,8 +87,10 @@ impl Holdings {
             (batch.friends[lane], batch.beneath[lane]) = (friends, beneath);
             batch.ranges[lane] = position.range(square);
             // Each step can show one friend. One more is free if the whole stack leaves, as that shows nobody.
-            batch.gain_reach[lane] = rays::cross(square, friends);
-            batch.cover_reach[lane] = rays::cross(square, friends + position.hand(square) - beneath);
+            batch.reach[0][lane] = rays::cross(square, friends);
+            batch.reach[1][lane] = rays::cross(square, friends + position.hand(square) - beneath);
+            batch.captors_reach[0][lane] = rays::cross(square, beneath - friends);
+            batch.captors_reach[1][lane] = rays::cross(square, beneath - friends + 1);
             *stacks &= *stacks - 1;
             lane += 1;
         }
@@ -103,11 +110,10 @@ impl Holdings {
         let (bit, file, above) = (1 << index, FILE_A << (index & 7), Bitboard::MAX << index);
         let [own, enemy] = tops.sides(bit);
         let (own, enemy) = (own & !tops.nobles, enemy & !tops.nobles);
-        let (gained, covered) = (self.gain_reach[lane] & !own, self.cover_reach[lane] & enemy);
         let (upright, level) = (range & file, range & !file);
         let lanes = [upright & above, upright & !above, level & above, level & !above];
-        // The turn parts the two sets, so that one count serves both.
-        let swing = |lane: Bitboard, turn| (gained & lane | (covered & lane).rotate_left(turn)).count_ones();
+        let [a, b, c, d] =
+            swings(lanes, self.captors_reach[0][lane] & !enemy, self.captors_reach[1][lane] & own);
         let (friends, like_top) = (self.friends[lane], self.like_top[lane]);
         Holding {
             bit,
@@ -115,12 +121,22 @@ impl Holdings {
             top: (tops.nobles & bit != 0) as u32 + (tops.caps & bit != 0) as u32,
             friends,
             captives: self.beneath[lane] - friends,
+            like_top,
             friends_on_top: ((like_top & 1) + (like_top & like_top >> 1 & 1)).min(friends),
             lanes,
             range,
-            swings: [swing(lanes[0], 1), swing(lanes[1], 1), swing(lanes[2], 8), swing(lanes[3], 8)],
+            swings: swings(lanes, self.reach[0][lane] & !own, self.reach[1][lane] & enemy),
+            captors_swing: a.max(b).max(c.max(d)),
         }
     }
+}
+
+/// In each lane, the squares on which a flat is `gained` and those on which one is `covered`.
+#[inline(always)]
+fn swings(lanes: [Bitboard; 4], gained: Bitboard, covered: Bitboard) -> [u32; 4] {
+    // The turn parts the two sets, so that one count serves both.
+    let swing = |lane: Bitboard, turn| (gained & lane | (covered & lane).rotate_left(turn)).count_ones();
+    [swing(lanes[0], 1), swing(lanes[1], 1), swing(lanes[2], 8), swing(lanes[3], 8)]
 }
 
 impl Holding {
@@ -128,6 +144,16 @@ impl Holding {
     pub fn swing(&self) -> u32 {
         let [a, b, c, d] = self.swings;
         a.max(b).max(c.max(d))
+    }
+
+    /// The lanes in which a spread wins this many flats or more.
+    #[inline(always)]
+    pub fn swept(&self, flats: u32) -> Bitboard {
+        let mut swept = 0;
+        for direction in 0..4 {
+            swept |= self.lanes[direction] & Bitboard::from(self.swings[direction] >= flats).wrapping_neg();
+        }
+        swept
     }
 }
 

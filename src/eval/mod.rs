@@ -9,6 +9,8 @@ pub mod policy;
 mod ranked;
 mod risk;
 mod road_features;
+mod spread_prospects;
+mod stacks;
 mod surroundings;
 mod wdl;
 

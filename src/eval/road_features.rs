@@ -23,7 +23,7 @@ impl RoadFeatures {
 
     #[inline(always)]
     pub fn from_roads<T: Tier>(tier: T, position: &Position, roads: &[Roads; 2], previous: Move) -> Self {
-        let [ours, theirs] = Prospects::both(tier, position, roads);
+        let [ours, theirs] = Prospects::both(tier, position, roads, [position.empty(); 2]);
         let threat = position.road_in_one(tier, !position.to_move(), &roads[1]);
         Self { roads: *roads, ours, theirs, threat, previous }
     }

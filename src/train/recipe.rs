@@ -92,7 +92,7 @@ impl Recipe {
     pub fn rate_of(&self, tensor: Tensor) -> f32 {
         let multiplier = match tensor {
             // These see every square of every position, so their gradients are steady enough for long steps.
-            Tensor::Patterns | Tensor::HiddenFromPatterns => 4.0,
+            Tensor::Patterns | Tensor::Tactics | Tensor::HiddenFromPatterns => 4.0,
             Tensor::PolicySquares | Tensor::PolicyThreats => 2.0,
             Tensor::PolicyNeighbourhoods => 2.0 * f32::from(WEIGHT_DIVISOR),
             // These start at zero, and have far to go.

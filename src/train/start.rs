@@ -35,7 +35,10 @@ impl Start {
     fn inherit(&mut self, tensor: Tensor, shape: Shape, parent: &Weights) {
         let (layout, old) = (shape.layout(), parent.shape.layout());
         // Such a tensor was missing from the parent's file. Left at zero, its layer might never learn.
-        if parent.rows[old.whole(tensor)].iter().all(|&row| row == cpu::Row::ZERO) {
+        // The tactics only join a layer that is there, and start at zero.
+        if tensor != Tensor::Tactics
+            && parent.rows[old.whole(tensor)].iter().all(|&row| row == cpu::Row::ZERO)
+        {
             return;
         }
         let (size, old_size) = (shape.size, parent.shape.size);
@@ -77,7 +80,7 @@ fn scatter(tensor: Tensor, slice: usize, parent: Option<&Weights>, rows: &mut [R
         Tensor::HiddenFromPatterns => (0.0, 0.01),
         Tensor::HiddenFromFeatures => (0.02, 0.03),
         Tensor::Value => (0.0, 0.3 * loudness),
-        Tensor::FlatGain | Tensor::Risk => return,
+        Tensor::Tactics | Tensor::FlatGain | Tensor::Risk => return,
         Tensor::PolicyMoves => (0.01, 0.08),
         Tensor::PolicyNeighbourhoods | Tensor::PolicyThreats => (0.01 * loudness, 0.08 * loudness),
         Tensor::PolicySquares => (0.0, 0.1),

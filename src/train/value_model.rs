@@ -11,6 +11,7 @@ use crate::cpu::{LANES, Tier};
 use crate::eval::RoadFeatures;
 use crate::eval::network::{Layout, Shape, Tensor};
 use crate::eval::nnue::position_inputs::Images;
+use crate::eval::nnue::tactics::{self, PAIRS};
 use crate::eval::nnue::{self, FLAT_SCALE, Inputs, OUTPUTS, USUAL_RISK, position_inputs};
 
 /// The weight of the flat lead's loss, which is quadratic up to `FLAT_KNEE` flats and then straight (Huber).
@@ -50,8 +51,9 @@ impl Inputs for Description<'_, '_> {
     }
 
     #[inline(always)]
-    fn square<const N: usize>(&mut self, rows: [usize; 5], stack: [usize; N]) {
-        let mut sum = self.graph.embed(ZERO, self.table, rows);
+    fn square<const N: usize>(&mut self, rows: [usize; 5], pairs: [usize; PAIRS], stack: [usize; N]) {
+        let ([a, b, c, d, e], [[f, g], [h, i], [j, k]]) = (rows, pairs.map(tactics::halves));
+        let mut sum = self.graph.embed(ZERO, self.table, [a, b, c, d, e, f, g, h, i, j, k]);
         if N > 0 {
             sum = self.graph.embed(sum, self.table, stack);
         }

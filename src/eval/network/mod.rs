@@ -13,7 +13,7 @@ pub use tensors::{Layout, Shape, Tensor};
 
 use super::WdlModel;
 use super::nnue::accumulator::{FeatureTransformer, Slice};
-use super::nnue::{HiddenSlice, Matrix, Nnue, position_inputs};
+use super::nnue::{HiddenSlice, Matrix, Nnue, PatternRows, position_inputs, tactics};
 use super::policy::Policy;
 use crate::cpu::{LANES, Row};
 
@@ -61,7 +61,12 @@ impl Network {
             slices: (0..slices).map(slice).collect(),
             images: position_inputs::images(size),
         };
-        let patterns = boxed(|row| tensor(Tensor::Patterns, 0)[row]);
+        let rows = tensor(Tensor::Patterns, 0);
+        let pair = |row| {
+            let [low, high] = tactics::halves(row).map(|half| &rows[half].0);
+            Row(std::array::from_fn(|lane| low[lane].saturating_add(high[lane])))
+        };
+        let patterns = PatternRows { single: boxed(|row| rows[row]), pairs: boxed(pair) };
         let nnue = Nnue { transformer, patterns, hidden: (0..hidden_slices).map(hidden).collect() };
         let heads = std::array::from_fn(|head| tensor(Tensor::PolicyHeads, 0)[head]);
         let policy = Policy::new(boxed(|row| tensor(Tensor::PolicyMoves, 0)[row]), heads);

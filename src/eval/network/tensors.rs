@@ -5,7 +5,7 @@ use std::ops::Range;
 use serde::{Deserialize, Serialize};
 
 use crate::cpu::LANES;
-use crate::eval::nnue::{self, OUTPUTS, PHASES, patterns, position_inputs};
+use crate::eval::nnue::{self, OUTPUTS, PHASES, patterns, position_inputs, tactics};
 use crate::eval::policy::inputs as policy;
 
 pub const MAX_SLICES: usize = 16;
@@ -48,7 +48,9 @@ tensors! {
     /// As White sees the board.
     Transformer: [shape.slices, position_inputs::input_count(shape.size)],
     TransformerBias: [shape.slices, 1],
+    /// This and the next are numbered as one.
     Patterns: [1, patterns::ROWS],
+    Tactics: [1, tactics::ROWS],
     /// By the transformer's slice: its filters in the mover's view, and then in the opponent's.
     HiddenFromTransformer: [shape.hidden_slices, shape.slices * 2 * LANES],
     HiddenFromPatterns: [shape.hidden_slices, LANES],

@@ -1,5 +1,6 @@
 //! What takes the value network's inputs, and the phase that chooses among its weights.
 
+use super::tactics::PAIRS;
 use crate::board::Position;
 use crate::eval::input_groups::countdown;
 
@@ -17,6 +18,6 @@ pub fn phase(position: &Position) -> usize {
 pub trait Inputs {
     /// A row that goes straight to the hidden layer.
     fn feature(&mut self, row: usize);
-    /// One square's rows of the pattern layer.
-    fn square<const N: usize>(&mut self, rows: [usize; 5], stack: [usize; N]);
+    /// One square's rows of the pattern layer. Each of the `pairs` stands for two: its `tactics::halves`.
+    fn square<const N: usize>(&mut self, rows: [usize; 5], pairs: [usize; PAIRS], stack: [usize; N]);
 }

@@ -10,12 +10,15 @@ pub mod patterns;
 pub mod position_inputs;
 pub mod race_inputs;
 pub mod stack_inputs;
+pub mod tactics;
 
 use accumulator::{Accumulators, FeatureTransformer};
 pub use inputs::{Inputs, PHASES, phase};
 use patterns::Patterns;
+use tactics::{PAIRS, PairRows, Tactics};
 
 use super::RoadFeatures;
+use super::stacks::Stacks;
 use crate::board::Position;
 use crate::board::bitboard::squares;
 use crate::cpu::{LANES, Partial, Row, Tier};
@@ -37,12 +40,18 @@ pub fn describe<T: Tier>(
     for row in position_inputs::features(position, road_features) {
         inputs.feature(row);
     }
-    stack_inputs::describe::<T>(position, road_features, &patterns, inputs);
+    let mut stacks = Stacks::default();
+    stack_inputs::describe::<T>((position, road_features), &patterns, &mut stacks, inputs);
     for row in race_inputs::features(position) {
         inputs.feature(RACE_FEATURES + row);
     }
+    let tactics = Tactics::new(tier, position, road_features, &stacks);
+    for stack in &stacks.list {
+        let pairs = tactics.pair_rows(&patterns.contents, stack.square);
+        inputs.square(patterns.rows(stack.square), pairs, tactics.stack_rows(stack));
+    }
     for square in squares(position.board() & !position.tall()) {
-        inputs.square(patterns.rows(square), []);
+        inputs.square(patterns.rows(square), tactics.pair_rows(&patterns.contents, square), []);
     }
 }
 
@@ -65,11 +74,14 @@ pub const OUTPUTS: usize = 3;
 /// In log-odds.
 pub const USUAL_RISK: f32 = 0.375;
 
-pub type PatternRows = [Row; patterns::ROWS];
+pub struct PatternRows {
+    pub single: Box<[Row; patterns::ROWS + tactics::ROWS]>,
+    pub pairs: Box<PairRows>,
+}
 
 pub struct Nnue {
     pub(super) transformer: FeatureTransformer,
-    pub(super) patterns: Box<PatternRows>,
+    pub(super) patterns: PatternRows,
     /// One or two.
     pub(super) hidden: Vec<HiddenSlice>,
 }
@@ -84,7 +96,7 @@ impl Nnue {
         (position, road_features): (&Position, &RoadFeatures),
     ) -> [i32; OUTPUTS] {
         let pooled = accumulators.update::<T, true>(tier, &self.transformer, position);
-        let patterns = &*self.patterns;
+        let patterns = &self.patterns;
         match self.hidden.as_chunks::<2>() {
             ([pair], _) => outputs(tier, (pair, patterns), pooled, (position, road_features)),
             _ => outputs(
@@ -114,11 +126,19 @@ impl<T: Tier, const N: usize> Inputs for Sums<'_, T, N> {
     }
 
     #[inline(always)]
-    fn square<const M: usize>(&mut self, [first, rows @ ..]: [usize; 5], stack: [usize; M]) {
-        let (tier, patterns) = (self.tier, self.patterns);
+    fn square<const M: usize>(
+        &mut self,
+        [first, rows @ ..]: [usize; 5],
+        pairs: [usize; PAIRS],
+        stack: [usize; M],
+    ) {
+        let (tier, patterns) = (self.tier, &self.patterns.single);
         let mut sum = tier.load(&patterns[first]);
         for row in rows {
             sum = tier.saturating_add(sum, tier.load(&patterns[row]));
+        }
+        for row in pairs {
+            sum = tier.saturating_add(sum, tier.load(&self.patterns.pairs[row]));
         }
         for row in stack {
             sum = tier.saturating_add(sum, tier.load(&patterns[row]));

@@ -1,7 +1,7 @@
 //! What the value network's pattern layer, and the policy network's first layer, are told about each square.
 //!
 //! A square's rows are added up and rectified before the squares are pooled, so the layer can learn what they mean
-//! together. No row depends on the board's size or orientation. Changing any of them needs a new input set.
+//! together. No row depends on the board's size or orientation. Stored networks rely on each row's meaning.
 
 use std::hint::select_unpredictable;
 

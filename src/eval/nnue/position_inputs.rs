@@ -1,4 +1,4 @@
-//! What the value network is told about a position. Changing any of it needs a new input set.
+//! What the value network is told about a position. Stored networks rely on each row's meaning.
 
 use crate::board::bitboard::{neighbours, shift, squares};
 use crate::board::{Color, Direction, Kind, Position, Prospects, Square, Symmetry};

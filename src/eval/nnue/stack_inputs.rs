@@ -1,14 +1,15 @@
 //! What the value network is told about each stack, wall and capstone. These rows follow the features of `position_inputs`.
 
 use super::inputs::Inputs;
-use super::patterns::{Patterns, stack_roles, stack_rows};
+use super::patterns::Patterns;
 use super::position_inputs;
 use crate::board::bitboard::{neighbours, squares};
 use crate::board::{Bitboard, Position};
 use crate::cpu::Tier;
 use crate::eval::RoadFeatures;
-use crate::eval::holdings::{BATCH, Holding, Holdings, Tops};
+use crate::eval::holdings::{Holding, Tops};
 use crate::eval::input_groups::input_groups;
+use crate::eval::stacks::Stacks;
 
 input_groups! {
     ROWS;
@@ -33,51 +34,31 @@ pub fn force(nobles: Bitboard, pieces: Bitboard) -> u32 {
     (pieces != 0) as u32 + (pieces & nobles != 0) as u32
 }
 
-/// By lane, what is shown of a batch of stacks.
-#[derive(Default)]
-struct Shown {
-    features: [[u32; BATCH]; 3],
-    /// The first `flanks` row of its class.
-    flanks: [u32; BATCH],
-    patterns: [[u32; BATCH]; 2],
-    /// In its side's byte, a bit for each flat that it can win, up to 7.
-    swings: [u32; BATCH],
+/// Three features of a stack, and the first `flanks` row of its class.
+#[inline(always)]
+fn rows(tops: Tops, holding: &Holding, [builds, cuts]: [u32; 2]) -> [u32; 4] {
+    let (Holding { side, top, friends, captives, .. }, around) = (*holding, neighbours(holding.bit));
+    let [own, enemy] = tops.sides(holding.bit);
+    let able = if top == 0 { enemy } else { enemy & tops.caps } & if top == 2 { 0 } else { around };
+    let (attacker, guard) = (force(tops.nobles, able), force(tops.nobles, around & own));
+    [
+        swing(side, top, holding.swing(), attacker, captives) as u32,
+        contest(side, top, friends, captives, attacker, guard) as u32,
+        roads(side, top, friends, builds, cuts) as u32,
+        flanks(side, class(top, friends, captives), 0) as u32,
+    ]
 }
 
-impl Shown {
-    #[inline(always)]
-    fn of<T: Tier>(position: &Position, road_features: &RoadFeatures, batch: &Holdings) -> Self {
-        let (tops, prospects, mut shown) =
-            (Tops::of(position), [road_features.ours, road_features.theirs], Self::default());
-        for lane in 0..T::BITBOARDS {
-            let holding = batch.get(tops, lane);
-            let (Holding { side, top, friends, captives, .. }, around) = (holding, neighbours(holding.bit));
-            let [own, enemy] = tops.sides(holding.bit);
-            let able = if top == 0 { enemy } else { enemy & tops.caps } & if top == 2 { 0 } else { around };
-            let (attacker, guard) = (force(tops.nobles, able), force(tops.nobles, around & own));
-            let roles @ [builds, cuts] = stack_roles(tops, prospects, &holding);
-            let [pile, power] = stack_rows(&holding, roles);
-            shown.features[0][lane] = swing(side, top, holding.swing(), attacker, captives) as u32;
-            shown.features[1][lane] = contest(side, top, friends, captives, attacker, guard) as u32;
-            shown.features[2][lane] = roads(side, top, friends, builds, cuts) as u32;
-            shown.flanks[lane] = flanks(side, class(top, friends, captives), 0) as u32;
-            (shown.patterns[0][lane], shown.patterns[1][lane]) = (pile as u32, power as u32);
-            shown.swings[lane] = ((1 << holding.swing().min(7)) - 1) << (8 * side);
-        }
-        shown
-    }
-}
-
-/// Shows `inputs` the features, and the patterns of the stacks' squares.
+/// Shows `inputs` the features, and surveys the `stacks` on the way.
 #[inline(always)]
 pub fn describe<T: Tier>(
-    position: &Position,
-    road_features: &RoadFeatures,
+    (position, road_features): (&Position, &RoadFeatures),
     patterns: &Patterns,
+    stacks: &mut Stacks,
     inputs: &mut impl Inputs,
 ) {
     const FIRST: usize = position_inputs::FEATURE_ROWS;
-    let beside = &patterns.views[..2];
+    let (beside, tops) = (&patterns.views[..2], Tops::of(position));
     for square in squares(position.nobles() & !position.tall()) {
         let side = (position.owned(!position.to_move()) >> square.index() & 1) as u32;
         let class = class(position.top_kind(square) as u32, 0, 0);
@@ -85,25 +66,22 @@ pub fn describe<T: Tier>(
             inputs.feature(FIRST + flanks(side, class, 0) + axis.0[square.index()] as usize);
         }
     }
-    // The swings that one stack or more can reach, and two or more.
-    let (mut once, mut twice, mut stacks) = (0, 0, position.tall());
-    while stacks != 0 {
-        let batch = Holdings::take::<T>(position, &mut stacks);
-        let shown = Shown::of::<T>(position, road_features, &batch);
-        for (lane, square) in batch.stacks() {
-            for rows in &shown.features {
-                inputs.feature(FIRST + rows[lane] as usize);
+    stacks.survey::<T, 4>(
+        (position, road_features),
+        #[inline(always)]
+        |holding, roles| rows(tops, holding, roles),
+        #[inline(always)]
+        |square, [features @ .., flanks]| {
+            for row in features {
+                inputs.feature(FIRST + row as usize);
             }
             for axis in beside {
-                inputs.feature(FIRST + shown.flanks[lane] as usize + axis.0[square.index()] as usize);
+                inputs.feature(FIRST + flanks as usize + axis.0[square.index()] as usize);
             }
-            let [pile, power] = &shown.patterns;
-            inputs.square(patterns.rows(square), [pile[lane] as usize, power[lane] as usize]);
-            (once, twice) = (once | shown.swings[lane], twice | once & shown.swings[lane]);
-        }
-    }
+        },
+    );
     for side in 0..2 {
-        let most = |swings: u32| ((swings >> (8 * side)) as u8).count_ones();
-        inputs.feature(FIRST + best_swings(side, most(once), most(twice)));
+        let [best, second] = stacks.best_swings(side);
+        inputs.feature(FIRST + best_swings(side, best, second));
     }
 }

@@ -1,4 +1,4 @@
-//! What the policy network is told about a move. Changing any of it needs a new input set.
+//! What the policy network is told about a move. Stored networks rely on each row's meaning.
 //!
 //! A move is a sum of rows. Moves that share a square or a path share that part of the sum. No row
 //! depends on the board's size or orientation.

@@ -6,7 +6,6 @@ pub mod inputs;
 mod moves;
 mod neighbourhoods;
 mod paths;
-mod spread_prospects;
 mod spreads;
 mod sums;
 mod view;

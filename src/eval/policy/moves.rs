@@ -11,6 +11,7 @@ use crate::cpu::Tier;
 use crate::eval::RoadFeatures;
 use crate::eval::input_groups::{centred, countdown};
 use crate::eval::nnue::race_inputs::plain_race;
+use crate::eval::stacks::Stacks;
 
 /// Describes the moves that touch the zones.
 #[inline(always)]
@@ -22,8 +23,10 @@ pub fn describe<T: Tier, S: RowSums>(
     sums: &mut S,
 ) {
     let us = position.to_move();
-    let view = View::new(tier, position, road_features);
-    let around = Neighbourhoods::new(tier, &view, sums);
+    let mut stacks = Stacks::default();
+    stacks.survey::<T, 0>((position, road_features), |_, _| [], |_, _| {});
+    let view = View::new(tier, position, road_features, &stacks);
+    let around = Neighbourhoods::new(tier, &view, &stacks, sums);
     let (ours, theirs) = (position.reserve(us), position.reserve(!us));
     let distances = [road_features.ours.distance() as u32 - 1, road_features.theirs.distance() as u32 - 1];
     let (ender, turns, lead) = plain_race(position, u32::MAX);
@@ -35,7 +38,7 @@ pub fn describe<T: Tier, S: RowSums>(
             position.in_swap().into(),
         ),
         road_race(distances[0], distances[1], countdown(position.empty().count_ones())),
-        best_swings(view.stacks.best_swings[0], view.stacks.best_swings[1]),
+        best_swings(stacks.best_swings(0)[0], stacks.best_swings(1)[0]),
         finish(ender, countdown(turns), centred(lead, 6)),
     ];
     let context = sums.plus_rows(sums.zero(), context);

@@ -2,12 +2,13 @@
 //! two ends.
 
 use super::inputs::{launches, neighbourhood, pattern_row, tactics, threats};
-use super::spread_prospects::SpreadProspects;
 use super::sums::{FILES, GRID, RANKS, RowSums, WIDTH};
 use super::view::{View, places};
 use crate::board::Square;
 use crate::board::bitboard::squares;
 use crate::cpu::{Plane, Tier};
+use crate::eval::spread_prospects::SpreadProspects;
+use crate::eval::stacks::{Stack, Stacks};
 
 #[derive(Clone, Copy)]
 pub enum End {
@@ -28,7 +29,7 @@ fn slot(square: Square) -> usize {
 
 impl Neighbourhoods {
     #[inline(always)]
-    pub fn new<T: Tier, S: RowSums>(tier: T, view: &View<'_>, sums: &mut S) -> Self {
+    pub fn new<T: Tier, S: RowSums>(tier: T, view: &View<'_>, stacks: &Stacks, sums: &mut S) -> Self {
         let (position, road_features) = (view.position, view.road_features);
         let [ours, theirs] = SpreadProspects::both(tier, position, &road_features.roads);
         let tactical = places! { tier, tactics(0, 0, 0, 0, 0, 0);
@@ -55,10 +56,9 @@ impl Neighbourhoods {
             let features = sums.rectified(sum);
             sums.keep(slot(square), features);
         }
-        for square in squares(position.tall()) {
-            let [pile, power] = view.stacks.rows[square.index()];
+        for &Stack { square, rows: [pile, power, ..], .. } in &stacks.list {
             let sum = sums.plus_rows(moment, rows(view, [&tactical, &launching], square));
-            let sum = sums.plus_rows(sum, [pattern_row(pile.into()), pattern_row(power.into())]);
+            let sum = sums.plus_rows(sum, [pattern_row(pile as usize), pattern_row(power as usize)]);
             let features = sums.rectified(sum);
             sums.keep(slot(square), features);
         }

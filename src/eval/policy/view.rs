@@ -7,6 +7,7 @@ use crate::board::{Bitboard, Color, Direction, Move, Position, Square, rays};
 use crate::cpu::{Plane, Tier};
 use crate::eval::RoadFeatures;
 use crate::eval::nnue::patterns::Patterns;
+use crate::eval::stacks::Stacks;
 
 /// What the rows of many moves are read from.
 pub struct View<'a> {
@@ -42,8 +43,13 @@ pub(super) use places;
 
 impl<'a> View<'a> {
     #[inline(always)]
-    pub fn new<T: Tier>(tier: T, position: &'a Position, road_features: &'a RoadFeatures) -> Self {
-        let (us, stacks) = (position.to_move(), Influence::of::<T>(position, road_features));
+    pub fn new<T: Tier>(
+        tier: T,
+        position: &'a Position,
+        road_features: &'a RoadFeatures,
+        stacks: &Stacks,
+    ) -> Self {
+        let (us, stacks) = (position.to_move(), Influence::of(position, stacks));
         let previous =
             if road_features.previous == Move::NONE { 0 } else { road_features.previous.destination().bit() };
         let in_line = if previous == 0 { 0 } else { rays::cross(road_features.previous.destination(), 7) };

@@ -54,7 +54,7 @@ fn builders(roads: &Roads, far: [Bitboard; 4], joined: [Bitboard; 4]) -> Bitboar
 
 /// Takes both players' frontiers at once, as that fills a vector.
 #[inline(always)]
-fn launches(position: &Position, ours: [Bitboard; 4], theirs: [Bitboard; 4]) -> [[Bitboard; 3]; 2] {
+pub fn launches(position: &Position, ours: [Bitboard; 4], theirs: [Bitboard; 4]) -> [[Bitboard; 3]; 2] {
     let ends = [[ours[0], ours[2], theirs[0], theirs[2]], [ours[1], ours[3], theirs[1], theirs[3]]];
     let (open, mut found) = (position.board() & !position.nobles(), [[0; 4]; 3]);
     for direction in Direction::ALL {
