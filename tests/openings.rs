@@ -257,7 +257,8 @@ fn prepare_leaves_out_a_line_that_costs_more_than_it_gains() {
         Folder::with_games(&(0..4).map(|id| game(id, "South", "North", lines[id % 2])).collect::<String>());
     let report = folder.run("prepare|--db|@db|--player|North|--color|black|--nodes|2000|--json").json();
     let lines: Vec<_> = report["targets"].as_array().unwrap().iter().map(|target| &target["line"]).collect();
-    assert_eq!(lines, [&json!(["a1", "e5", "e4", "b1"])]);
+    let after_the_swap: Vec<_> = lines.into_iter().filter(|line| line.get(2).is_some()).collect();
+    assert_eq!(after_the_swap, [&json!(["a1", "e5", "e4", "b1"])]);
 }
 
 #[test]

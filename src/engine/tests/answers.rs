@@ -75,7 +75,7 @@ fn a_draw_that_is_dear_to_prove_is_left_to_the_final_report() {
     let game = Game::from_tps("11112S,x,2,11/1221S,1,2,1/1,2,2221S,21/1,2,2,2 1 25", 4).unwrap();
     let mut last_iteration = None;
     let on_iteration = |report: &crate::Report| last_iteration = Some(report.lines[0].score);
-    let report = Engine::new().search(&game, &Limits::depth(5), &Stop::new(), on_iteration);
+    let report = Engine::new().search(&game, &Limits::depth(8), &Stop::new(), on_iteration);
     assert_eq!((last_iteration, report.lines[0].score), (Some(Score::Estimate(0)), Score::Draw(5)));
 }
 
