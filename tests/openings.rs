@@ -252,13 +252,16 @@ fn prepare_finds_the_habit_that_loses_and_answers_it() {
 #[test]
 fn prepare_leaves_out_a_line_that_costs_more_than_it_gains() {
     // White's wall in the corner throws away more than Black's timid answer does.
-    let lines = ["a1 e5 e4 b1", "a1 e5 Sa5 b1"];
-    let folder =
-        Folder::with_games(&(0..4).map(|id| game(id, "South", "North", lines[id % 2])).collect::<String>());
-    let report = folder.run("prepare|--db|@db|--player|North|--color|black|--nodes|2000|--json").json();
-    let lines: Vec<_> = report["targets"].as_array().unwrap().iter().map(|target| &target["line"]).collect();
-    let after_the_swap: Vec<_> = lines.into_iter().filter(|line| line.get(2).is_some()).collect();
-    assert_eq!(after_the_swap, [&json!(["a1", "e5", "e4", "b1"])]);
+    let (sound, dear) = ("a1 e5 e4 b1", "a1 e5 Sa5 b1");
+    let targets = |lines: [&str; 2]| {
+        let games: String = (0..4).map(|id| game(id, "South", "North", lines[id % 2])).collect();
+        let prepare = "prepare|--db|@db|--player|North|--color|black|--nodes|2000|--json";
+        let report = Folder::with_games(&games).run(prepare).json();
+        Vec::from_iter(report["targets"].as_array().unwrap().iter().map(|target| target["line"].clone()))
+    };
+    assert_eq!(targets([sound, dear]), [json!(["a1", "e5", "e4", "b1"])]);
+    // With nothing that pays, the dear line is still not the one to go for.
+    assert_eq!(targets([dear, dear]), [json!(["a1", "e5"])]);
 }
 
 #[test]

@@ -10,6 +10,9 @@ use crate::board::{Color, Move};
 use crate::explorer::{Key, Verdict};
 use crate::game::Game;
 
+/// A smaller loss is as likely to be the noise of two searches.
+const LEAST_LOSS: f64 = 5.0;
+
 /// One of the opponent's moves. Scores are in thousandths of a point.
 pub struct Target {
     pub step: usize,
@@ -22,7 +25,7 @@ pub struct Target {
     pub answer: Option<Verdict>,
 }
 
-/// The best `count`. All but the first lose something, in a line where the opponent gives away more than we do.
+/// The best `count`. All but the first lose `LEAST_LOSS`, in a line where the opponent gives away more than we do.
 /// `judge` gives the best move in each of some unfinished games.
 pub fn targets(
     habits: &Habits,
@@ -64,12 +67,15 @@ pub fn targets(
         Target { step, loss, better, price, answer: judged.best(&steps[step].game) }
     };
     let mut targets: Vec<Target> = habits.theirs().map(target).collect();
+    let pays =
+        |target: &Target| target.loss >= LEAST_LOSS && given_away(target.step, habits.color) > target.price;
+    // Where no line pays, the first is a likely one that costs us little.
     let worth = |target: &Target| {
-        let gains = [(target.loss - target.price).max(0.0), target.loss, 1.0];
-        gains.map(|gain| (gain * steps[target.step].chance).to_bits())
+        let loss = if pays(target) { target.loss } else { 0.0 };
+        let gains = [loss - target.price, loss, 1000.0 - target.price];
+        gains.map(|gain| (gain.max(0.0) * steps[target.step].chance).to_bits())
     };
-    targets.sort_by_key(|target| std::cmp::Reverse(worth(target)));
-    let pays = |target: &Target| target.loss > 0.0 && given_away(target.step, habits.color) > target.price;
+    targets.sort_by_cached_key(|target| std::cmp::Reverse(worth(target)));
     let kept = targets.into_iter().enumerate().filter(|(rank, target)| *rank == 0 || pays(target));
     Ok(kept.map(|(_, target)| target).take(count).collect())
 }
