@@ -42,7 +42,9 @@ impl Progress {
     pub fn fit(&mut self, shape: Shape, Adam { rows, means, squares }: Adam) -> Option<Adam> {
         let stored = self.tensors.replace(shape.tensors());
         let [rows, means, squares] = [rows, means, squares].map(|rows| match &stored {
-            Some(tensors) => released::complete(shape, tensors, &rows, Row::ZERO),
+            Some(tensors) => {
+                (*tensors == shape.tensors() && rows.len() == shape.layout().rows()).then_some(rows)
+            }
             None => released::INPUT_SETS
                 .into_iter()
                 .find_map(|set| released::convert(shape, set, &rows, Row::ZERO)),

@@ -35,10 +35,7 @@ impl Start {
     fn inherit(&mut self, tensor: Tensor, shape: Shape, parent: &Weights) {
         let (layout, old) = (shape.layout(), parent.shape.layout());
         // Such a tensor was missing from the parent's file. Left at zero, its layer might never learn.
-        // The tactics only join a layer that is there, and start at zero.
-        if tensor != Tensor::Tactics
-            && parent.rows[old.whole(tensor)].iter().all(|&row| row == cpu::Row::ZERO)
-        {
+        if parent.rows[old.whole(tensor)].iter().all(|&row| row == cpu::Row::ZERO) {
             return;
         }
         let (size, old_size) = (shape.size, parent.shape.size);

@@ -109,10 +109,9 @@ impl Weights {
         require(calibration.is_valid(), Damaged)?;
         let json = body.split_off(..length).ok_or(Damaged)?;
         let Header { note, shape, tensors } = serde_json::from_slice(json).map_err(|_| TooNew)?;
-        require(shape.is_valid() && tensors.iter().all(|tensor| shape.tensors().contains(tensor)), TooNew)?;
-        require(body.len().is_multiple_of(size_of::<Row>()), Misshapen)?;
-        let rows = released::complete(shape, &tensors, &rows(body), Row::ZERO).ok_or(Misshapen)?;
-        Ok(Self { shape, note, calibration, rows, file: bytes.to_vec() })
+        require(shape.is_valid() && tensors == shape.tensors(), TooNew)?;
+        require(body.len() == size_of::<Row>() * shape.layout().rows(), Misshapen)?;
+        Ok(Self { shape, note, calibration, rows: rows(body), file: bytes.to_vec() })
     }
 
     fn decode_first_version(mut body: &[u8], file: Vec<u8>) -> Result<Self, NetworkError> {

@@ -1,4 +1,4 @@
-//! Converts the rows of earlier networks and checkpoints. What they lack is zero, and so changes nothing.
+//! Converts the rows of version 1 networks and checkpoints. What their input set lacks is zero, and so changes nothing.
 
 use super::tensors::{Shape, Tensor};
 use crate::cpu::LANES;
@@ -13,22 +13,7 @@ pub fn calibration(size: u8) -> WdlModel {
     WdlModel { slope, draw_margins: [margin, 0.01] }
 }
 
-/// `old` in today's layout, or `None` if it has not the rows of these `tensors`, or this shape has not them.
-pub fn complete<R: Copy>(
-    shape: Shape,
-    tensors: &[(Tensor, [usize; 2])],
-    mut old: &[R],
-    zero: R,
-) -> Option<Vec<R>> {
-    let mut rows = vec![zero; shape.layout().rows()];
-    for &(tensor, dimensions) in tensors {
-        let range = (dimensions == tensor.dimensions(shape)).then(|| shape.layout().whole(tensor))?;
-        rows[range.clone()].copy_from_slice(old.split_off(..range.len())?);
-    }
-    old.is_empty().then_some(rows)
-}
-
-/// The same for version 1, whose rows follow from its input set.
+/// `old` in today's layout, or `None` if it has not the rows of this shape and input set.
 pub fn convert<R: Copy>(shape: Shape, input_set: u32, mut old: &[R], zero: R) -> Option<Vec<R>> {
     let by_set = |rows: [usize; 5]| rows[input_set as usize - 1];
     let (layout, from_patterns) = (shape.layout(), by_set([0, 0, 0, LANES, LANES]));

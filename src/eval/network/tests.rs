@@ -113,18 +113,6 @@ fn a_file_round_trips_and_damage_is_named() {
     assert!(refusal(short.bytes()).contains("does not match its shape"));
 }
 
-#[test]
-fn a_tensor_that_a_file_lacks_is_zero() {
-    let weights = embedded::weights(4).unwrap();
-    let (shape, mut tensors) = (weights.shape, weights.shape.tensors());
-    let (missing, mut rows) = (shape.layout().whole(Tensor::Tactics), weights.rows.clone());
-    tensors.retain(|&(tensor, _)| tensor != Tensor::Tactics);
-    let stored = [&rows[..missing.start], &rows[missing.end..]].concat();
-    rows[missing].fill(Row::ZERO);
-    assert!(rows != weights.rows && released::complete(shape, &tensors, &stored, Row::ZERO) == Some(rows));
-    assert!(released::complete(shape, &tensors, &weights.rows, Row::ZERO).is_none());
-}
-
 /// A file in which every weight is the number of its row.
 fn numbered_file(input_set: u32, rows: i16) -> Vec<u8> {
     let header = [1, input_set, 4, 32, 2, rows as u32, 0];
