@@ -30,6 +30,13 @@ impl Partial {
 #[repr(C, align(64))]
 pub struct Plane(pub [u8; 64]);
 
+impl Default for Plane {
+    #[inline(always)]
+    fn default() -> Self {
+        Self([0; 64])
+    }
+}
+
 impl Plane {
     #[inline(always)]
     pub fn zip(mut self, other: Self, combine: impl Fn(u8, u8) -> u8) -> Self {

@@ -24,8 +24,6 @@ pub struct Holding {
     pub captives: u32,
     /// Which of them are friends, from the top down.
     pub like_top: u32,
-    /// The friends right under the top, up to two.
-    pub friends_on_top: u32,
     /// The squares that the stack can enter, by direction.
     pub lanes: [Bitboard; 4],
     pub range: Bitboard,
@@ -112,21 +110,19 @@ impl Holdings {
         let (own, enemy) = (own & !tops.nobles, enemy & !tops.nobles);
         let (upright, level) = (range & file, range & !file);
         let lanes = [upright & above, upright & !above, level & above, level & !above];
-        let [a, b, c, d] =
-            swings(lanes, self.captors_reach[0][lane] & !enemy, self.captors_reach[1][lane] & own);
-        let (friends, like_top) = (self.friends[lane], self.like_top[lane]);
+        let captors = swings(lanes, self.captors_reach[0][lane] & !enemy, self.captors_reach[1][lane] & own);
+        let friends = self.friends[lane];
         Holding {
             bit,
             side: (tops.ours & bit == 0) as u32,
             top: (tops.nobles & bit != 0) as u32 + (tops.caps & bit != 0) as u32,
             friends,
             captives: self.beneath[lane] - friends,
-            like_top,
-            friends_on_top: ((like_top & 1) + (like_top & like_top >> 1 & 1)).min(friends),
+            like_top: self.like_top[lane],
             lanes,
             range,
             swings: swings(lanes, self.reach[0][lane] & !own, self.reach[1][lane] & enemy),
-            captors_swing: a.max(b).max(c.max(d)),
+            captors_swing: best(captors),
         }
     }
 }
@@ -139,11 +135,15 @@ fn swings(lanes: [Bitboard; 4], gained: Bitboard, covered: Bitboard) -> [u32; 4]
     [swing(lanes[0], 1), swing(lanes[1], 1), swing(lanes[2], 8), swing(lanes[3], 8)]
 }
 
+#[inline(always)]
+fn best([a, b, c, d]: [u32; 4]) -> u32 {
+    a.max(b).max(c.max(d))
+}
+
 impl Holding {
     #[inline(always)]
     pub fn swing(&self) -> u32 {
-        let [a, b, c, d] = self.swings;
-        a.max(b).max(c.max(d))
+        best(self.swings)
     }
 
     /// The lanes in which a spread wins this many flats or more.

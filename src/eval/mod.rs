@@ -12,6 +12,7 @@ mod road_features;
 mod spread_prospects;
 mod stacks;
 mod surroundings;
+mod survey;
 mod wdl;
 
 use std::sync::Arc;
@@ -21,6 +22,7 @@ use nnue::accumulator::Accumulators;
 pub use ranked::Ranked;
 pub use risk::Risk;
 pub use road_features::RoadFeatures;
+pub use survey::Survey;
 pub use wdl::{Wdl, WdlModel};
 
 use crate::board::{Bitboard, Move, Position, Rules, Zones};
@@ -63,6 +65,7 @@ impl Wdl {
 pub struct Evaluator {
     network: Option<Arc<Network>>,
     accumulators: Accumulators,
+    survey: Survey,
     scratch: policy::Scratch,
 }
 
@@ -103,7 +106,12 @@ impl Evaluator {
         road_features: &RoadFeatures,
     ) -> (i32, Risk) {
         let [evaluation, _, risk] = match &self.network {
-            Some(network) => network.nnue.evaluate(tier, &mut self.accumulators, (position, road_features)),
+            Some(network) => network.nnue.evaluate(
+                tier,
+                &mut self.accumulators,
+                &mut self.survey,
+                (position, road_features),
+            ),
             // The classic terms are taken to be twice as unsure as a network usually is.
             None => [classic::evaluate(position, road_features), 0, SCALE],
         };
@@ -118,7 +126,8 @@ impl Evaluator {
         let Some(network) = &self.network else { return lead };
         self.accumulators.start(&network.nnue.transformer.slices, 0);
         let road_features = RoadFeatures::of(tier, position, Move::NONE);
-        let [_, gain, _] = network.nnue.evaluate(tier, &mut self.accumulators, (position, &road_features));
+        let [_, gain, _] =
+            network.nnue.evaluate(tier, &mut self.accumulators, &mut self.survey, (position, &road_features));
         lead + gain.clamp(-LIMIT, LIMIT) * nnue::FLAT_SCALE * 100 / SCALE
     }
 
@@ -144,7 +153,8 @@ impl Evaluator {
     ) {
         match &self.network {
             Some(network) => {
-                network.policy.rank(tier, (position, road_features), zones, &mut self.scratch, ranked)
+                let survey = self.survey.for_policy(tier, position, road_features);
+                network.policy.rank(tier, (position, road_features), survey, zones, &mut self.scratch, ranked)
             }
             None => {
                 classic::rank(position, road_features, zones, |mv, prior| ranked.push(Ranked::new(mv, prior)))

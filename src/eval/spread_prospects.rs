@@ -4,27 +4,13 @@ use crate::board::bitboard::{neighbours, shift, steps, tally};
 use crate::board::{Bitboard, Color, Direction, Position, Roads};
 use crate::cpu::Tier;
 
-#[derive(Clone, Copy, Debug)]
-pub struct SpreadProspects {
-    /// Squares, empty or not, where a road piece would leave one capture to go.
-    pub builders: Bitboard,
-    /// The squares from which a line of road pieces would complete a road: one of two squares, of three and of four.
-    pub launches: [Bitboard; 3],
-}
-
-impl SpreadProspects {
-    /// The mover's and the opponent's.
-    #[inline(always)]
-    pub fn both<T: Tier>(tier: T, position: &Position, [ours, theirs]: &[Roads; 2]) -> [Self; 2] {
-        let us = position.to_move();
-        let far = [past_captures(position, us, ours), past_captures(position, !us, theirs)];
-        let joined = tier.floods(far, position.both_road_pieces());
-        let [our_launches, their_launches] = launches(position, ours.frontier, theirs.frontier);
-        [
-            Self { builders: builders(ours, far[0], joined[0]), launches: our_launches },
-            Self { builders: builders(theirs, far[1], joined[1]), launches: their_launches },
-        ]
-    }
+/// The squares, empty or not, where a road piece would leave one capture to go: the mover's and the opponent's.
+#[inline(always)]
+pub fn capture_builders<T: Tier>(tier: T, position: &Position, [ours, theirs]: &[Roads; 2]) -> [Bitboard; 2] {
+    let us = position.to_move();
+    let far = [past_captures(position, us, ours), past_captures(position, !us, theirs)];
+    let joined = tier.floods(far, position.both_road_pieces());
+    [builders(ours, far[0], joined[0]), builders(theirs, far[1], joined[1])]
 }
 
 /// The frontiers, one capture further on. The captor must be one that the joined pieces can spare.
@@ -52,14 +38,29 @@ fn builders(roads: &Roads, far: [Bitboard; 4], joined: [Bitboard; 4]) -> Bitboar
     builders
 }
 
-/// Takes both players' frontiers at once, as that fills a vector.
-#[inline(always)]
-pub fn launches(position: &Position, ours: [Bitboard; 4], theirs: [Bitboard; 4]) -> [[Bitboard; 3]; 2] {
-    let ends = [[ours[0], ours[2], theirs[0], theirs[2]], [ours[1], ours[3], theirs[1], theirs[3]]];
-    let (open, mut found) = (position.board() & !position.nobles(), [[0; 4]; 3]);
-    for direction in Direction::ALL {
+/// The squares from which a line of road pieces would complete a road: one of two squares, of three and of four.
+/// Each has a set for either player and axis, as that fills a vector.
+#[derive(Default)]
+pub struct Launches([[Bitboard; 4]; 3]);
+
+impl Launches {
+    #[inline(always)]
+    pub fn new(position: &Position, roads: &[Roads; 2]) -> Self {
+        let (ours, theirs) = (roads[0].frontier, roads[1].frontier);
+        let ends = [[ours[0], ours[2], theirs[0], theirs[2]], [ours[1], ours[3], theirs[1], theirs[3]]];
+        let (open, mut launches) = (position.board() & !position.nobles(), Self::default());
+        // A loop would choose the shift at run time.
+        launches.add(ends, open, Direction::Up);
+        launches.add(ends, open, Direction::Down);
+        launches.add(ends, open, Direction::Right);
+        launches.add(ends, open, Direction::Left);
+        launches
+    }
+
+    #[inline(always)]
+    fn add(&mut self, ends: [[Bitboard; 4]; 2], open: Bitboard, direction: Direction) {
         let mut touching = ends;
-        for found in &mut found {
+        for found in &mut self.0 {
             for lane in 0..4 {
                 for end in 0..2 {
                     touching[end][lane] = ends[end][lane] | shift(touching[end][lane] & open, direction);
@@ -68,25 +69,29 @@ pub fn launches(position: &Position, ours: [Bitboard; 4], theirs: [Bitboard; 4])
             }
         }
     }
-    let [two, three, four] = found;
-    [
-        [two[0] | two[1], three[0] | three[1], four[0] | four[1]],
-        [two[2] | two[3], three[2] | three[3], four[2] | four[3]],
-    ]
+
+    /// `side` is 0 for the mover.
+    #[inline(always)]
+    pub fn of(&self, side: usize) -> [Bitboard; 3] {
+        let either_axis = |length: usize| self.0[length][2 * side] | self.0[length][2 * side + 1];
+        [either_axis(0), either_axis(1), either_axis(2)]
+    }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::SpreadProspects;
+    use super::{Launches, capture_builders};
     use crate::board::bitboard::squares;
     use crate::board::testing::rules;
     use crate::board::{Bitboard, Position, Roads};
     use crate::cpu::Portable;
     use crate::notation::tps;
 
-    fn ours(text: &str) -> SpreadProspects {
+    /// The mover's builders and launches.
+    fn ours(text: &str) -> (Bitboard, [Bitboard; 3]) {
         let position = Position::from_setup(&tps::parse(text).unwrap(), rules(5, 0)).unwrap();
-        SpreadProspects::both(Portable, &position, &Roads::both(Portable, &position))[0]
+        let roads = Roads::both(Portable, &position);
+        (capture_builders(Portable, &position, &roads)[0], Launches::new(&position, &roads).of(0))
     }
 
     fn has(set: Bitboard, name: &str) -> bool {
@@ -96,15 +101,15 @@ mod tests {
     #[test]
     fn a_capture_counts_only_with_a_piece_to_spare() {
         // After d1, White's first rank lacks only c1.
-        assert!(has(ours("x5/x5/x5/x2,1,x2/1,1,2,x,1 1 6").builders, "d1"));
-        assert!(!has(ours("x5/x5/x5/x5/1,1,2,x,1 1 6").builders, "d1"));
-        assert!(!has(ours("x5/x5/x5/x2,1,x2/1,1,2S,x,1 1 6").builders, "d1"));
-        assert!(has(ours("x5/x5/x5/x2,1C,x2/1,1,2S,x,1 1 6").builders, "d1"));
+        assert!(has(ours("x5/x5/x5/x2,1,x2/1,1,2,x,1 1 6").0, "d1"));
+        assert!(!has(ours("x5/x5/x5/x5/1,1,2,x,1 1 6").0, "d1"));
+        assert!(!has(ours("x5/x5/x5/x2,1,x2/1,1,2S,x,1 1 6").0, "d1"));
+        assert!(has(ours("x5/x5/x5/x2,1C,x2/1,1,2S,x,1 1 6").0, "d1"));
     }
 
     #[test]
     fn a_launch_needs_a_long_enough_open_line() {
-        let lines = |text: &str| ours(text).launches.map(|set| has(set, "c1"));
+        let lines = |text: &str| ours(text).1.map(|set| has(set, "c1"));
         assert_eq!(lines("x5/x5/x5/x5/1,1,x2,1 1 6"), [true; 3]);
         assert_eq!(lines("x5/x5/x5/x5/1,1,x3 1 6"), [false, true, true]);
         assert_eq!(lines("x5/x5/x5/x5/1,1,x,2S,x 1 6"), [false; 3]);

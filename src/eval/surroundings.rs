@@ -1,8 +1,18 @@
 //! What stands on each square and beside it, as both networks are told it.
 
-use crate::board::Position;
 use crate::board::bitboard::FILE_A;
+use crate::board::{Bitboard, Position};
 use crate::cpu::{Plane, Tier};
+
+/// Each square gets `step` for each of the sets that holds it.
+#[inline(always)]
+pub fn graded<T: Tier, const N: usize>(tier: T, sets: [Bitboard; N], step: u8) -> Plane {
+    let mut plane = Plane::default();
+    for set in sets {
+        plane = plane + tier.plane(set, step);
+    }
+    plane
+}
 
 /// 0 for an empty square and 1 off the board. Pieces are 2 to 5 for the mover and 6 to 9 for the
 /// opponent: a lone flat, a wall, a capstone, and a flat on a stack.

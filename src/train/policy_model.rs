@@ -6,9 +6,9 @@ use super::layers::{Depthwise, Head, Node, Relu, ZERO};
 use super::vector::Row;
 use crate::board::{Move, Position};
 use crate::cpu::Tier;
-use crate::eval::RoadFeatures;
 use crate::eval::network::{Shape, Tensor};
 use crate::eval::policy::{self, RowSums, SLOTS};
+use crate::eval::{RoadFeatures, Survey};
 
 /// Moves that rank further below the best than this have too small a gradient to be worth writing.
 const NEGLIGIBLE: f32 = 8.0;
@@ -45,7 +45,15 @@ impl PolicyModel {
     ) -> &[Candidate] {
         self.candidates.clear();
         let zones = position.candidate_zones(tier, road_features.threat);
-        policy::describe(tier, position, road_features, zones, &mut Recorder { model: self, graph });
+        let mut survey = Survey::default();
+        let survey = survey.for_policy(tier, position, road_features);
+        policy::describe(
+            tier,
+            (position, road_features),
+            survey,
+            zones,
+            &mut Recorder { model: self, graph },
+        );
         &self.candidates
     }
 

@@ -8,11 +8,11 @@ use super::vector::{Row, sigmoid};
 use crate::board::Position;
 use crate::board::bitboard::squares;
 use crate::cpu::{LANES, Tier};
-use crate::eval::RoadFeatures;
 use crate::eval::network::{Layout, Shape, Tensor};
 use crate::eval::nnue::position_inputs::Images;
 use crate::eval::nnue::tactics::{self, PAIRS};
 use crate::eval::nnue::{self, FLAT_SCALE, Inputs, OUTPUTS, USUAL_RISK, position_inputs};
+use crate::eval::{RoadFeatures, Survey};
 
 /// The weight of the flat lead's loss, which is quadratic up to `FLAT_KNEE` flats and then straight (Huber).
 const FLAT_WEIGHT: f32 = 0.0005;
@@ -84,7 +84,7 @@ impl ValueModel {
         self.features.clear();
         let table = layout.whole(Tensor::Patterns).start;
         let mut description = Description { graph, features: &mut self.features, table, patterns: ZERO };
-        nnue::describe(tier, position, road_features, &mut description);
+        nnue::describe(tier, (position, road_features), &mut Survey::default(), &mut description);
         // The integer network reads the pooled patterns on the scale of the pooled filters, which doubles them.
         let patterns = description.patterns;
         let (patterns, rows) = (graph.sum(patterns, patterns), graph.list(self.features.iter().copied()));

@@ -14,11 +14,9 @@ pub mod tactics;
 
 use accumulator::{Accumulators, FeatureTransformer};
 pub use inputs::{Inputs, PHASES, phase};
-use patterns::Patterns;
 use tactics::{PAIRS, PairRows, Tactics};
 
-use super::RoadFeatures;
-use super::stacks::Stacks;
+use super::{RoadFeatures, Survey};
 use crate::board::Position;
 use crate::board::bitboard::squares;
 use crate::cpu::{LANES, Partial, Row, Tier};
@@ -32,23 +30,23 @@ pub const FLAT_SCALE: i32 = 4;
 #[inline(always)]
 pub fn describe<T: Tier>(
     tier: T,
-    position: &Position,
-    road_features: &RoadFeatures,
+    (position, road_features): (&Position, &RoadFeatures),
+    survey: &mut Survey,
     inputs: &mut impl Inputs,
 ) {
-    let patterns = Patterns::new(tier, position, road_features);
     for row in position_inputs::features(position, road_features) {
         inputs.feature(row);
     }
-    let mut stacks = Stacks::default();
-    stack_inputs::describe::<T>((position, road_features), &patterns, &mut stacks, inputs);
     for row in race_inputs::features(position) {
         inputs.feature(RACE_FEATURES + row);
     }
-    let tactics = Tactics::new(tier, position, road_features, &stacks);
-    for stack in &stacks.list {
+    let survey @ Survey { patterns, stacks, .. } = survey.for_value(tier, position, road_features);
+    stack_inputs::describe_rest(position, survey, inputs);
+    let tactics = Tactics::new(tier, position, road_features, survey);
+    for stack in stacks.iter() {
+        stack_inputs::describe(&stack, patterns, inputs);
         let pairs = tactics.pair_rows(&patterns.contents, stack.square);
-        inputs.square(patterns.rows(stack.square), pairs, tactics.stack_rows(stack));
+        inputs.square(patterns.rows(stack.square), pairs, tactics.stack_rows(&stack));
     }
     for square in squares(position.board() & !position.tall()) {
         inputs.square(patterns.rows(square), tactics.pair_rows(&patterns.contents, square), []);
@@ -93,16 +91,18 @@ impl Nnue {
         &self,
         tier: T,
         accumulators: &mut Accumulators,
+        survey: &mut Survey,
         (position, road_features): (&Position, &RoadFeatures),
     ) -> [i32; OUTPUTS] {
         let pooled = accumulators.update::<T, true>(tier, &self.transformer, position);
         let patterns = &self.patterns;
         match self.hidden.as_chunks::<2>() {
-            ([pair], _) => outputs(tier, (pair, patterns), pooled, (position, road_features)),
+            ([pair], _) => outputs(tier, (pair, patterns), pooled, survey, (position, road_features)),
             _ => outputs(
                 tier,
                 (std::array::from_ref(&self.hidden[0]), patterns),
                 pooled,
+                survey,
                 (position, road_features),
             ),
         }
@@ -153,11 +153,12 @@ fn outputs<T: Tier, const N: usize>(
     tier: T,
     (hidden, patterns): (&[HiddenSlice; N], &PatternRows),
     pooled: &[accumulator::Views],
+    survey: &mut Survey,
     (position, road_features): (&Position, &RoadFeatures),
 ) -> [i32; OUTPUTS] {
     let (zero, mover) = (tier.load(&Row::ZERO), position.to_move().index());
     let mut inputs = Sums { tier, hidden, patterns, features: [zero; N], squares: zero };
-    describe(tier, position, road_features, &mut inputs);
+    describe(tier, (position, road_features), survey, &mut inputs);
     let mut totals = [0; OUTPUTS];
     for (features, part) in inputs.features.into_iter().zip(hidden) {
         let mut sums = tier.zero_sums();

@@ -12,7 +12,7 @@ use crate::cpu::{Plane, Tier};
 use crate::eval::RoadFeatures;
 use crate::eval::holdings::{Holding, Tops};
 use crate::eval::input_groups::input_groups;
-use crate::eval::surroundings::{contents, flanking};
+use crate::eval::surroundings::{contents, flanking, graded};
 
 input_groups! {
     ROWS;
@@ -28,6 +28,7 @@ const FIRST_ROAD_VIEW: u8 = 100;
 const FIRST_NOBLE_VIEW: u8 = FIRST_ROAD_VIEW + 16;
 
 /// The rows that every square has, worked out for the whole board at once.
+#[derive(Default)]
 pub struct Patterns {
     pub moment: usize,
     pub contents: Plane,
@@ -49,17 +50,13 @@ impl Patterns {
     fn roads_and_nobles<T: Tier>(tier: T, position: &Position, road_features: &RoadFeatures) -> [Plane; 2] {
         let mut roads = Plane([FIRST_ROAD_VIEW; 64]);
         for (prospects, step) in [(&road_features.ours, 4), (&road_features.theirs, 1)] {
-            for set in prospects.roles() {
-                roads = roads + tier.plane(set, step);
-            }
+            roads = roads + graded(tier, prospects.roles(), step);
         }
         let (ours, theirs) = (position.owned(position.to_move()), position.owned(!position.to_move()));
         let (caps, walls, mut nobles) = (position.caps(), position.walls(), Plane([FIRST_NOBLE_VIEW; 64]));
         for (pieces, step) in [(caps & ours, 27), (caps & theirs, 9), (walls & ours, 3), (walls & theirs, 1)]
         {
-            for set in within_two_steps(pieces) {
-                nobles = nobles + tier.plane(set, step);
-            }
+            nobles = nobles + graded(tier, within_two_steps(pieces), step);
         }
         [roads, nobles]
     }
@@ -89,7 +86,8 @@ pub fn stack_roles(tops: Tops, prospects: [Prospects; 2], holding: &Holding) -> 
 /// The rows that a stack has beside those of every square.
 #[inline(always)]
 pub fn stack_rows(holding: &Holding, [builds, cuts]: [u32; 2]) -> [usize; 2] {
-    let Holding { side, top, friends, captives, friends_on_top, .. } = *holding;
+    let Holding { side, top, friends, captives, like_top, .. } = *holding;
+    let friends_on_top = ((like_top & 1) + (like_top & like_top >> 1 & 1)).min(friends);
     [pile(side, top, friends, captives, friends_on_top), power(side, top, holding.swing(), builds, cuts)]
 }
 

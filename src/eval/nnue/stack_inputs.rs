@@ -4,12 +4,11 @@ use super::inputs::Inputs;
 use super::patterns::Patterns;
 use super::position_inputs;
 use crate::board::bitboard::{neighbours, squares};
-use crate::board::{Bitboard, Position};
-use crate::cpu::Tier;
-use crate::eval::RoadFeatures;
+use crate::board::{Bitboard, Position, Square};
 use crate::eval::holdings::{Holding, Tops};
 use crate::eval::input_groups::input_groups;
-use crate::eval::stacks::Stacks;
+use crate::eval::stacks::Stack;
+use crate::eval::survey::Survey;
 
 input_groups! {
     ROWS;
@@ -19,6 +18,8 @@ input_groups! {
     roads(side: 2, top: 3, friends: 3, builds: 4, cuts: 4)
     flanks(side: 2, class: 17, neighbours: 100)
 }
+
+const FIRST: usize = position_inputs::FEATURE_ROWS;
 
 /// Tells stacks apart by their top, and roughly by their friends and captives.
 #[inline(always)]
@@ -36,52 +37,45 @@ pub fn force(nobles: Bitboard, pieces: Bitboard) -> u32 {
 
 /// Three features of a stack, and the first `flanks` row of its class.
 #[inline(always)]
-fn rows(tops: Tops, holding: &Holding, [builds, cuts]: [u32; 2]) -> [u32; 4] {
+pub fn rows(tops: Tops, holding: &Holding, [builds, cuts]: [u32; 2]) -> [usize; 4] {
     let (Holding { side, top, friends, captives, .. }, around) = (*holding, neighbours(holding.bit));
     let [own, enemy] = tops.sides(holding.bit);
     let able = if top == 0 { enemy } else { enemy & tops.caps } & if top == 2 { 0 } else { around };
     let (attacker, guard) = (force(tops.nobles, able), force(tops.nobles, around & own));
     [
-        swing(side, top, holding.swing(), attacker, captives) as u32,
-        contest(side, top, friends, captives, attacker, guard) as u32,
-        roads(side, top, friends, builds, cuts) as u32,
-        flanks(side, class(top, friends, captives), 0) as u32,
+        swing(side, top, holding.swing(), attacker, captives),
+        contest(side, top, friends, captives, attacker, guard),
+        roads(side, top, friends, builds, cuts),
+        flanks(side, class(top, friends, captives), 0),
     ]
 }
 
-/// Shows `inputs` the features, and surveys the `stacks` on the way.
+/// Shows `inputs` the features of the lone walls and capstones, and of the best spreads.
 #[inline(always)]
-pub fn describe<T: Tier>(
-    (position, road_features): (&Position, &RoadFeatures),
-    patterns: &Patterns,
-    stacks: &mut Stacks,
-    inputs: &mut impl Inputs,
-) {
-    const FIRST: usize = position_inputs::FEATURE_ROWS;
-    let (beside, tops) = (&patterns.views[..2], Tops::of(position));
+pub fn describe_rest(position: &Position, survey: &Survey, inputs: &mut impl Inputs) {
     for square in squares(position.nobles() & !position.tall()) {
         let side = (position.owned(!position.to_move()) >> square.index() & 1) as u32;
-        let class = class(position.top_kind(square) as u32, 0, 0);
-        for axis in beside {
-            inputs.feature(FIRST + flanks(side, class, 0) + axis.0[square.index()] as usize);
-        }
+        let first = flanks(side, class(position.top_kind(square) as u32, 0, 0), 0);
+        describe_flanks(first, square, &survey.patterns, inputs);
     }
-    stacks.survey::<T, 4>(
-        (position, road_features),
-        #[inline(always)]
-        |holding, roles| rows(tops, holding, roles),
-        #[inline(always)]
-        |square, [features @ .., flanks]| {
-            for row in features {
-                inputs.feature(FIRST + row as usize);
-            }
-            for axis in beside {
-                inputs.feature(FIRST + flanks as usize + axis.0[square.index()] as usize);
-            }
-        },
-    );
     for side in 0..2 {
-        let [best, second] = stacks.best_swings(side);
+        let [best, second] = survey.stacks.best_swings(side);
         inputs.feature(FIRST + best_swings(side, best, second));
+    }
+}
+
+#[inline(always)]
+pub fn describe(stack: &Stack, patterns: &Patterns, inputs: &mut impl Inputs) {
+    let [features @ .., flanks] = stack.features;
+    for row in features {
+        inputs.feature(FIRST + row);
+    }
+    describe_flanks(flanks, stack.square, patterns, inputs);
+}
+
+#[inline(always)]
+fn describe_flanks(first: usize, square: Square, patterns: &Patterns, inputs: &mut impl Inputs) {
+    for axis in &patterns.views[..2] {
+        inputs.feature(FIRST + first + axis.0[square.index()] as usize);
     }
 }

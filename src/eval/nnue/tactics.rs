@@ -8,8 +8,9 @@ use crate::cpu::{Plane, Row, Tier};
 use crate::eval::RoadFeatures;
 use crate::eval::holdings::Holding;
 use crate::eval::input_groups::input_groups;
-use crate::eval::spread_prospects::launches;
 use crate::eval::stacks::{Stack, Stacks};
+use crate::eval::surroundings::graded;
+use crate::eval::survey::Survey;
 
 input_groups! {
     ROWS;
@@ -50,8 +51,8 @@ pub struct Tactics<'a> {
     stacks: &'a Stacks,
     /// Two views each, in the low and in the high half of a byte.
     pairs: [Plane; PAIRS],
-    /// By side: the strongest piece that can take each square.
-    attackers: [Plane; 2],
+    /// The strongest enemy piece that can take each stack.
+    attackers: Plane,
     owned: [Bitboard; 2],
 }
 
@@ -61,14 +62,13 @@ impl<'a> Tactics<'a> {
         tier: T,
         position: &Position,
         road_features: &RoadFeatures,
-        stacks: &'a Stacks,
+        Survey { stacks, launches, .. }: &'a Survey,
     ) -> Self {
         let (us, roads) = (position.to_move(), &road_features.roads);
         let (owned, pieces) = ([position.owned(us), position.owned(!us)], position.both_road_pieces());
         let (open, caps) = (position.board() & !position.nobles(), position.caps());
         let captures = Prospects::both(tier, position, roads, [open & !pieces[0], open & !pieces[1]]);
-        let launches = launches(position, roads[0].frontier, roads[1].frontier);
-        let (mut pairs, mut attackers) = ([Plane([0; 64]); PAIRS], [Plane([0; 64]); 2]);
+        let (mut pairs, mut attacked) = ([Plane::default(); PAIRS], [0; 3]);
         for (side, prospects) in [&road_features.ours, &road_features.theirs].into_iter().enumerate() {
             let ([by_flats, by_walls, by_caps], own) = (stacks.reached[side], owned[side]);
             let by_caps = by_caps | neighbours(own & caps) & !caps;
@@ -79,7 +79,7 @@ impl<'a> Tactics<'a> {
                 [by_nobles | by_flats, by_nobles, by_caps],
                 stacks.swept[side],
                 // How short a spread from here could complete a road, and the road pieces beside it.
-                launches[side],
+                launches.of(side),
                 tally(steps(pieces[side])),
                 // Its part in a road that may take enemy flats, and whether it lies beside a piece in a road's way.
                 [captures[side].builders, captures[side].links, 0],
@@ -88,10 +88,12 @@ impl<'a> Tactics<'a> {
             for (kind, grades) in views.into_iter().enumerate() {
                 pairs[kind / 2] = pairs[kind / 2] + graded(tier, grades, 1 << (2 * side + 4 * (kind % 2)));
             }
-            attackers[side] =
-                graded(tier, [by_nobles | by_flats | neighbours(own) & open, by_nobles, by_caps], 1);
+            let attacks = [by_nobles | by_flats | neighbours(own) & open, by_nobles, by_caps];
+            for (attacked, attacks) in attacked.iter_mut().zip(attacks) {
+                *attacked |= attacks & !own;
+            }
         }
-        Self { stacks, pairs, attackers, owned }
+        Self { stacks, pairs, attackers: graded(tier, attacked, 1), owned }
     }
 
     /// Among the `PairRows`.
@@ -105,20 +107,13 @@ impl<'a> Tactics<'a> {
     /// Adds to a stack's rows who can take it, and the most stones of either side in a stack that it can take.
     #[inline(always)]
     pub fn stack_rows(&self, stack: &Stack) -> [usize; 5] {
-        let foe = usize::from(stack.side == 0);
         let (attacker, targets) =
-            (self.attackers[foe].0[stack.square.index()], stack.range & self.owned[foe]);
+            (self.attackers.0[stack.square.index()], stack.range & self.owned[stack.side ^ 1]);
         let grade = |sets: &[Bitboard]| sets.iter().map(|set| u32::from(set & targets != 0)).sum();
         let best = prize(0, 0, 0, grade(&self.stacks.captives), grade(&self.stacks.friends[1..]));
-        let [pile, power, order, by_captor, by_prize] = stack.rows.map(|row| row as usize);
+        let ([pile, power], [order, by_captor, by_prize]) = (stack.patterns, stack.tactics);
         [pile, power, order, by_captor + usize::from(attacker), by_prize + best - prize(0, 0, 0, 0, 0)]
     }
-}
-
-/// Each square gets `step` for each of the sets that holds it.
-#[inline(always)]
-fn graded<T: Tier>(tier: T, [a, b, c]: [Bitboard; 3], step: u8) -> Plane {
-    tier.plane(a, step) + tier.plane(b, step) + tier.plane(c, step)
 }
 
 #[cfg(test)]
@@ -128,20 +123,22 @@ mod tests {
     use crate::board::{Move, Position};
     use crate::cpu::Portable;
     use crate::eval::RoadFeatures;
-    use crate::eval::stacks::Stacks;
-    use crate::eval::surroundings::contents;
+    use crate::eval::survey::Survey;
     use crate::notation::tps;
 
     /// The rows of the stack on c1, and those of its square's first pair of views.
     fn rows_of_c1(text: &str) -> (Vec<usize>, [usize; 2]) {
         let position = Position::from_setup(&tps::parse(text).unwrap(), rules(6, 0)).unwrap();
-        let (road_features, mut stacks) =
-            (RoadFeatures::of(Portable, &position, Move::NONE), Stacks::default());
-        stacks.survey::<Portable, 0>((&position, &road_features), |_, _| [], |_, _| {});
-        let tactics = Tactics::new(Portable, &position, &road_features, &stacks);
-        let stack = stacks.list.iter().find(|stack| stack.square.to_string() == "c1").unwrap();
-        let views = halves(tactics.pair_rows(&contents(Portable, &position), stack.square)[0]);
-        (tactics.stack_rows(stack)[2..].iter().map(|row| row - FIRST).collect(), views.map(|row| row - FIRST))
+        let (road_features, mut survey) =
+            (RoadFeatures::of(Portable, &position, Move::NONE), Survey::default());
+        let survey = survey.for_value(Portable, &position, &road_features);
+        let tactics = Tactics::new(Portable, &position, &road_features, survey);
+        let stack = survey.stacks.iter().find(|stack| stack.square.to_string() == "c1").unwrap();
+        let views = halves(tactics.pair_rows(&survey.patterns.contents, stack.square)[0]);
+        (
+            tactics.stack_rows(&stack)[2..].iter().map(|row| row - FIRST).collect(),
+            views.map(|row| row - FIRST),
+        )
     }
 
     #[test]

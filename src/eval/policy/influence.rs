@@ -42,8 +42,8 @@ impl Influence {
     #[inline(always)]
     pub fn of(position: &Position, stacks: &Stacks) -> Self {
         let mut reached = [Grades::default(); 2];
-        for stack in &stacks.list {
-            let Grades([once, twice]) = &mut reached[stack.side as usize % 2];
+        for stack in stacks.iter() {
+            let Grades([once, twice]) = &mut reached[stack.side];
             (*once, *twice) = (*once | stack.range, *twice | *once & stack.range);
         }
         let ([_, a, b], [_, c, d, _]) = (stacks.friends, stacks.captives);

@@ -14,7 +14,7 @@ use inputs::{HEADS, NEIGHBOURHOODS, ROWS, THREATS, WEIGHT_DIVISOR};
 pub use moves::describe;
 pub use sums::{RowSums, SLOTS};
 
-use super::{Ranked, RoadFeatures};
+use super::{Ranked, RoadFeatures, Survey};
 use crate::board::{Move, Position, Zones};
 use crate::cpu::{ONE, Partial, Row, Tier};
 
@@ -51,6 +51,7 @@ impl Policy {
         &self,
         tier: T,
         (position, road_features): (&Position, &RoadFeatures),
+        survey: &Survey,
         zones: Zones,
         scratch: &mut Scratch,
         ranked: &mut Vec<Ranked>,
@@ -64,7 +65,7 @@ impl Policy {
             (&mut *scratch.slots, &mut scratch.moves[..room], &mut scratch.logits[..room]);
         let (rows, heads) = (&self.rows, &self.heads);
         let mut sums = Logits { tier, rows, heads, slots, moves, logits, count: 0 };
-        describe(tier, position, road_features, zones, &mut sums);
+        describe(tier, (position, road_features), survey, zones, &mut sums);
 
         // Eight dot products are added up at once.
         let (count, end) = (sums.count, ranked.len() + sums.count);

@@ -11,22 +11,20 @@ use crate::cpu::Tier;
 use crate::eval::RoadFeatures;
 use crate::eval::input_groups::{centred, countdown};
 use crate::eval::nnue::race_inputs::plain_race;
-use crate::eval::stacks::Stacks;
+use crate::eval::survey::Survey;
 
 /// Describes the moves that touch the zones.
 #[inline(always)]
 pub fn describe<T: Tier, S: RowSums>(
     tier: T,
-    position: &Position,
-    road_features: &RoadFeatures,
+    (position, road_features): (&Position, &RoadFeatures),
+    survey: &Survey,
     zones: Zones,
     sums: &mut S,
 ) {
-    let us = position.to_move();
-    let mut stacks = Stacks::default();
-    stacks.survey::<T, 0>((position, road_features), |_, _| [], |_, _| {});
-    let view = View::new(tier, position, road_features, &stacks);
-    let around = Neighbourhoods::new(tier, &view, &stacks, sums);
+    let (us, stacks) = (position.to_move(), &survey.stacks);
+    let view = View::new(tier, position, road_features, survey);
+    let around = Neighbourhoods::new(tier, &view, survey, sums);
     let (ours, theirs) = (position.reserve(us), position.reserve(!us));
     let distances = [road_features.ours.distance() as u32 - 1, road_features.theirs.distance() as u32 - 1];
     let (ender, turns, lead) = plain_race(position, u32::MAX);

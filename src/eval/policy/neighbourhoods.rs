@@ -7,8 +7,9 @@ use super::view::{View, places};
 use crate::board::Square;
 use crate::board::bitboard::squares;
 use crate::cpu::{Plane, Tier};
-use crate::eval::spread_prospects::SpreadProspects;
-use crate::eval::stacks::{Stack, Stacks};
+use crate::eval::spread_prospects::capture_builders;
+use crate::eval::stacks::Stack;
+use crate::eval::survey::Survey;
 
 #[derive(Clone, Copy)]
 pub enum End {
@@ -29,23 +30,23 @@ fn slot(square: Square) -> usize {
 
 impl Neighbourhoods {
     #[inline(always)]
-    pub fn new<T: Tier, S: RowSums>(tier: T, view: &View<'_>, stacks: &Stacks, sums: &mut S) -> Self {
+    pub fn new<T: Tier, S: RowSums>(tier: T, view: &View<'_>, survey: &Survey, sums: &mut S) -> Self {
         let (position, road_features) = (view.position, view.road_features);
-        let [ours, theirs] = SpreadProspects::both(tier, position, &road_features.roads);
+        let [ours, theirs] = capture_builders(tier, position, &road_features.roads);
         let tactical = places! { tier, tactics(0, 0, 0, 0, 0, 0);
-            tactics(0, 1, 0, 0, 0, 0) => [ours.builders],
-            tactics(0, 0, 1, 0, 0, 0) => [theirs.builders],
+            tactics(0, 1, 0, 0, 0, 0) => [ours],
+            tactics(0, 0, 1, 0, 0, 0) => [theirs],
             tactics(0, 0, 0, 1, 0, 0) => [view.stacks.reached[0].0[0]],
             tactics(0, 0, 0, 0, 1, 0) => [view.stacks.reached[1].0[0]],
             tactics(0, 0, 0, 0, 0, 1) => [view.previous],
         };
         let launching = places! { tier, launches(0, 0, 0);
-            launches(0, 1, 0) => ours.launches,
-            launches(0, 0, 1) => theirs.launches,
+            launches(0, 1, 0) => survey.launches.of(0),
+            launches(0, 0, 1) => survey.launches.of(1),
         };
         let threats = places! { tier, threats(0, 0, 0, 0, 0);
-            threats(1, 0, 0, 0, 0) => [ours.builders],
-            threats(0, 1, 0, 0, 0) => [theirs.builders],
+            threats(1, 0, 0, 0, 0) => [ours],
+            threats(0, 1, 0, 0, 0) => [theirs],
             threats(0, 0, 1, 0, 0) => road_features.ours.roles(),
             threats(0, 0, 0, 1, 0) => road_features.theirs.roles(),
             threats(0, 0, 0, 0, 1) => [position.occupied()],
@@ -56,9 +57,9 @@ impl Neighbourhoods {
             let features = sums.rectified(sum);
             sums.keep(slot(square), features);
         }
-        for &Stack { square, rows: [pile, power, ..], .. } in &stacks.list {
+        for Stack { square, patterns: [pile, power], .. } in survey.stacks.iter() {
             let sum = sums.plus_rows(moment, rows(view, [&tactical, &launching], square));
-            let sum = sums.plus_rows(sum, [pattern_row(pile as usize), pattern_row(power as usize)]);
+            let sum = sums.plus_rows(sum, [pattern_row(pile), pattern_row(power)]);
             let features = sums.rectified(sum);
             sums.keep(slot(square), features);
         }

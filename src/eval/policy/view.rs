@@ -7,7 +7,7 @@ use crate::board::{Bitboard, Color, Direction, Move, Position, Square, rays};
 use crate::cpu::{Plane, Tier};
 use crate::eval::RoadFeatures;
 use crate::eval::nnue::patterns::Patterns;
-use crate::eval::stacks::Stacks;
+use crate::eval::survey::Survey;
 
 /// What the rows of many moves are read from.
 pub struct View<'a> {
@@ -16,7 +16,7 @@ pub struct View<'a> {
     pub stacks: Influence,
     /// Where the last move ended; empty after a pass.
     pub previous: Bitboard,
-    pub patterns: Patterns,
+    pub patterns: &'a Patterns,
     /// The squares off the edge, and those further in still.
     pub inland: [Bitboard; 2],
     /// The `tally` of the mover's road pieces beside each square.
@@ -30,13 +30,9 @@ pub struct View<'a> {
 /// Each square's place in an input group. An index is the number of its sets that hold the square, and is
 /// named by the group's row for an index of 1 there and 0 elsewhere.
 macro_rules! places {
-    ($tier:ident, $first:expr; $($row:expr => $sets:expr,)*) => {{
-        let mut plane = Plane([0; 64]);
-        $(for set in $sets {
-            plane = plane + $tier.plane(set, ($row - $first) as u8);
-        })*
-        plane
-    }};
+    ($tier:ident, $first:expr; $($row:expr => $sets:expr,)*) => {
+        Plane::default() $(+ $crate::eval::surroundings::graded($tier, $sets, ($row - $first) as u8))*
+    };
 }
 
 pub(super) use places;
@@ -47,9 +43,9 @@ impl<'a> View<'a> {
         tier: T,
         position: &'a Position,
         road_features: &'a RoadFeatures,
-        stacks: &Stacks,
+        survey: &'a Survey,
     ) -> Self {
-        let (us, stacks) = (position.to_move(), Influence::of(position, stacks));
+        let (us, stacks) = (position.to_move(), Influence::of(position, &survey.stacks));
         let previous =
             if road_features.previous == Move::NONE { 0 } else { road_features.previous.destination().bit() };
         let in_line = if previous == 0 { 0 } else { rays::cross(road_features.previous.destination(), 7) };
@@ -99,7 +95,7 @@ impl<'a> View<'a> {
                 long_range(0, 0, 0, 1) => stacks.reached[1].0,
             },
         ];
-        let (patterns, lines) = (Patterns::new(tier, position, road_features), lines(position));
+        let (patterns, lines) = (&survey.patterns, lines(position));
         Self { position, road_features, stacks, previous, patterns, inland, road_contacts, lines, places }
     }
 
