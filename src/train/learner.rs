@@ -74,7 +74,9 @@ impl Job for Study<'_> {
                     || self.buffer.example(tier, index),
                 )
             }));
-            for example in examples.iter().filter(|_| work[0] != Work::Skip) {
+            for example in
+                examples.iter().filter(|example| work[0] != Work::Skip && ValueModel::learns_from(example))
+            {
                 let gradients = (work[0] == Work::Learn).then_some(&mut gradients[..]);
                 let errors = tier.run(
                     #[inline(always)]

@@ -373,11 +373,11 @@ fn filters_that_widen_a_parent_learn_at_a_large_epsilon_and_idle_ones_are_report
     let settings = trainer::Settings { parent: parent.clone(), overrides, ..plain };
     let wide = trainer::train(&settings, &Stop::new(), &mut |_| Ok(())).unwrap();
     let before = Start::new(wide.shape, parent.as_ref(), &mut ChaCha8Rng::seed_from_u64(1)).rows;
-    let mut after = Start::new(wide.shape, Some(&wide), &mut ChaCha8Rng::seed_from_u64(1)).rows;
+    let after = Start::new(wide.shape, Some(&wide), &mut ChaCha8Rng::seed_from_u64(1)).rows;
     let data = Dataset::open(&[games]).unwrap();
     let recipe = Recipe::new(overrides, Overrides::default(), parent.as_ref(), 4, 1);
-    let idle_filters = |after: &[Row]| -> usize {
-        let sentences = idle_units::report(&recipe, &data, &before, after).unwrap();
+    let idle_filters = |before: &[Row]| -> usize {
+        let sentences = idle_units::report(&recipe, &data, before, &after).unwrap();
         let sentence =
             sentences.iter().find(|sentence| sentence.contains("96 units of the feature transformer"));
         sentence.map_or(0, |sentence| {
@@ -387,7 +387,9 @@ fn filters_that_widen_a_parent_learn_at_a_large_epsilon_and_idle_ones_are_report
     let added = wide.shape.layout().slice(Tensor::Transformer, 2);
     let moved = |lane: usize| added.clone().any(|row| (after[row][lane] - before[row][lane]).abs() > 0.005);
     assert!((0..32).all(moved));
-    let idle = idle_filters(&after);
-    after[added.clone()].copy_from_slice(&before[added]);
-    assert!(idle_filters(&after) >= 32 && idle_filters(&after) > idle, "{idle}");
+    // Seen from a random start every filter has moved, and only the parent's dead ones are idle.
+    let mut elsewhere = Start::new(wide.shape, None, &mut ChaCha8Rng::seed_from_u64(2)).rows;
+    let idle = idle_filters(&elsewhere);
+    elsewhere[added.clone()].copy_from_slice(&after[added]);
+    assert!(idle < 32 && idle_filters(&elsewhere) >= 32, "{idle}");
 }

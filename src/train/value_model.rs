@@ -14,6 +14,10 @@ use crate::eval::nnue::tactics::{self, PAIRS};
 use crate::eval::nnue::{self, FLAT_SCALE, Inputs, OUTPUTS, USUAL_RISK, position_inputs};
 use crate::eval::{RoadFeatures, Survey};
 
+/// The search seldom evaluates a position under a threat, so only one in this many is learned from.
+const THREATENED_SHARE: u64 = 4;
+/// The doublings of the risk, either way, that still change how much a position's score counts.
+const EMPHASIS_LIMIT: f32 = 2.0;
 /// The weight of the flat lead's loss, which is quadratic up to `FLAT_KNEE` flats and then straight (Huber).
 const FLAT_WEIGHT: f32 = 0.0005;
 const FLAT_KNEE: f32 = 2.0;
@@ -66,6 +70,10 @@ impl ValueModel {
     pub fn new(shape: Shape) -> Self {
         let (layout, images) = (shape.layout(), position_inputs::images(shape.size));
         Self { shape, layout, images, pieces: vec![], features: vec![], pooled: vec![], heads: vec![] }
+    }
+
+    pub fn learns_from(example: &Example) -> bool {
+        example.road_features.threat.is_none() || example.position.key().is_multiple_of(THREATENED_SHARE)
     }
 
     /// Returns the `OUTPUTS`.
@@ -162,8 +170,10 @@ impl ValueModel {
         let (error, flat_error) =
             (expected - example.target, FLAT_SCALE as f32 * flat_gain - example.flat_gain);
         if let Some(gradients) = gradients {
+            // Calm positions have the least noisy labels, and their moves differ by the least.
+            let emphasis = libm::exp2f(-0.5 * risk.clamp(-EMPHASIS_LIMIT, EMPHASIS_LIMIT));
             let slopes = [
-                2.0 * error * expected * (1.0 - expected),
+                2.0 * emphasis * error * expected * (1.0 - expected),
                 FLAT_WEIGHT * FLAT_SCALE as f32 * flat_error.clamp(-FLAT_KNEE, FLAT_KNEE),
                 risk_slope(risk, log_odds - example.score),
             ];
