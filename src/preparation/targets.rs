@@ -10,7 +10,7 @@ use crate::board::{Color, Move};
 use crate::explorer::{Key, Verdict};
 use crate::game::Game;
 
-/// A smaller loss is as likely to be the noise of two searches.
+/// A smaller loss is as likely to be the noise of two searches, unless it leaves us a proved win.
 const LEAST_LOSS: f64 = 5.0;
 
 /// One of the opponent's moves. Scores are in thousandths of a point.
@@ -25,7 +25,13 @@ pub struct Target {
     pub answer: Option<Verdict>,
 }
 
-/// The best `count`. All but the first lose `LEAST_LOSS`, in a line where the opponent gives away more than we do.
+impl Target {
+    fn is_mistake(&self) -> bool {
+        self.loss >= LEAST_LOSS || self.loss > 0.0 && self.answer.is_some_and(|answer| answer.wdl.win == 1000)
+    }
+}
+
+/// The best `count`. All but the first lose more than noise, in a line where the opponent gives away more than we do.
 /// `judge` gives the best move in each of some unfinished games.
 pub fn targets(
     habits: &Habits,
@@ -67,8 +73,7 @@ pub fn targets(
         Target { step, loss, better, price, answer: judged.best(&steps[step].game) }
     };
     let mut targets: Vec<Target> = habits.theirs().map(target).collect();
-    let pays =
-        |target: &Target| target.loss >= LEAST_LOSS && given_away(target.step, habits.color) > target.price;
+    let pays = |target: &Target| target.is_mistake() && given_away(target.step, habits.color) > target.price;
     // Where no line pays, the first is a likely one that costs us little.
     let worth = |target: &Target| {
         let loss = if pays(target) { target.loss } else { 0.0 };
