@@ -27,6 +27,7 @@ impl Survey {
         self
     }
 
+    /// Reuses the last survey if it was of this position, so the `road_features` must be the same too.
     #[inline(always)]
     pub fn for_policy<T: Tier>(
         &mut self,
